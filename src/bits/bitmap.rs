@@ -1,0 +1,217 @@
+//! A bitmap with unaligned, vector-wide operations.
+
+use super::{Simd, low_bits};
+
+/// Bytes past the last bit that whole-vector operations may touch.
+const SLACK: usize = 192;
+
+/// Bit `i` is bit `i % 8` of byte `i / 8`. The bitmap does not track a length: bulk writes leave arbitrary bits after
+/// the range they were asked for, and readers mask them.
+#[derive(Clone, Default)]
+pub struct Bitmap(Vec<u8>);
+
+impl Bitmap {
+    /// Bits that one [`Bitmap::window`] is sure to hold.
+    pub const WINDOW: usize = 56;
+
+    pub fn zeros(bits: usize) -> Self {
+        Bitmap(vec![0; bits / 8 + SLACK])
+    }
+
+    /// Makes room for `bits`, keeping the content.
+    #[inline(always)]
+    pub fn reserve(&mut self, bits: usize) {
+        if self.0.len() < bits / 8 + SLACK {
+            self.0.resize(bits / 8 + SLACK, 0);
+        }
+    }
+
+    /// A copy of the first `bits` bits, with zeros after them.
+    pub fn prefix(&self, bits: usize) -> Self {
+        let mut bytes = Vec::with_capacity(bits / 8 + SLACK);
+        bytes.extend_from_slice(&self.0[..=bits / 8]);
+        bytes[bits / 8] &= low_bits(bits % 8) as u8;
+        bytes.resize(bits / 8 + SLACK, 0);
+        Bitmap(bytes)
+    }
+
+    #[inline(always)]
+    pub fn bytes(&self) -> &[u8] {
+        &self.0
+    }
+
+    pub fn count_ones(&self) -> usize {
+        self.0.as_chunks().0.iter().map(|word| u64::from_le_bytes(*word).count_ones() as usize).sum()
+    }
+
+    /// Clears at least the first `bits` bits.
+    #[inline(always)]
+    pub fn clear(&mut self, bits: usize) {
+        self.clear_from_byte(0, bits);
+    }
+
+    /// Clears at least `bits` bits, starting at a whole byte.
+    #[inline(always)]
+    pub fn clear_from_byte(&mut self, byte: usize, bits: usize) {
+        self.0[byte..=byte + bits / 8].fill(0);
+    }
+
+    #[inline(always)]
+    pub fn get(&self, bit: usize) -> bool {
+        self.0[bit / 8] >> (bit % 8) & 1 == 1
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, bit: usize) {
+        self.0[bit / 8] |= 1 << (bit % 8);
+    }
+
+    #[inline(always)]
+    pub fn unset(&mut self, bit: usize) {
+        self.0[bit / 8] &= !(1 << (bit % 8));
+    }
+
+    /// Sets bit `base + offset` for each offset.
+    #[inline(always)]
+    pub fn set_all(&mut self, offsets: &[u32], base: usize) {
+        let bytes = &mut self.0[..];
+        for offset in offsets {
+            let bit = base + *offset as usize;
+            bytes[bit / 8] |= 1 << (bit % 8);
+        }
+    }
+
+    #[inline(always)]
+    fn word(&mut self, byte: usize) -> &mut [u8; 8] {
+        (&mut self.0[byte..byte + 8]).try_into().expect("the range is eight bytes")
+    }
+
+    /// The bits from `bit` on; only the lowest [`Bitmap::WINDOW`] are meaningful.
+    #[inline(always)]
+    pub fn window(&self, bit: usize) -> u64 {
+        let word = self.0[bit / 8..bit / 8 + 8].try_into().expect("the range is eight bytes");
+        u64::from_le_bytes(word) >> (bit % 8)
+    }
+
+    /// Inverts the bits of a window.
+    #[inline(always)]
+    pub fn flip(&mut self, bit: usize, mask: u64) {
+        let word = self.word(bit / 8);
+        *word = (u64::from_le_bytes(*word) ^ mask << (bit % 8)).to_le_bytes();
+    }
+
+    /// Sets `len` bits from `start` on.
+    #[inline(always)]
+    pub fn fill(&mut self, start: usize, len: usize) {
+        if len <= Self::WINDOW {
+            let word = self.word(start / 8);
+            *word = (u64::from_le_bytes(*word) | low_bits(len) << (start % 8)).to_le_bytes();
+        } else {
+            let end = start + len;
+            self.0[start / 8] |= u8::MAX << (start % 8);
+            self.0[start / 8 + 1..end / 8].fill(u8::MAX);
+            self.0[end / 8] |= low_bits(end % 8) as u8;
+        }
+    }
+
+    /// The first clear bit below `len`.
+    #[inline(always)]
+    pub fn first_zero(&self, len: usize) -> Option<usize> {
+        let words = self.0.as_chunks().0[..len.div_ceil(64)].iter().map(|word| u64::from_le_bytes(*word));
+        let (index, word) = words.enumerate().find(|&(_, word)| word != u64::MAX)?;
+        Some(64 * index + word.trailing_ones() as usize).filter(|&bit| bit < len)
+    }
+
+    /// One vector of the bits from `bit` on.
+    #[inline(always)]
+    pub fn vector<S: Simd>(&self, simd: S, bit: usize) -> S::Vector {
+        let (bytes, shift) = (&self.0[bit / 8..bit / 8 + S::BYTES + 1], bit as u32 % 8);
+        // The two loads overlap in three bytes of each lane, where they agree.
+        let low = simd.shr(simd.load_bytes(bytes), simd.splat(shift));
+        simd.or(low, simd.shl(simd.load_bytes(&bytes[1..]), simd.splat(8 - shift)))
+    }
+
+    /// Makes the first `len` bits the union of `shifted` from bit `start` on and `aligned` from its beginning.
+    #[inline(always)]
+    pub fn assign_union<S: Simd>(&mut self, simd: S, shifted: &Bitmap, start: usize, aligned: &Bitmap, len: usize) {
+        let bytes = len.div_ceil(8 * S::BYTES) * S::BYTES;
+        let pairs = self.0[..bytes].chunks_exact_mut(S::BYTES).zip(aligned.0[..bytes].chunks_exact(S::BYTES));
+        for (i, (out, other)) in pairs.enumerate() {
+            simd.store_bytes(simd.or(shifted.vector(simd, start + 8 * S::BYTES * i), simd.load_bytes(other)), out);
+        }
+    }
+
+    /// Writes, from byte `to` on, the union of the two `len`-bit ranges of this bitmap that begin at `starts`.
+    #[inline(always)]
+    pub fn unite_within<S: Simd>(&mut self, simd: S, starts: [usize; 2], to: usize, len: usize) {
+        for bit in (0..len).step_by(8 * S::BYTES) {
+            let union = simd.or(self.vector(simd, starts[0] + bit), self.vector(simd, starts[1] + bit));
+            simd.store_bytes(union, &mut self.0[to + bit / 8..]);
+        }
+    }
+
+    /// Appends to the first `end` bits a copy of their last `len`, for each of the ascending `lengths`, longest first.
+    #[inline(always)]
+    pub fn append_suffixes<S: Simd>(&mut self, simd: S, end: usize, lengths: &[u64]) {
+        let reach = end.min(Self::WINDOW);
+        let last = self.window(end - reach) << (64 - reach);
+        let (mut at, mut lengths) = (end, lengths.iter().rev().map(|&len| len as usize).peekable());
+        let mut partial = u64::from(self.0[at / 8]) & low_bits(at % 8);
+        while let Some(len) = lengths.next_if(|&len| len > Self::WINDOW) {
+            let (from, filled) = (end - len, at % 8);
+            self.0[at / 8] = (partial | self.window(from) << filled) as u8;
+            for bit in (8 - filled..len).step_by(8 * S::BYTES) {
+                let vector = self.vector(simd, from + bit);
+                simd.store_bytes(vector, &mut self.0[(at + bit) / 8..]);
+            }
+            at += len;
+            partial = last.unbounded_shr(64 - at as u32 % 8);
+        }
+        // Short suffixes all come from `last`, and the unfinished byte stays in a register between them.
+        for len in lengths {
+            let word = partial | (last >> (64 - len)) << (at % 8);
+            *self.word(at / 8) = word.to_le_bytes();
+            partial = word >> ((at % 8 + len) & !7);
+            at += len;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::bits::{Backend, SCAN_SLACK, with_simd};
+
+    fn random_bits(rng: &mut fastrand::Rng, len: usize) -> (Vec<bool>, Bitmap) {
+        let density = rng.f32();
+        let bits: Vec<bool> = (0..len).map(|_| rng.f32() < density).collect();
+        let mut bitmap = Bitmap::zeros(8 * len);
+        (0..len).filter(|&i| bits[i]).for_each(|i| bitmap.set(i));
+        bitmap.fill(len, 200);
+        (bits, bitmap)
+    }
+
+    #[test]
+    fn bulk_operations_equal_bit_by_bit_ones_on_every_back_end() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for backend in Backend::available().repeat(300) {
+            let end = 1 + rng.usize(..3000) / rng.usize(1..40);
+            let (mut bits, mut bitmap) = random_bits(&mut rng, end);
+            let mut listed = vec![0; end + SCAN_SLACK];
+            let count = with_simd!(backend, |simd| simd.list_zeros(bitmap.bytes(), end, &mut listed));
+            assert!(listed[..count].iter().map(|&i| i as usize).eq((0..end).filter(|&i| !bits[i])));
+            assert_eq!(bitmap.first_zero(end), bits.iter().position(|bit| !bit));
+
+            let mut lengths: Vec<u64> = (0..5).map(|_| (1 + rng.usize(..end) / rng.usize(1..9)) as u64).collect();
+            lengths.sort();
+            bitmap.reserve(6 * end);
+            with_simd!(backend, |simd| bitmap.append_suffixes(simd, end, &lengths));
+            lengths.iter().rev().for_each(|&len| bits.extend_from_within(end - len as usize..end));
+            assert!((0..bits.len()).all(|i| bitmap.get(i) == bits[i]), "{backend:?} {end} {lengths:?}");
+
+            let (start, mut union) = (rng.usize(..end), Bitmap::zeros(end));
+            with_simd!(backend, |simd| union.assign_union(simd, &bitmap, start, &bitmap, end - start));
+            assert!((0..end - start).all(|i| union.get(i) == bits[start + i] | bits[i]));
+        }
+    }
+}

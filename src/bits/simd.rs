@@ -1,0 +1,147 @@
+//! The vector abstraction that every kernel is written over, and the run-time choice of instruction set.
+
+#[cfg(target_arch = "x86_64")]
+use super::x86::{Avx2, Avx512};
+use super::{SCAN_SLACK, scan};
+use crate::error::{Result, refuse};
+
+/// Lanes in the widest vector; buffers that are read or written by whole vectors carry this much slack.
+pub const MAX_LANES: usize = 16;
+
+/// Operations on vectors of 32-bit lanes. A value of the type proves that the CPU has the instructions.
+///
+/// Loads and stores touch one whole vector at the start of their slice, and panic if it is shorter.
+pub trait Simd: Copy + Send + Sync + 'static {
+    type Vector: Copy;
+    const LANES: usize;
+    const BYTES: usize = 4 * Self::LANES;
+
+    /// Calls `body` in a function compiled for this instruction set. Only what is inlined into that function gains,
+    /// so `body` and its hot callees are `#[inline(always)]`.
+    fn run<R>(self, body: impl FnOnce() -> R) -> R;
+
+    fn splat(self, lane: u32) -> Self::Vector;
+    fn load(self, lanes: &[u32]) -> Self::Vector;
+    fn store(self, vector: Self::Vector, lanes: &mut [u32]);
+    fn load_bytes(self, bytes: &[u8]) -> Self::Vector;
+    fn store_bytes(self, vector: Self::Vector, bytes: &mut [u8]);
+    fn widen_u8(self, bytes: &[u8]) -> Self::Vector;
+    fn widen_u16(self, bytes: &[u8]) -> Self::Vector;
+
+    fn and(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    /// `a & !b`.
+    fn and_not(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    fn or(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    fn xor(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    fn add(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    fn sub(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    fn min_bytes(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    /// Shifts each lane by its own count; a count above 31 gives 0.
+    fn shl(self, a: Self::Vector, counts: Self::Vector) -> Self::Vector;
+    fn shr(self, a: Self::Vector, counts: Self::Vector) -> Self::Vector;
+    /// One bit for each lane in which `a` equals `b`.
+    fn equal(self, a: Self::Vector, b: Self::Vector) -> u32;
+
+    fn load_words(self, words: &[u64]) -> Self::Vector;
+    fn splat_word(self, word: u64) -> Self::Vector;
+    /// One bit for each 64-bit word of `a` that is all ones.
+    fn full_words(self, a: Self::Vector) -> u32;
+
+    /// Hints that the byte `ahead` of the start of `data` will be read soon. It need not exist.
+    #[inline(always)]
+    fn prefetch<T>(self, _data: &[T], _ahead: usize) {}
+
+    /// The 64 bits of `source` that `gather` names.
+    fn gather_bits(self, source: &[u8; 64], gather: &Gather) -> u64;
+
+    /// ORs lane `i` of the four planes, lowest first, into `sets[i]`.
+    fn merge_planes(self, planes: [Self::Vector; 4], sets: &mut [u128]);
+
+    /// Lists the zeros among the first `len` bits of `bytes`, which are few, and returns their number.
+    /// `bytes` must be padded to whole words, and `out` needs room for `len + SCAN_SLACK` entries.
+    #[inline(always)]
+    fn list_zeros(self, bytes: &[u8], len: usize, out: &mut [u32]) -> usize {
+        scan::list_sparse_zeros(bytes, len, out)
+    }
+
+    /// Lists `base + i` for the set bits `i` of `word`, which are many. It may write all of `out`.
+    #[inline(always)]
+    fn list_ones(self, word: u64, base: u32, out: &mut [u32; SCAN_SLACK]) {
+        scan::list_dense_ones(word, base, out)
+    }
+}
+
+/// For each of 64 bits, where among 512 to take it from.
+#[repr(align(64))]
+pub struct Gather {
+    pub(super) bytes: [u8; 64],
+    pub(super) masks: [u8; 64],
+}
+
+impl Gather {
+    /// Bits past the end of `indices` come out as 0.
+    pub fn new(indices: &[u16]) -> Gather {
+        let mut gather = Gather { bytes: [0; 64], masks: [0; 64] };
+        for (i, &index) in indices.iter().enumerate() {
+            (gather.bytes[i], gather.masks[i]) = ((index / 8) as u8, 1 << (index % 8));
+        }
+        gather
+    }
+}
+
+/// An instruction set that this CPU has.
+#[derive(Clone, Copy, Debug)]
+pub enum Backend {
+    Portable(super::Portable),
+    #[cfg(target_arch = "x86_64")]
+    Avx2(Avx2),
+    #[cfg(target_arch = "x86_64")]
+    Avx512(Avx512),
+}
+
+impl Backend {
+    /// Every usable back end, slowest first.
+    pub fn available() -> Vec<Backend> {
+        let portable = [Backend::Portable(super::Portable)].into_iter();
+        #[cfg(target_arch = "x86_64")]
+        let portable = portable.chain(Avx2::detect().map(Backend::Avx2)).chain(Avx512::detect().map(Backend::Avx512));
+        portable.collect()
+    }
+
+    /// The back end named by `CHOMP_SIMD`, else the fastest.
+    pub fn chosen() -> Result<Backend> {
+        let available = Backend::available();
+        let wanted = std::env::var("CHOMP_SIMD").unwrap_or_default();
+        match available.iter().rfind(|backend| wanted.is_empty() || backend.name() == wanted) {
+            Some(&backend) => Ok(backend),
+            None => {
+                let names: Vec<_> = available.iter().map(|backend| backend.name()).collect();
+                refuse!("CHOMP_SIMD is {wanted:?}, but this CPU offers {}; choose one or unset it", names.join(", "))
+            }
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Backend::Portable(_) => "portable",
+            #[cfg(target_arch = "x86_64")]
+            Backend::Avx2(_) => "avx2",
+            #[cfg(target_arch = "x86_64")]
+            Backend::Avx512(_) => "avx512",
+        }
+    }
+}
+
+/// Evaluates `$body` with `$simd` bound to the back end's own type.
+macro_rules! with_simd {
+    ($backend:expr, |$simd:ident| $body:expr) => {
+        match $backend {
+            $crate::bits::Backend::Portable($simd) => $body,
+            #[cfg(target_arch = "x86_64")]
+            $crate::bits::Backend::Avx2($simd) => $body,
+            #[cfg(target_arch = "x86_64")]
+            $crate::bits::Backend::Avx512($simd) => $body,
+        }
+    };
+}
+pub(crate) use with_simd;

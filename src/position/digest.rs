@@ -1,0 +1,30 @@
+//! The digest of a set of losses: the wrapping sum, over the losses, of the mixed sum of their cells' keys.
+
+use crate::bits::hash_words;
+pub use crate::bits::mix as of_loss;
+
+/// Depends only on the sorted non-zero coordinates, so mirror images agree, and so do `1xMxN` and `MxN`.
+pub fn cell_key(cell: &[u32]) -> u64 {
+    let mut coordinates: super::Cell = cell.iter().copied().filter(|&x| x > 0).collect();
+    coordinates.sort_unstable();
+    hash_words(coordinates.into_iter().map(u64::from))
+}
+
+pub fn name_key(name: &str) -> u64 {
+    hash_words(name.bytes().map(u64::from))
+}
+
+/// Entry `n` is the sum of the keys of the first `n` cells of the row, for `n` up to `longest`.
+pub fn row_keys(row: usize, longest: usize) -> Vec<u64> {
+    let mut sums = vec![0u64; longest + 1];
+    for column in 0..longest {
+        sums[column + 1] = sums[column].wrapping_add(cell_key(&[row as u32, column as u32]));
+    }
+    sums
+}
+
+/// The share of the one loss that is exactly `side` by `side`: the hook with equal arms.
+pub fn of_even_hook(side: u32) -> u64 {
+    let arm = (1..side).fold(0u64, |sum, x| sum.wrapping_add(cell_key(&[x])));
+    of_loss(cell_key(&[]).wrapping_add(arm.wrapping_mul(2)))
+}

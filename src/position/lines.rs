@@ -1,0 +1,137 @@
+//! Reads text files as editors and spreadsheets save them.
+
+use std::io::{self, BufRead, BufReader, Cursor, Read};
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use crate::error::{Error, ErrorKind, Result, refuse};
+
+const MAX_LINE_BYTES: usize = 4 << 20;
+
+/// A line with something on it, or the reason why it cannot be read.
+pub struct Line {
+    pub number: u64,
+    pub text: Result<String>,
+}
+
+/// The lines of UTF-8 or UTF-16 text with any line ending, without comments, blank lines and trailing empty cells.
+pub struct Lines<'a> {
+    reader: BufReader<Box<dyn Read + 'a>>,
+    number: u64,
+    after_carriage_return: bool,
+    in_overlong_line: bool,
+}
+
+fn unreadable(cause: io::Error) -> Error {
+    let kind = if cause.kind() == io::ErrorKind::IsADirectory { ErrorKind::BadInput } else { ErrorKind::Io };
+    Error::new(kind, format!("cannot read it: {cause}"))
+}
+
+impl<'a> Lines<'a> {
+    pub fn new(mut input: impl Read + 'a) -> Result<Self> {
+        let mut start = Vec::new();
+        input.by_ref().take(2).read_to_end(&mut start).map_err(unreadable)?;
+        // UTF-16 without a byte-order mark shows itself by a zero byte, and gets the mark it lacks.
+        let (mark, is_utf16): (&[u8], bool) = match *start {
+            [0xff, 0xfe] | [0xfe, 0xff] => (&[], true),
+            [1..=0x7f, 0] => (&[0xff, 0xfe], true),
+            [0, 1..=0x7f] => (&[0xfe, 0xff], true),
+            _ => (&[], false),
+        };
+        let bytes = Cursor::new([mark, &start].concat()).chain(input);
+        let text: Box<dyn Read> =
+            if is_utf16 { Box::new(DecodeReaderBytesBuilder::new().build(bytes)) } else { Box::new(bytes) };
+        let reader = BufReader::with_capacity(1 << 16, text);
+        Ok(Lines { reader, number: 0, after_carriage_return: false, in_overlong_line: false })
+    }
+
+    /// Whether the next line may have to wait for more input.
+    pub fn is_drained(&self) -> bool {
+        self.reader.buffer().iter().all(u8::is_ascii_whitespace)
+    }
+
+    /// The bytes up to the next line ending, or one more than the limit.
+    fn read_raw(&mut self) -> Result<Option<Vec<u8>>> {
+        let mut line = Vec::new();
+        loop {
+            let buffer = match self.reader.fill_buf() {
+                Err(cause) if cause.kind() == io::ErrorKind::Interrupted => continue,
+                other => other.map_err(unreadable)?,
+            };
+            if buffer.is_empty() || line.len() > MAX_LINE_BYTES {
+                return Ok((!line.is_empty()).then_some(line));
+            }
+            let skip = usize::from(std::mem::take(&mut self.after_carriage_return) && buffer[0] == b'\n');
+            let end = buffer[skip..].iter().position(|&byte| byte == b'\n' || byte == b'\r').map(|end| skip + end);
+            line.extend_from_slice(&buffer[skip..end.unwrap_or(buffer.len())]);
+            if let Some(end) = end.filter(|_| line.len() <= MAX_LINE_BYTES) {
+                self.after_carriage_return = buffer[end] == b'\r';
+                self.reader.consume(end + 1);
+                return Ok(Some(line));
+            }
+            let used = end.unwrap_or(buffer.len());
+            self.reader.consume(used);
+        }
+    }
+
+    pub fn next_line(&mut self) -> Result<Option<Line>> {
+        while let Some(raw) = self.read_raw()? {
+            let overlong = raw.len() > MAX_LINE_BYTES;
+            if overlong && raw.contains(&0) {
+                refuse!("line {}: this is not a text file; save it as UTF-8 or UTF-16 text", self.number + 1);
+            }
+            if std::mem::replace(&mut self.in_overlong_line, overlong) {
+                continue;
+            }
+            self.number += 1;
+            let text = content(&raw);
+            if !text.as_ref().is_ok_and(String::is_empty) {
+                return Ok(Some(Line { number: self.number, text }));
+            }
+        }
+        Ok(None)
+    }
+}
+
+fn content(raw: &[u8]) -> Result<String> {
+    if raw.len() > MAX_LINE_BYTES {
+        refuse!("the line is longer than the limit of {} MiB; split it", MAX_LINE_BYTES >> 20);
+    }
+    let decoded = String::from_utf8_lossy(raw);
+    // Some editors end a file with Ctrl-Z, and joined files have marks in the middle.
+    let line = decoded.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{1a}'));
+    let starts_comment = |&(at, c): &(usize, char)| c == '#' && line[..at].chars().last().is_none_or(is_padding);
+    let end = if line.starts_with("\"#") && !line.contains('<') {
+        0
+    } else {
+        outside_quotes(line).find(starts_comment).map_or(line.len(), |(at, _)| at)
+    };
+    let mut line = line[..end].trim_end_matches(is_padding);
+    while let Some(rest) = line.strip_suffix("\"\"").filter(|rest| rest.chars().last().is_none_or(is_padding)) {
+        line = rest.trim_end_matches(is_padding);
+    }
+    if line.contains(['\u{fffd}', '\0']) {
+        refuse!("the line is neither UTF-8 nor UTF-16 text; save the file in one of those encodings");
+    }
+    Ok(line.to_owned())
+}
+
+/// White space, or what separates the cells of a spreadsheet.
+pub fn is_padding(c: char) -> bool {
+    c.is_whitespace() || c == ',' || c == ';'
+}
+
+/// The characters that are not inside double quotes. Quotes that do not pair up are ordinary characters.
+pub fn outside_quotes(line: &str) -> impl Iterator<Item = (usize, char)> + '_ {
+    let (paired, mut quoted) = (line.matches('"').count().is_multiple_of(2), false);
+    line.char_indices().filter(move |&(_, c)| {
+        quoted ^= paired && c == '"';
+        !quoted
+    })
+}
+
+/// The content of a quoted cell, if `text` is exactly one.
+pub fn unquote(text: &str) -> Option<String> {
+    let inner = text.strip_prefix('"')?.strip_suffix('"')?;
+    (!inner.replace("\"\"", "").contains('"')).then(|| inner.replace("\"\"", "\""))
+}

@@ -1,0 +1,162 @@
+//! Posets whose elements have names, and positions in them.
+
+use std::{collections::BTreeSet, fmt, sync::Arc};
+
+use super::{ElementSet, Move, Poset, digest, joined};
+use crate::{
+    bits::hash_words,
+    error::{Result, refuse},
+};
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct NamedPoset {
+    path: String,
+    /// The least element, if there is one; else the poison is hidden.
+    poison: Option<String>,
+    names: Vec<String>,
+    poset: Poset,
+}
+
+impl NamedPoset {
+    /// From distinct names and (smaller, larger) pairs of indices into them. The result depends on neither's order.
+    pub fn new(path: &str, mut names: Vec<String>, relations: &BTreeSet<(u32, u32)>) -> Result<NamedPoset> {
+        let (mut above, mut below) = (vec![Vec::new(); names.len()], vec![Vec::new(); names.len()]);
+        for &(smaller, larger) in relations {
+            above[smaller as usize].push(larger as usize);
+            below[larger as usize].push(smaller as usize);
+        }
+        let mut blockers: Vec<usize> = below.iter().map(Vec::len).collect();
+        let mut ready: Vec<usize> = (0..names.len()).filter(|&element| blockers[element] == 0).collect();
+        let has_least = ready.len() == 1;
+        let (mut order, mut fresh) = (Vec::new(), 0);
+        loop {
+            ready[fresh..].sort_by(|&a, &b| names[b].cmp(&names[a]));
+            let Some(element) = ready.pop() else { break };
+            order.push(element);
+            fresh = ready.len();
+            for &larger in &above[element] {
+                blockers[larger] -= 1;
+                ready.extend((blockers[larger] == 0).then_some(larger));
+            }
+        }
+        if order.len() < names.len() {
+            let cycle = joined(find_cycle(&below, &blockers).iter().map(|&e| super::printable(&names[e])), " < ");
+            refuse!("the relations form a cycle, {cycle}; remove one of them");
+        }
+        let poison = has_least.then(|| std::mem::take(&mut names[order.remove(0)]));
+        let mut numbers = vec![None; names.len()];
+        order.iter().zip(0..).for_each(|(&element, number)| numbers[element] = Some(number));
+        let lower = order.iter().map(|&element| below[element].iter().filter_map(|&e| numbers[e]).collect()).collect();
+        let names: Vec<String> = order.iter().map(|&element| std::mem::take(&mut names[element])).collect();
+        let keys: Vec<u64> = names.iter().map(|name| digest::name_key(name)).collect();
+        let covers = covers(&Poset::new(lower, keys.clone()));
+        Ok(NamedPoset { path: path.to_owned(), poison, names, poset: Poset::new(covers, keys) })
+    }
+
+    pub fn path(&self) -> &str {
+        &self.path
+    }
+
+    pub fn poison(&self) -> Option<Move> {
+        self.poison.clone().map(Move::Element)
+    }
+
+    pub fn names(&self) -> &[String] {
+        &self.names
+    }
+
+    /// The elements but the poison; each one's `lower` list holds exactly the elements that it covers.
+    pub fn poset(&self) -> &Poset {
+        &self.poset
+    }
+
+    /// Identifies the names and their order relation, however the file lists them.
+    pub fn fingerprint(&self) -> u64 {
+        let key = |element| self.poset.key(element);
+        let of_element = |(element, lower): (usize, &Vec<u32>)| {
+            let covered = lower.iter().fold(0u64, |sum, &smaller| sum.wrapping_add(key(smaller as usize)));
+            hash_words([key(element), covered])
+        };
+        self.poset.lower().iter().enumerate().map(of_element).fold(0, u64::wrapping_add)
+    }
+}
+
+/// Drops the relations that follow from others.
+fn covers(poset: &Poset) -> Vec<Vec<u32>> {
+    let maximal = |lower: &Vec<u32>| {
+        let (mut candidates, mut kept) = (lower.clone(), Vec::<u32>::new());
+        candidates.sort_unstable_by(|a, b| b.cmp(a));
+        for smaller in candidates {
+            if !kept.iter().any(|&cover| poset.upper(smaller as usize)[cover as usize]) {
+                kept.push(smaller);
+            }
+        }
+        kept
+    };
+    poset.lower().iter().map(maximal).collect()
+}
+
+/// Walks down through blocked elements until one repeats. The result ascends, and ends where it begins.
+fn find_cycle(below: &[Vec<usize>], blockers: &[usize]) -> Vec<usize> {
+    let (mut walk, mut visited_at) = (Vec::new(), vec![None; below.len()]);
+    let mut next = blockers.iter().position(|&count| count > 0);
+    while let Some(element) = next {
+        walk.push(element);
+        if let Some(start) = visited_at[element].replace(walk.len() - 1) {
+            walk.drain(..start);
+            break;
+        }
+        next = below[element].iter().copied().find(|&smaller| blockers[smaller] > 0);
+    }
+    walk.reverse();
+    walk
+}
+
+/// What is left of a named poset.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Remainder {
+    poset: Arc<NamedPoset>,
+    elements: ElementSet,
+}
+
+impl Remainder {
+    pub fn new(poset: Arc<NamedPoset>, elements: ElementSet) -> Remainder {
+        Remainder { poset, elements }
+    }
+
+    pub fn whole(poset: Arc<NamedPoset>) -> Remainder {
+        Remainder { elements: poset.poset.everything(), poset }
+    }
+
+    pub fn poset(&self) -> &Arc<NamedPoset> {
+        &self.poset
+    }
+
+    pub fn elements(&self) -> &ElementSet {
+        &self.elements
+    }
+
+    pub fn label(&self, element: usize) -> Move {
+        Move::Element(self.poset.names[element].clone())
+    }
+
+    pub(super) fn moves(&self) -> impl Iterator<Item = Move> + '_ {
+        self.elements.iter_ones().map(|element| self.label(element))
+    }
+
+    pub(super) fn play(&self, choice: &Move) -> Option<Remainder> {
+        let Move::Element(name) = choice else { return None };
+        let element = self.elements.iter_ones().find(|&element| self.poset.names[element] == *name)?;
+        let mut next = self.clone();
+        self.poset.poset.bite(&mut next.elements, element);
+        Some(next)
+    }
+}
+
+impl fmt::Display for Remainder {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "poset:{}", self.poset.path)?;
+        let is_minimal = |&gone: &usize| self.poset.poset.lower()[gone].iter().all(|&e| self.elements[e as usize]);
+        self.elements.iter_zeros().filter(is_minimal).try_for_each(|gone| write!(f, "@{}", self.poset.names[gone]))
+    }
+}

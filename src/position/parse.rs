@@ -1,0 +1,245 @@
+//! The written forms of positions and moves.
+
+use std::{path::Path, sync::Arc};
+
+use super::{Diagram, Kind, Labels, Move, NamedPoset, Nim, Position, Remainder, Solid, Tokens, joined, printable};
+use crate::error::{Error, Result, refuse};
+
+pub const KEYWORDS: [&str; 5] = ["divisors", "subsets", "poset", "nim", "tokens"];
+const MAX_SIDE: u64 = 1_000_000_000;
+const MAX_DIMENSIONS: usize = 1000;
+const MAX_PLAYED_MOVES: usize = 10_000;
+const EXAMPLES: &str =
+    "write a position like 8x10, 5,3,2, 3,2/2,1, divisors:720, subsets:4, poset:FILE, nim:3,4,5 or tokens:31,take=3";
+
+/// How text is read.
+#[derive(Clone, Copy, Default)]
+pub struct Syntax {
+    /// 2D cells are (column, row).
+    pub xy: bool,
+    /// `poset:FILE` is refused.
+    pub no_files: bool,
+}
+
+impl Syntax {
+    pub fn position(self, text: &str) -> Result<Position> {
+        self.position_after_moves(text.trim()).map_err(|error| error.within(format_args!("`{}`", excerpt(text))))
+    }
+
+    fn position_after_moves(self, text: &str) -> Result<Position> {
+        let (keyword, body) = match text.split_once(':') {
+            Some((word, body)) if word.trim_end().chars().all(char::is_alphabetic) => (word.trim_end(), body.trim()),
+            _ => ("", text),
+        };
+        let keyword = keyword.to_lowercase();
+        if keyword == "poset" {
+            return self.poset(body);
+        }
+        let mut parts = body.split('@');
+        let start = parts.next().unwrap_or_default();
+        if body.matches('@').count() > MAX_PLAYED_MOVES {
+            refuse!("more than {MAX_PLAYED_MOVES} moves follow the position; write the position they lead to");
+        }
+        let position = match keyword.as_str() {
+            "" if text.starts_with(':') => refuse!("the name of the game is missing; {EXAMPLES}"),
+            "" => chocolate(start)?,
+            "divisors" => divisors(number(start)?)?,
+            "subsets" => Kind::Solid(Solid::full(&vec![2; dimensions(number(start)?)?], Labels::Subsets)).into(),
+            "nim" => Kind::Nim(Nim::new(numbers(start)?)?).into(),
+            "tokens" => tokens(start)?,
+            _ => refuse!("there is no game `{}`; {EXAMPLES}", excerpt(&keyword)),
+        };
+        parts.try_fold(position, |position, text| position.play(&self.choice(&position, text)?))
+    }
+
+    fn poset(self, body: &str) -> Result<Position> {
+        if self.no_files {
+            refuse!("poset files cannot be read here; use the command line");
+        }
+        // Paths and names may contain `@`, so the longest existing path wins, and then the shortest known name.
+        let mut ends: Vec<usize> = body.match_indices('@').map(|(at, _)| at).chain([body.len()]).collect();
+        ends.truncate(MAX_PLAYED_MOVES + 1);
+        let end = ends.iter().rfind(|&&end| Path::new(&body[..end]).exists()).unwrap_or(&ends[0]);
+        let poset = Arc::new(NamedPoset::open(&body[..*end])?);
+        let mut position = Position::from(Kind::Poset(Remainder::whole(poset.clone())));
+        let mut rest = &body[*end..];
+        while let Some(moves) = rest.strip_prefix('@') {
+            let mut ends = moves.match_indices('@').map(|(at, _)| at).chain([moves.len()]).peekable();
+            let shortest = *ends.peek().unwrap_or(&0);
+            let end = ends.take(64).find(|&end| poset.names().iter().any(|name| name == moves[..end].trim()));
+            let (name, after) = moves.split_at(end.unwrap_or(shortest));
+            (position, rest) = (position.play(&Move::Element(name.trim().to_owned()))?, after);
+        }
+        Ok(position)
+    }
+
+    /// Reads a move of the kind that `position` takes, without checking that it can be played.
+    pub fn choice(self, position: &Position, text: &str) -> Result<Move> {
+        let text = text.trim();
+        let list = || numbers(&text.replace(':', ","));
+        let small = |number: u64| number.min(u64::from(u32::MAX)) as u32;
+        let cell = |dimensions: usize| match list()? {
+            cell if cell.len() == dimensions => Ok(Move::Cell(cell.into_iter().map(small).collect())),
+            _ => refuse!("a bite here has {dimensions} coordinates, such as {}", vec!["2"; dimensions].join(":")),
+        };
+        Ok(match &position.kind {
+            Kind::Diagram(_) if self.xy => cell(2)?.transposed(),
+            Kind::Diagram(_) => cell(2)?,
+            Kind::Solid(solid) => match solid.labels() {
+                Labels::Coordinates => cell(solid.sides().len())?,
+                Labels::Divisors(_) => Move::Divisor(number(text)?),
+                Labels::Subsets if matches!(text, "{}" | "[]") => Move::Subset(Vec::new()),
+                Labels::Subsets => {
+                    let mut members: Vec<u32> = list()?.into_iter().map(small).collect();
+                    members.sort_unstable();
+                    Move::Subset(members)
+                }
+            },
+            Kind::Poset(_) => Move::Element(text.to_owned()),
+            Kind::Nim(_) => match *list()? {
+                [heap, count] => Move::Stones { heap: small(heap), count },
+                _ => refuse!("a move here is a heap and a number of stones, such as 1:2"),
+            },
+            Kind::Tokens(_) if text.eq_ignore_ascii_case("pass") => Move::Pass,
+            Kind::Tokens(_) => Move::Take(number(text)?),
+        })
+    }
+}
+
+/// The start of `text`, safe to print.
+fn excerpt(text: &str) -> String {
+    const MOST: usize = 200;
+    let start: String = text.trim().chars().take(MOST).collect();
+    printable(&start) + if text.trim().len() > start.len() { "…" } else { "" }
+}
+
+fn number(text: &str) -> Result<u64> {
+    let text = text.trim();
+    if text.is_empty() {
+        refuse!("a number is missing; {EXAMPLES}");
+    }
+    if !text.bytes().all(|byte| byte.is_ascii_digit()) {
+        refuse!("`{}` is not a whole number of 0 or more; {EXAMPLES}", excerpt(text));
+    }
+    text.parse().map_err(|_| {
+        Error::bad_input(format!("{} is past the limit of {}; use a smaller number", excerpt(text), u64::MAX))
+    })
+}
+
+fn side(number: u64) -> Result<u32> {
+    if number > MAX_SIDE {
+        refuse!("{number} is past the limit of {MAX_SIDE} for a side or a row count; use a smaller position");
+    }
+    Ok(number as u32)
+}
+
+fn dimensions(count: u64) -> Result<usize> {
+    if count > MAX_DIMENSIONS as u64 {
+        refuse!("{count} is past the limit of {MAX_DIMENSIONS} for dimensions and set sizes; use fewer");
+    }
+    Ok(count as usize)
+}
+
+fn without_brackets(text: &str) -> &str {
+    let text = text.trim();
+    let inside = |(open, close)| text.strip_prefix(open)?.strip_suffix(close);
+    [('(', ')'), ('[', ']'), ('{', '}')].into_iter().find_map(inside).unwrap_or(text)
+}
+
+/// The items of a list. An empty item in the middle is kept, so that it is refused and not passed over.
+fn items(text: &str) -> impl Iterator<Item = &str> {
+    let list = without_brackets(text).trim_end_matches(super::lines::is_padding);
+    list.split([',', ';', '，']).flat_map(|item| item.split_whitespace().chain(item.trim().is_empty().then_some("")))
+}
+
+fn numbers(text: &str) -> Result<Vec<u64>> {
+    items(text).map(number).collect()
+}
+
+/// Falling lengths, with `^` for repeats; `None` if all are zero. `noun` names one of them in messages.
+fn falling(text: &str, noun: &str) -> Result<Option<Diagram>> {
+    let tightened;
+    let text = if text.contains('^') {
+        tightened = joined(text.split('^').map(str::trim), "^");
+        &tightened
+    } else {
+        text
+    };
+    let (mut runs, mut rows) = (Vec::new(), 0u64);
+    for item in items(text) {
+        let (length, count) = item.split_once('^').unwrap_or((item, "1"));
+        if length.len() == 3 && length.starts_with('0') {
+            refuse!("`{}` looks like a group of thousands; write numbers without separators", excerpt(length));
+        }
+        let (length, count) = (side(number(length)?)?, side(number(count)?)?);
+        rows += if length > 0 { u64::from(count) } else { 0 };
+        side(rows)?;
+        runs.extend((count > 0).then_some((length, count)));
+    }
+    if !runs.is_sorted_by(|before, after| before.0 >= after.0) {
+        runs.sort_by(|a, b| b.cmp(a));
+        let sorted = excerpt(&Diagram::from_runs(runs).to_string());
+        refuse!("a {noun} is longer than the one before it; list the longest first, as in {sorted}");
+    }
+    Ok((rows > 0).then(|| Diagram::from_runs(runs)))
+}
+
+fn chocolate(text: &str) -> Result<Position> {
+    const TIMES: [char; 5] = ['x', 'X', '×', '*', '✕'];
+    let empty = || Error::bad_input("the empty board is no position; give at least the poisoned cell, `1`");
+    let text = without_brackets(text);
+    if text.contains(TIMES) {
+        let sides = text.split(TIMES).map(|text| side(number(text)?)).collect::<Result<Vec<u32>>>()?;
+        dimensions(sides.len() as u64)?;
+        return if sides.contains(&0) { Err(empty()) } else { Ok(Position::full(&sides)) };
+    }
+    if !text.contains('/') {
+        return Ok(Kind::Diagram(falling(text, "row")?.ok_or_else(empty)?).into());
+    }
+    let rows = text.trim_end().strip_suffix('/').unwrap_or(text).split('/').map(|row| falling(row, "stack"));
+    let rows = rows.collect::<Result<Vec<_>>>()?;
+    for (index, pair) in rows.windows(2).enumerate() {
+        let fits = |row: &Diagram, before: &Diagram| {
+            row.numbered_runs().all(|(first, height, count)| before.row_length(first + count - 1) >= height)
+        };
+        if pair[1].as_ref().is_some_and(|row| !pair[0].as_ref().is_some_and(|before| fits(row, before))) {
+            let row = index + 2;
+            refuse!("row {row} has a stack taller than the one before it; heights must fall away from the poison");
+        }
+    }
+    let rows: Vec<Diagram> = rows.into_iter().flatten().collect();
+    if rows.is_empty() { Err(empty()) } else { Ok(Kind::Solid(Solid::from_stacks(&rows)).into()) }
+}
+
+fn divisors(number: u64) -> Result<Position> {
+    if number == 0 {
+        refuse!("0 has infinitely many divisors; give a number of at least 1");
+    }
+    let factors = num_prime::nt_funcs::factorize64(number);
+    let sides: Vec<u32> = factors.values().map(|&power| power as u32 + 1).collect();
+    Ok(Kind::Solid(Solid::full(&sides, Labels::Divisors(factors.into_keys().collect()))).into())
+}
+
+fn tokens(text: &str) -> Result<Position> {
+    const FORM: &str = "write it like tokens:31,take=3 or tokens:5,take=2,passes=1/0";
+    let tighten = |text: &str, sign: &str| joined(text.split(sign).map(str::trim), sign);
+    let text = tighten(&tighten(text, "="), "/").to_lowercase();
+    let mut items = items(&text);
+    let count = number(items.next().unwrap_or_default())?;
+    let (mut take, mut passes) = (None, None);
+    for item in items {
+        match item.split_once('=').map(|(name, value)| (name, value, value.split_once('/'))) {
+            Some(("take", most, _)) if take.is_none() => take = Some(number(most)?),
+            Some(("passes", _, Some((own, other)))) if passes.is_none() => {
+                passes = Some([number(own)?, number(other)?])
+            }
+            _ => refuse!("`{}` is unknown, incomplete or repeated; {FORM}", excerpt(item)),
+        }
+    }
+    match take {
+        Some(take) if take > 0 && count > 0 => {
+            Ok(Kind::Tokens(Tokens { count, take, passes: passes.unwrap_or_default() }).into())
+        }
+        _ => refuse!("the game needs at least 1 token and a `take` of at least 1; {FORM}"),
+    }
+}
