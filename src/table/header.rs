@@ -1,0 +1,53 @@
+//! The first 16 bytes of every file, which all format versions share.
+
+use std::path::Path;
+
+use crate::error::{Error, ErrorKind, Result};
+
+pub const FORMAT_VERSION: u32 = 1;
+pub const PREAMBLE_BYTES: usize = 16;
+pub const INDEX_MAGIC: &[u8; 8] = b"CHOMPIDX";
+pub const PART_MAGIC: &[u8; 8] = b"CHOMPDAT";
+
+pub fn preamble(magic: &[u8; 8]) -> Vec<u8> {
+    let mut bytes = [&magic[..], &FORMAT_VERSION.to_le_bytes()].concat();
+    append_checksum(&mut bytes);
+    bytes
+}
+
+pub fn append_checksum(bytes: &mut Vec<u8>) {
+    bytes.extend(crc32fast::hash(bytes).to_le_bytes());
+}
+
+/// Whether the last four bytes are the checksum of the rest.
+pub fn ends_in_checksum(bytes: &[u8]) -> bool {
+    bytes.split_last_chunk().is_some_and(|(body, sum)| crc32fast::hash(body) == u32::from_le_bytes(*sum))
+}
+
+pub fn check_preamble(bytes: &[u8], magic: &[u8; 8], file: &Path) -> Result<()> {
+    let Some(preamble) = bytes.first_chunk::<PREAMBLE_BYTES>() else {
+        return Err(Error::damaged(file, format_args!("it has only {} bytes", bytes.len())));
+    };
+    if !preamble.starts_with(magic) {
+        return Err(Error::damaged(file, "it does not begin like a chomp table, so it may be a foreign file"));
+    }
+    let version = u32_at(preamble, 8);
+    let versions = format!("format version {version}, and this release reads version {FORMAT_VERSION}");
+    match (version, ends_in_checksum(preamble)) {
+        (FORMAT_VERSION, true) => Ok(()),
+        (FORMAT_VERSION, false) => Err(Error::damaged(file, "its header fails its checksum")),
+        (1.., true) => {
+            let message = format!("{} is in the newer {versions}; upgrade chomp to use it", file.display());
+            Err(Error::new(ErrorKind::NewerFormat, message))
+        }
+        _ => Err(Error::damaged(
+            file,
+            format_args!("its header is corrupt or from a newer release: it claims {versions}"),
+        )),
+    }
+}
+
+#[inline(always)]
+pub fn u32_at(bytes: &[u8], at: usize) -> u32 {
+    crate::bits::word_at(bytes, at) as u32
+}
