@@ -1,0 +1,136 @@
+//! The smallest boxes of the win/loss kernel.
+//!
+//! By the time a leaf is reached, bites outside it have marked all but a few positions. Those few are listed, and
+//! each new loss strikes out its parents among them with a few vector operations on 32-bit codes.
+
+use super::Family;
+use crate::{
+    bits::{Bitmap, SCAN_SLACK, Simd, low_bits},
+    position::{Ranks, digest},
+};
+
+const BATCH: usize = 32;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Coding {
+    /// At most one column: every position is an option of all later ones.
+    Line,
+    /// The boundary path.
+    Path,
+    /// A byte for each column's height, for tall boxes whose paths are too long.
+    Heights,
+}
+
+/// The diagrams of the last few columns, up to `height`.
+pub struct Leaf {
+    pub height: usize,
+    coding: Coding,
+    codes: Vec<u32>,
+    keys: Vec<u64>,
+}
+
+/// The losses of the piece being solved, and room for the candidates of one leaf.
+pub struct Found {
+    pub losses: Vec<u32>,
+    pub digest: u64,
+    ranks: Vec<u32>,
+    codes: Vec<u32>,
+    /// The codes of the current leaf's losses.
+    loss_codes: Vec<u32>,
+}
+
+impl Found {
+    pub fn new(leaves: &[Leaf]) -> Found {
+        let room = vec![0; leaves.iter().map(|leaf| leaf.codes.len()).max().unwrap_or(0) + SCAN_SLACK];
+        Found { losses: Vec::new(), digest: 0, ranks: room.clone(), codes: room.clone(), loss_codes: room }
+    }
+}
+
+impl Leaf {
+    pub fn new(family: &Family, columns: usize, most: u64) -> Leaf {
+        let cap = family.heights.end - 1;
+        let fitting = family.ranks.tallest(columns, cap, most);
+        let path_height = 32usize.saturating_sub(columns);
+        let (coding, height) = match columns {
+            0 | 1 => (Coding::Line, cap),
+            2..=4 if fitting > path_height => (Coding::Heights, fitting.min(255)),
+            _ => (Coding::Path, fitting.min(path_height)),
+        };
+        let code = |heights: &[usize]| -> u32 {
+            let bit = |(column, height): (usize, &usize)| match coding {
+                Coding::Heights => (*height as u32) << (8 * column),
+                _ => 1u32.unbounded_shl((height + columns - 1 - column) as u32),
+            };
+            heights.iter().enumerate().map(bit).sum()
+        };
+        let count = family.ranks.within(height, columns);
+        let codes = if coding == Coding::Line { Vec::new() } else { Ranks::tabulate(count, columns, code) };
+        let key = |heights: &[usize]| family.key(family.width - columns, heights.iter().copied());
+        Leaf { height, coding, codes, keys: Ranks::tabulate(count, columns, key) }
+    }
+
+    /// Finds the losses among the first `len` positions. They start at `base`, behind columns with this digest key.
+    #[inline(always)]
+    pub fn solve<S: Simd>(&self, simd: S, marks: &Bitmap, len: usize, (base, key): (u32, u64), found: &mut Found) {
+        let count = match self.coding {
+            Coding::Line => marks.first_zero(len).inspect(|&rank| found.ranks[0] = rank as u32).map_or(0, |_| 1),
+            Coding::Path => self.sift::<S, true>(simd, marks, len, found),
+            Coding::Heights => self.sift::<S, false>(simd, marks, len, found),
+        };
+        let mut sum = found.digest;
+        found.losses.extend(found.ranks[..count].iter().map(|&rank| {
+            sum = sum.wrapping_add(digest::of_loss(key.wrapping_add(self.keys[rank as usize])));
+            base + rank
+        }));
+        found.digest = sum;
+    }
+
+    /// Moves the ranks of the losses to the front of `found.ranks`, and returns their number.
+    #[inline(always)]
+    fn sift<S: Simd, const PATHS: bool>(&self, simd: S, marks: &Bitmap, len: usize, found: &mut Found) -> usize {
+        let (ranks, codes, loss_codes) = (&mut found.ranks[..], &mut found.codes[..], &mut found.loss_codes[..]);
+        let candidates = simd.list_zeros(marks.bytes(), len, ranks);
+        for (code, &rank) in codes.iter_mut().zip(&ranks[..candidates]) {
+            *code = self.codes[rank as usize];
+        }
+        let mut count = 0;
+        for start in (0..candidates).step_by(BATCH) {
+            let batch: &[u32; BATCH] = codes[start..].first_chunk().expect("the list has slack");
+            let mut open = low_bits(candidates - start) as u32;
+            for &loss in &loss_codes[..count] {
+                open &= !parents::<S, PATHS>(simd, batch, loss);
+            }
+            while open != 0 {
+                let lane = open.trailing_zeros() as usize;
+                (loss_codes[count], ranks[count]) = (batch[lane], ranks[start + lane]);
+                count += 1;
+                open &= !parents::<S, PATHS>(simd, batch, batch[lane]);
+            }
+        }
+        count
+    }
+}
+
+/// One bit for each position in `batch` that is `loss` or one bite from it.
+#[inline(always)]
+fn parents<S: Simd, const PATHS: bool>(simd: S, batch: &[u32; BATCH], loss: u32) -> u32 {
+    let (target, zero, mut mask) = (simd.splat(loss), simd.splat(0), 0);
+    for lane in (0..BATCH).step_by(S::LANES) {
+        let codes = simd.load(&batch[lane..]);
+        if PATHS {
+            // A bite sorts one stretch of the path into ones below zeros. So a parent differs only inside one such
+            // stretch of the loss: no run of ones begins above the lowest differing bit and at or below the highest.
+            let difference = simd.xor(codes, target);
+            let run_starts = simd.and_not(target, simd.add(target, target));
+            let later_starts = simd.and(run_starts, simd.xor(difference, simd.sub(zero, difference)));
+            let beyond = simd.or(later_starts, simd.sub(zero, later_starts));
+            mask |= simd.equal(simd.and(difference, beyond), zero) << lane;
+        } else {
+            for shift in [0, 8, 16, 24] {
+                let ceiling = ((loss >> shift & 0xff) * 0x0101_0101) | low_bits(shift) as u32;
+                mask |= simd.equal(simd.min_bytes(codes, simd.splat(ceiling)), target) << lane;
+            }
+        }
+    }
+    mask
+}

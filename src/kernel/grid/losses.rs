@@ -1,0 +1,256 @@
+//! Win/loss for a family. A *mark* on a position says that some bite reaches a loss; the unmarked ones lose.
+
+use super::{
+    Family,
+    extensions::{Extensions, Source},
+    family::{Cut, Slabs},
+    leaf::{Found, Leaf},
+};
+use crate::{
+    bits::{Bitmap, Simd},
+    error::Result,
+    kernel::{Kernel, Output, Shell, Summary, Tile, Tuning, Worker},
+    position::digest,
+    table::Table,
+};
+
+pub struct GridLosses<'a, S> {
+    simd: S,
+    family: Family<'a>,
+    cut: Cut,
+    /// By number of columns.
+    leaves: Vec<Leaf>,
+    extensions: Extensions,
+}
+
+impl<'a, S: Simd> GridLosses<'a, S> {
+    pub fn new(simd: S, family: Family<'a>, tuning: &Tuning) -> Self {
+        let leaves = (0..family.width).map(|columns| Leaf::new(&family, columns, tuning.grid_leaf)).collect();
+        let extensions = Extensions::new(&family.ranks, family.heights.end - 1, family.width, tuning.grid_leaf);
+        let cut = Cut { piece: tuning.grid_tile, run: 4 * tuning.grid_tile, isolate_square: true };
+        GridLosses { simd, family, cut, leaves, extensions }
+    }
+
+    /// Extends marks over the diagrams below `height` to those of that height, each taking the mark of itself clipped.
+    #[inline(always)]
+    fn grow(&self, marks: &mut Bitmap, height: usize, columns: usize) {
+        let ranks = &self.family.ranks;
+        marks.append_suffixes(
+            self.simd,
+            ranks.below(height, columns) as usize,
+            ranks.clipped_suffixes(height, columns),
+        );
+    }
+
+    /// Marks, over the diagrams of `columns` columns up to `height`, the losses in the ranges that `bites` lists for
+    /// each height that a bite can leave.
+    fn gather<I: Iterator<Item = u64>>(
+        &self,
+        table: &Table,
+        marks: &mut Bitmap,
+        (height, columns): (usize, usize),
+        bite_heights: usize,
+        bites: impl Fn(usize) -> I,
+    ) -> Result<()> {
+        marks.clear(1);
+        for left in 0..bite_heights.max(height + 1) {
+            if (1..=height).contains(&left) {
+                self.simd.run(
+                    #[inline(always)]
+                    || self.grow(marks, left, columns),
+                );
+            }
+            let len = self.family.ranks.within(left.min(height), columns) as u32;
+            for start in bites(left) {
+                table.read_losses(
+                    self.simd,
+                    start,
+                    len,
+                    #[inline(always)]
+                    |losses| marks.set_all(losses, 0),
+                )?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Solves the diagrams of `levels.len()` columns up to `height`, given the marks from all bites outside them.
+    fn descend(&self, marks: &Bitmap, height: usize, origin: (u32, u64), levels: &mut [Level], found: &mut Found) {
+        self.simd.run(
+            #[inline(always)]
+            || {
+                let (ranks, columns, (base, key)) = (&self.family.ranks, levels.len(), origin);
+                let (leaf, mut next) = (&self.leaves[columns], found.losses.len());
+                leaf.solve(self.simd, marks, ranks.within(height.min(leaf.height), columns) as usize, origin, found);
+                let Some((Level { carry, slab_marks }, inner)) = levels.split_last_mut() else { return };
+                if height <= leaf.height {
+                    return;
+                }
+                // The carry marks what a bite in the first column refutes; it is empty below the first loss.
+                let ends_before = |slab: &usize| {
+                    found.losses.get(next).is_none_or(|&loss| u64::from(loss - base) >= ranks.within(*slab, columns))
+                };
+                let first = (0..leaf.height).take_while(ends_before).count();
+                carry.clear(ranks.within(first, columns - 1) as usize);
+                for slab in first..=height {
+                    let (start, len) = (ranks.below(slab, columns) as u32, ranks.within(slab, columns - 1) as u32);
+                    if slab > first {
+                        self.grow(carry, slab, columns - 1);
+                    }
+                    if slab > leaf.height {
+                        slab_marks.assign_union(self.simd, marks, start as usize, carry, len as usize);
+                        let key = key.wrapping_add(self.family.keys[self.family.width - columns][slab + 1]);
+                        self.descend(slab_marks, slab, (base + start, key), inner, found);
+                    }
+                    if slab < height {
+                        for offset in found.losses[next..]
+                            .iter()
+                            .map(|loss| loss - base - start)
+                            .take_while(|&offset| offset < len)
+                        {
+                            carry.set(offset as usize);
+                            next += 1;
+                        }
+                    }
+                }
+            },
+        )
+    }
+}
+
+impl<S: Simd> Kernel for GridLosses<'_, S> {
+    fn tiles(&self) -> Vec<Tile> {
+        self.family.tiles(self.cut)
+    }
+
+    fn rank_end(&self) -> u64 {
+        self.family.rank_end()
+    }
+
+    fn worker(&self) -> Box<dyn Worker + '_> {
+        let (ranks, tallest) = (&self.family.ranks, self.family.heights.end - 1);
+        let bitmap = |columns: usize| Bitmap::zeros(ranks.within(tallest, columns).min(self.cut.piece) as usize);
+        let level = |columns| Level { carry: bitmap(columns), slab_marks: bitmap(columns) };
+        let widest = self.family.width - 1;
+        Box::new(Scratch {
+            kernel: self,
+            marks: bitmap(widest),
+            run: level(widest),
+            levels: (0..widest).map(level).collect(),
+            found: Found::new(&self.leaves),
+            narrower_losses: Vec::new(),
+        })
+    }
+
+    fn describe(&self, table: &Table, summary: &mut Summary) -> Result<()> {
+        self.family.describe(table, summary)
+    }
+}
+
+/// The bitmaps of one column, over the columns after it.
+struct Level {
+    carry: Bitmap,
+    slab_marks: Bitmap,
+}
+
+struct Scratch<'k, S> {
+    kernel: &'k GridLosses<'k, S>,
+    marks: Bitmap,
+    run: Level,
+    levels: Vec<Level>,
+    found: Found,
+    narrower_losses: Vec<u32>,
+}
+
+impl<S: Simd> Worker for Scratch<'_, S> {
+    fn solve(&mut self, tile: &Tile, table: &Table, output: &mut Output) -> Result<()> {
+        let (kernel, family) = (self.kernel, &self.kernel.family);
+        let Slabs { mut prefix, first, last } = family.slabs(tile);
+        if prefix.is_empty() && first + 1 == family.width {
+            // Biting (2,2) wins every position that is as tall as it is wide, unless it is already that bare hook.
+            output.blocks.push_losses(tile.start, &[0]);
+            output.summary.shells.push(Shell::new(family.width, 1, digest::of_even_hook(family.width as u32)));
+            return Ok(());
+        }
+        if first == 0 && !prefix.is_empty() {
+            return self.solve_piece(table, &prefix, last, false, output);
+        }
+        let columns = family.width - prefix.len();
+        let origin = family.ranks.rank(&prefix, family.width);
+        let lower_slabs = |slab| (slab < first).then(|| origin + family.ranks.below(slab, columns)).into_iter();
+        kernel.gather(table, &mut self.run.carry, (first, columns - 1), first, lower_slabs)?;
+        for slab in first..=last {
+            if slab > first {
+                self.run.carry.set_all(&self.found.losses, 0);
+                kernel.simd.run(
+                    #[inline(always)]
+                    || kernel.grow(&mut self.run.carry, slab, columns - 1),
+                );
+            }
+            prefix.push(slab);
+            self.solve_piece(table, &prefix, slab, true, output)?;
+            prefix.pop();
+        }
+        Ok(())
+    }
+}
+
+impl<S: Simd> Scratch<'_, S> {
+    /// Solves the diagrams up to `height` behind `prefix`. In a run, the carry stands for its last column's bites.
+    fn solve_piece(
+        &mut self,
+        table: &Table,
+        prefix: &[usize],
+        height: usize,
+        in_run: bool,
+        output: &mut Output,
+    ) -> Result<()> {
+        let (kernel, family, simd) = (self.kernel, &self.kernel.family, self.kernel.simd);
+        let (ranks, columns) = (&family.ranks, family.width - prefix.len());
+        let (len, bitten) = (ranks.within(height, columns) as usize, prefix.len() - usize::from(in_run));
+        self.found.losses.clear();
+        self.found.digest = 0;
+        for kept in 1..=prefix.len().min(family.width - 1) {
+            let (narrower, rank) = family.cut_to(prefix, kept);
+            if narrower.is_loss(rank)? {
+                return Ok(());
+            }
+        }
+        if bitten == 0 {
+            self.marks.clear(len);
+        } else {
+            let bites = |left| family.bites(prefix, bitten, left);
+            kernel.gather(table, &mut self.marks, (height, columns), prefix[0], bites)?;
+        }
+        for kept in prefix.len() + 1..family.width {
+            let (narrower, start) = family.cut_to(prefix, kept);
+            let source = Source { height, columns: kept - prefix.len(), from: 0, to: 0 };
+            let losses = &mut self.narrower_losses;
+            losses.clear();
+            narrower.read_losses(simd, start, ranks.within(height, source.columns) as u32, |batch| {
+                losses.extend_from_slice(batch)
+            })?;
+            kernel.extensions.mark(ranks, source, family.width - kept, losses, &mut self.marks);
+        }
+        let marks = simd.run(
+            #[inline(always)]
+            || {
+                if !in_run {
+                    return &self.marks;
+                }
+                self.run.slab_marks.assign_union(simd, &self.marks, 0, &self.run.carry, len);
+                &self.run.slab_marks
+            },
+        );
+        let key = family.key(0, prefix.iter().copied());
+        kernel.descend(marks, height, (0, key), &mut self.levels[..columns], &mut self.found);
+        simd.run(
+            #[inline(always)]
+            || output.blocks.push_losses(ranks.rank(prefix, family.width), &self.found.losses),
+        );
+        if !self.found.losses.is_empty() {
+            output.summary.shells.push(Shell::new(prefix[0] + 1, self.found.losses.len(), self.found.digest));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,267 @@
+//! Grundy values for a family: the win/loss recursion, with a set of values in place of each mark.
+
+use super::{
+    Family,
+    family::{Cut, Slabs},
+    value_leaf::{self, MOST, SPAN, Stream},
+};
+use crate::{
+    bits::Simd,
+    error::Result,
+    kernel::{
+        Kernel, Output, Shell, Summary, Tile, Tuning, Worker,
+        value_sets::{SLACK, Set, Window, mex, zeros},
+    },
+    position::{Ranks, digest},
+    table::{Run, Table},
+};
+
+pub struct GridValues<'a, S> {
+    simd: S,
+    family: Family<'a>,
+    cut: Cut,
+    /// By number of columns: the rank of each diagram once its first column's height is lowered by one throughout.
+    clipped: Vec<Vec<u32>>,
+}
+
+impl<'a, S: Simd> GridValues<'a, S> {
+    pub fn new(simd: S, family: Family<'a>, tuning: &Tuning) -> Self {
+        // In a long, thin family each fixed column has hundreds of bites to pull, so whole slabs beat the cache.
+        let is_thin = family.heights.end >= 24 * family.width;
+        let piece = tuning.grid_value_tile * if is_thin { 32 } else { 1 };
+        let cut = Cut { piece, run: 4 * piece, isolate_square: false };
+        let (ranks, cap) = (&family.ranks, family.heights.end - 1);
+        let clipped = (0..family.width - 1).map(|columns| {
+            let mut clipped = vec![0];
+            for height in 1..=ranks.tallest(columns + 1, cap, piece) {
+                let end = ranks.below(height, columns) as u32;
+                clipped.extend(
+                    ranks.clipped_suffixes(height, columns).iter().rev().flat_map(|&len| end - len as u32..end),
+                );
+            }
+            clipped
+        });
+        GridValues { simd, clipped: clipped.collect(), family, cut }
+    }
+
+    /// Collects, over the diagrams of `columns` columns up to `height`, the values in the ranges that `bites` lists
+    /// for each height that a bite can leave.
+    fn gather<I: Iterator<Item = u64>>(
+        &self,
+        (table, window): (&Table, Window),
+        sets: &mut [Set],
+        (height, columns): (usize, usize),
+        bite_heights: usize,
+        bites: impl Fn(usize) -> I,
+    ) -> Result<()> {
+        let (ranks, mut runs) = (&self.family.ranks, Vec::<Run>::new());
+        sets[0] = 0;
+        for left in 0..=height {
+            let len = ranks.within(left, columns) as usize;
+            if left > 0 {
+                grow(ranks, sets, left, columns);
+            }
+            runs.clear();
+            for start in (left..if left < height { left + 1 } else { bite_heights }).flat_map(&bites) {
+                runs.push(table.run(start, len)?);
+            }
+            window.pull(self.simd, &runs, len, sets);
+        }
+        Ok(())
+    }
+
+    /// Turns the options from outside the diagrams of `carries.len()` columns up to `height` into their values.
+    /// `common` is an option of them all, and `streams[n]` lists what cutting off `n` columns leads to.
+    fn descend(&self, sets: &mut [Set], height: usize, common: Set, carries: &mut [Vec<Set>], streams: &mut [Stream]) {
+        self.simd.run(
+            #[inline(always)]
+            || {
+                let (ranks, columns) = (&self.family.ranks, carries.len());
+                let Some((carry, inner)) = carries.split_last_mut().filter(|_| columns > 1) else {
+                    let mut options = common;
+                    for set in &mut sets[..ranks.within(height, columns) as usize] {
+                        *set = mex(options | *set);
+                        options |= *set;
+                    }
+                    return;
+                };
+                let (leaf, leaf_carry) = (first_leaf(sets), first_leaf(carry));
+                seq_macro::seq!(COLUMNS in 2..8 {
+                    match columns {
+                        #(COLUMNS => value_leaf::solve::<COLUMNS>(leaf, leaf_carry, common, streams),)*
+                        _ => {
+                            let cuts = streams[1..columns].iter_mut().fold(common, |union, cut| union | cut.take());
+                            (leaf[0], leaf_carry[0]) = (mex(leaf[0] | cuts), 0);
+                        }
+                    }
+                });
+                for slab in SPAN.saturating_sub(columns) + 1..=height {
+                    let (old, new) =
+                        (ranks.below(slab, columns - 1) as usize, ranks.within(slab, columns - 1) as usize);
+                    let (before, onward) = sets.split_at_mut(ranks.below(slab, columns) as usize);
+                    let previous = &before[before.len() - old..];
+                    for ((carried, value), set) in carry[..old].iter_mut().zip(previous).zip(&mut onward[..old]) {
+                        *carried |= value;
+                        *set |= *carried;
+                    }
+                    let (lower, taller) = carry.split_at_mut(old);
+                    let clipped = &self.clipped[columns - 1][old..new];
+                    for ((carried, &source), set) in taller.iter_mut().zip(clipped).zip(&mut onward[old..new]) {
+                        *carried = lower[source as usize];
+                        *set |= *carried;
+                    }
+                    let common = common | streams[columns - 1].take();
+                    self.descend(onward, slab, common, inner, streams);
+                }
+            },
+        )
+    }
+}
+
+#[inline(always)]
+fn first_leaf(sets: &mut [Set]) -> &mut [Set; MOST] {
+    sets.first_chunk_mut().expect("buffers have slack")
+}
+
+/// Extends sets over the diagrams below `height` to those of that height, each taking the set of itself clipped.
+fn grow(ranks: &Ranks, sets: &mut [Set], height: usize, columns: usize) {
+    let end = ranks.below(height, columns) as usize;
+    let mut at = end;
+    for &len in ranks.clipped_suffixes(height, columns).iter().rev() {
+        sets.copy_within(end - len as usize..end, at);
+        at += len as usize;
+    }
+}
+
+impl<S: Simd> Kernel for GridValues<'_, S> {
+    fn tiles(&self) -> Vec<Tile> {
+        self.family.tiles(self.cut)
+    }
+
+    fn rank_end(&self) -> u64 {
+        self.family.rank_end()
+    }
+
+    fn worker(&self) -> Box<dyn Worker + '_> {
+        let (ranks, tallest, widest) = (&self.family.ranks, self.family.heights.end - 1, self.family.width - 1);
+        let sets = |columns| vec![0; ranks.within(tallest, columns).min(self.cut.piece) as usize + SLACK];
+        let piece = Piece {
+            sets: sets(widest),
+            carries: (0..widest).map(sets).collect(),
+            streams: vec![Stream::default(); widest],
+        };
+        Box::new(Scratch { kernel: self, piece, run_carry: sets(widest), values: Vec::new() })
+    }
+
+    fn describe(&self, table: &Table, summary: &mut Summary) -> Result<()> {
+        self.family.describe(table, summary)
+    }
+}
+
+struct Scratch<'k, S> {
+    kernel: &'k GridValues<'k, S>,
+    piece: Piece,
+    run_carry: Vec<Set>,
+    values: Vec<u32>,
+}
+
+struct Piece {
+    sets: Vec<Set>,
+    carries: Vec<Vec<Set>>,
+    streams: Vec<Stream>,
+}
+
+impl<S: Simd> Worker for Scratch<'_, S> {
+    fn solve(&mut self, tile: &Tile, table: &Table, output: &mut Output) -> Result<()> {
+        let (kernel, family, ranks) = (self.kernel, &self.kernel.family, &self.kernel.family.ranks);
+        let Slabs { mut prefix, first, last } = family.slabs(tile);
+        let (columns, origin) = (family.width - prefix.len(), ranks.rank(&prefix, family.width));
+        Window::fill(&mut self.values, tile.len as usize, |window, values| {
+            let source = (table, window);
+            if first == 0 && !prefix.is_empty() {
+                return self.piece.solve(kernel, source, &prefix, last, None, values);
+            }
+            let lower_slabs = |slab| (slab < first).then(|| origin + ranks.below(slab, columns)).into_iter();
+            kernel.gather(source, &mut self.run_carry, (first, columns - 1), first, lower_slabs)?;
+            let mut settled = true;
+            for slab in first..=last {
+                let values = &mut values[(origin + ranks.below(slab, columns) - tile.start) as usize..];
+                let values = &mut values[..ranks.within(slab, columns - 1) as usize];
+                prefix.push(slab);
+                settled &= self.piece.solve(kernel, source, &prefix, slab, Some(&self.run_carry), values)?;
+                prefix.pop();
+                if slab < last {
+                    unite(kernel.simd, &mut self.run_carry[..values.len()], &self.piece.sets);
+                    grow(ranks, &mut self.run_carry, slab + 1, columns - 1);
+                }
+            }
+            Ok(settled)
+        })?;
+        kernel.simd.run(
+            #[inline(always)]
+            || {
+                output.blocks.push_values(tile.start, &self.values);
+                zeros(kernel.simd, &self.values, |offset| {
+                    let mut heights = ranks.unrank(tile.start + offset as u64, family.width).peekable();
+                    let height = heights.peek().map_or(0, |above_bottom| above_bottom + 1);
+                    let loss = Shell::new(height, 1, digest::of_loss(family.key(0, heights)));
+                    match output.summary.shells.last_mut().filter(|shell| shell.height == loss.height) {
+                        Some(shell) => shell.add(&loss, 1),
+                        None => output.summary.shells.push(loss),
+                    }
+                });
+            },
+        );
+        Ok(())
+    }
+}
+
+fn unite<S: Simd>(simd: S, sets: &mut [Set], others: &[Set]) {
+    simd.run(
+        #[inline(always)]
+        || sets.iter_mut().zip(others).for_each(|(set, other)| *set |= other),
+    );
+}
+
+impl Piece {
+    /// One window's pass over the diagrams up to `height` behind `prefix`; returns whether all values are known.
+    /// In a run, the carry stands for the bites in the prefix's last column.
+    fn solve<S: Simd>(
+        &mut self,
+        kernel: &GridValues<S>,
+        (table, window): (&Table, Window),
+        prefix: &[usize],
+        height: usize,
+        run_carry: Option<&[Set]>,
+        values: &mut [u32],
+    ) -> Result<bool> {
+        let (family, len) = (&kernel.family, values.len());
+        let (columns, bitten) = (family.width - prefix.len(), prefix.len() - usize::from(run_carry.is_some()));
+        if bitten == 0 {
+            self.sets[..len].fill(0);
+        } else {
+            let bites = |left| family.bites(prefix, bitten, left);
+            kernel.gather((table, window), &mut self.sets, (height, columns), prefix[0], bites)?;
+        }
+        unite(kernel.simd, &mut self.sets[..len], run_carry.unwrap_or_default());
+        let mut common = 0;
+        for kept in 1..family.width {
+            let (narrower, start) = family.cut_to(prefix, kept);
+            if kept <= prefix.len() {
+                common |= window.set_of(narrower.value(start)?);
+                continue;
+            }
+            let (stream, len) =
+                (&mut self.streams[family.width - kept], family.ranks.within(height, kept - prefix.len()) as usize);
+            window.places(&narrower.run(start, len)?, len, &mut stream.places);
+            stream.places.resize(len + MOST, u8::MAX);
+            stream.next = 0;
+        }
+        window.silence_settled(&mut self.sets, values);
+        kernel.descend(&mut self.sets, height, common, &mut self.carries[..columns], &mut self.streams);
+        Ok(kernel.simd.run(
+            #[inline(always)]
+            || window.harvest(&self.sets, values),
+        ))
+    }
+}

@@ -1,0 +1,112 @@
+//! Kernels solve one tile from finished ones. They do no I/O and start no threads.
+
+pub mod grid;
+pub mod poset;
+pub mod strip;
+mod summary;
+mod value_sets;
+
+pub use summary::{Opening, Shell, Summary};
+
+use crate::{
+    bits::Backend,
+    error::Result,
+    table::{Blocks, Table},
+};
+
+/// A piece of work that depends only on tiles of earlier layers.
+#[derive(Clone, Copy, Debug)]
+pub struct Tile {
+    pub layer: u32,
+    /// How many positions it settles, which stands for its cost too.
+    pub len: u64,
+    /// With `shape`, says which tile this is; for all kernels but the strip it is the first rank.
+    pub start: u64,
+    pub shape: u32,
+}
+
+/// What solving a tile yields.
+#[derive(Default)]
+pub struct Output {
+    pub blocks: Blocks,
+    pub summary: Summary,
+}
+
+/// The rules for computing one volume of one table.
+pub trait Kernel: Sync {
+    /// The same list on every machine and thread count.
+    fn tiles(&self) -> Vec<Tile>;
+
+    /// One past the volume's last rank.
+    fn rank_end(&self) -> u64;
+
+    /// The scratch memory of one thread.
+    fn worker(&self) -> Box<dyn Worker + '_>;
+
+    /// Whether tiles pass state to later ones in memory, so that one process must solve them all.
+    fn is_stateful(&self) -> bool {
+        false
+    }
+
+    /// Rebuilds that state before the first tile, and clears `done` for the tiles that must run again to complete it.
+    fn restore(&self, _table: &Table, _tiles: &[Tile], _done: &mut [bool]) -> Result<()> {
+        Ok(())
+    }
+
+    /// Adds what is known only once every tile is in `table`.
+    fn describe(&self, table: &Table, summary: &mut Summary) -> Result<()>;
+}
+
+pub trait Worker: Send {
+    /// `table` holds every earlier layer.
+    fn solve(&mut self, tile: &Tile, table: &Table, output: &mut Output) -> Result<()>;
+}
+
+/// Sizes that trade cache against overhead. No answer depends on them.
+#[derive(Clone, Copy, Debug)]
+pub struct Tuning {
+    pub backend: Backend,
+    /// Most positions in a tile, and in a leaf, of each kernel.
+    pub grid_tile: u64,
+    pub grid_leaf: u64,
+    pub grid_value_tile: u64,
+    pub poset_tile: u64,
+    pub poset_value_tile: u64,
+    pub poset_leaf: u64,
+    /// Least lines of fibres in a tile of the strip kernel.
+    pub strip_tile: u64,
+    /// Overrides the choice between the grid and the strip kernel, where both can do the job.
+    pub use_strip: Option<bool>,
+}
+
+impl Tuning {
+    pub fn standard(backend: Backend) -> Tuning {
+        let v = |name: &str, default: u64| std::env::var(name).map_or(default, |x| x.parse().unwrap()); // TUNE
+        Tuning {
+            backend,
+            grid_tile: 1 << v("GT", 24),
+            grid_leaf: v("GL", 16384),
+            grid_value_tile: v("GV", 1 << 17),
+            poset_tile: 1 << v("PT", 22),
+            poset_value_tile: 1 << v("PV", 16),
+            poset_leaf: v("PL", 512),
+            strip_tile: v("ST", 8192),
+            use_strip: std::env::var("STRIP").ok().map(|x| x == "1"),
+        }
+    }
+
+    /// Tiles so small that small boards cross every boundary.
+    pub fn tiny(backend: Backend, use_strip: bool) -> Tuning {
+        Tuning {
+            backend,
+            grid_tile: 300,
+            grid_leaf: 20,
+            grid_value_tile: 300,
+            poset_tile: 400,
+            poset_value_tile: 200,
+            poset_leaf: 12,
+            strip_tile: 7,
+            use_strip: Some(use_strip),
+        }
+    }
+}

@@ -1,0 +1,182 @@
+//! The walk from a tile down to its leaves, shared by marks and by sets of values.
+
+use std::sync::OnceLock;
+
+use crate::{
+    bits::Simd,
+    position::{Ideals, NodeId, Range, Space},
+};
+
+/// Memory that holds one item for each position of each trace. The tile's own results lie at offset 0.
+pub trait Arena {
+    type Leaf: Send + Sync;
+
+    fn make_leaf(space: &Space, node: NodeId, traces: &[NodeId]) -> Self::Leaf;
+
+    /// Writes the union of two ranges at or after `free`, which it advances, and returns where.
+    fn merge(&mut self, starts: [usize; 2], len: usize, free: &mut usize) -> usize;
+
+    /// Whether the item at `offset`, as an option of a whole node, leaves nothing there to find.
+    fn decides_all(&self, offset: usize) -> bool;
+
+    /// `offsets` locates each trace; the leaf starts at `rank` in the tile, behind elements with this digest key.
+    fn solve_leaf(&mut self, leaf: &Self::Leaf, offsets: &[usize], rank: usize, key: u64);
+}
+
+/// A part of one of the parent's traces.
+#[derive(Clone, Copy)]
+struct Part {
+    trace: u32,
+    skip: u32,
+}
+
+/// How a child's traces come from its parent's.
+struct Edge {
+    child: NodeId,
+    /// The first part of each of the child's traces.
+    parts: Box<[Part]>,
+    /// Further parts: the child's trace, the part and its length.
+    merges: Box<[(u32, Part, u32)]>,
+}
+
+enum Step<L> {
+    Leaf(L),
+    Split { without: Edge, without_len: usize, with: Edge, key: u64 },
+}
+
+struct Plan<L> {
+    /// Whether the first trace is the empty poset.
+    has_empty_trace: bool,
+    step: Step<L>,
+}
+
+pub struct Descent<'a, L> {
+    space: &'a Space,
+    most_in_leaf: u64,
+    /// A node's traces, itself included, sorted. They are the same whichever way the node is reached, since every
+    /// element below one of its own must have been taken.
+    traces: Vec<OnceLock<Vec<NodeId>>>,
+    plans: Vec<OnceLock<Box<Plan<L>>>>,
+}
+
+/// Where a walk stands.
+#[derive(Clone, Copy)]
+pub struct Place {
+    pub node: NodeId,
+    pub rank: usize,
+    pub key: u64,
+    /// The first unused offset of the arena.
+    pub free: usize,
+}
+
+impl<'a, L> Descent<'a, L> {
+    pub fn new(space: &'a Space, most_in_leaf: u64) -> Self {
+        let nodes = 0..space.ideals.node_count();
+        let (traces, plans) =
+            (nodes.clone().map(|_| OnceLock::new()).collect(), nodes.map(|_| OnceLock::new()).collect());
+        Descent { space, most_in_leaf, traces, plans }
+    }
+
+    /// The traces of `node`, given ranges that lie over all of them but, perhaps, the node itself.
+    pub fn traces(&self, node: NodeId, sources: &[Range]) -> &[NodeId] {
+        self.traces[node as usize].get_or_init(|| {
+            let mut traces: Vec<NodeId> = sources.iter().map(|source| source.node).chain([node]).collect();
+            traces.sort_unstable();
+            traces.dedup();
+            traces
+        })
+    }
+
+    fn edge(&self, child: NodeId, sources: &[Range]) -> Edge {
+        let (mut parts, mut merges) = (Vec::new(), Vec::new());
+        for (slot, &trace) in (0..).zip(self.traces(child, sources)) {
+            let matching = (0..).zip(sources).filter(|(_, source)| source.node == trace);
+            let mut matching = matching.map(|(trace, source)| Part { trace, skip: source.start as u32 });
+            parts.extend(matching.next());
+            merges.extend(matching.map(|part| (slot, part, self.space.ideals.count(trace) as u32)));
+        }
+        Edge { child, parts: parts.into(), merges: merges.into() }
+    }
+
+    #[cold]
+    fn plan<A: Arena<Leaf = L>>(&self, id: NodeId) -> Box<Plan<L>> {
+        let (ideals, traces) = (&self.space.ideals, self.traces(id, &[]));
+        let node = ideals.node(id);
+        let narrowed = |taken| {
+            traces.iter().map(move |&trace| ideals.narrow(Range { start: 0, node: trace }, node.element, taken))
+        };
+        let step = if node.count <= self.most_in_leaf {
+            Step::Leaf(A::make_leaf(self.space, id, traces))
+        } else {
+            // Once the element is taken, a bite at it leads into the part without it.
+            let with: Vec<Range> = narrowed(true).chain([Range { start: 0, node: node.without }]).collect();
+            Step::Split {
+                without: self.edge(node.without, &narrowed(false).collect::<Vec<_>>()),
+                without_len: ideals.count(node.without) as usize,
+                with: self.edge(node.with, &with),
+                key: self.space.poset.key(node.element as usize),
+            }
+        };
+        Box::new(Plan { has_empty_trace: traces[0] == Ideals::END, step })
+    }
+
+    /// Solves the node at `place`, whose traces are located by the entries of `offsets` from `frame` on.
+    pub fn solve<S: Simd, A: Arena<Leaf = L>>(
+        &self,
+        simd: S,
+        arena: &mut A,
+        mut place: Place,
+        offsets: &mut Vec<usize>,
+        mut frame: usize,
+    ) {
+        simd.run(
+            #[inline(always)]
+            || loop {
+                let plan = self.plans[place.node as usize].get_or_init(|| self.plan::<A>(place.node));
+                if plan.has_empty_trace && arena.decides_all(offsets[frame]) {
+                    return;
+                }
+                let (without, without_len, with, key) = match &plan.step {
+                    Step::Leaf(leaf) => return arena.solve_leaf(leaf, &offsets[frame..], place.rank, place.key),
+                    Step::Split { without, without_len, with, key } => (without, without_len, with, key),
+                };
+                // The part without the element is at most half, so this recursion is shallow.
+                let (end, mut inner) = (offsets.len(), place);
+                follow(without, arena, &mut inner, offsets, frame);
+                self.solve(simd, arena, inner, offsets, end);
+                offsets.truncate(end);
+
+                offsets.push(place.rank);
+                follow(with, arena, &mut place, offsets, frame);
+                (frame, place.rank, place.key) = (end + 1, place.rank + without_len, place.key.wrapping_add(*key));
+            },
+        )
+    }
+}
+
+/// Appends the offsets of the child's traces.
+#[inline(always)]
+fn follow<A: Arena>(edge: &Edge, arena: &mut A, place: &mut Place, offsets: &mut Vec<usize>, frame: usize) {
+    let end = offsets.len();
+    for part in &edge.parts {
+        offsets.push(offsets[frame + part.trace as usize] + part.skip as usize);
+    }
+    for &(slot, part, len) in &edge.merges {
+        let starts = [offsets[end + slot as usize], offsets[frame + part.trace as usize] + part.skip as usize];
+        offsets[end + slot as usize] = arena.merge(starts, len as usize, &mut place.free);
+    }
+    place.node = edge.child;
+}
+
+/// Calls `visit(position, element, option)` for every bite in every position of `node`, whose ranks begin at `base`.
+pub fn for_each_bite(ideals: &Ideals, mut node: NodeId, mut base: usize, visit: &mut impl FnMut(usize, usize, usize)) {
+    while node != Ideals::END {
+        let split = ideals.node(node);
+        let with_base = base + ideals.count(split.without) as usize;
+        for_each_bite(ideals, split.without, base, visit);
+        for (position, option) in (with_base..).zip(ideals.restriction(split.without, split.with)) {
+            visit(position, split.element as usize, base + usize::from(option));
+        }
+        (node, base) = (split.with, with_base);
+    }
+}

@@ -1,0 +1,14 @@
+//! The kernels for boxes and any poset.
+//!
+//! A tile is a node of the decision diagram; the elements taken on the way to it are its *head*. A bite at a taken
+//! element leads into a smaller node, the element's *trace*. Marks are kept over the traces, where they are few, and
+//! split along with the node; traces that become equal are merged. Only a leaf spreads them over its own positions.
+
+mod descent;
+mod losses;
+mod tiling;
+mod values;
+
+pub use losses::PosetLosses;
+pub use tiling::Tiling;
+pub use values::PosetValues;

@@ -1,0 +1,89 @@
+//! The tiles of a ranked poset, their sources and its full boards.
+
+use crate::{
+    error::Result,
+    kernel::{Opening, Summary, Tile},
+    position::{ElementSet, Range, Space, boards_inside, digest},
+    table::{Content, Table},
+};
+
+pub struct Tiling<'a> {
+    pub space: &'a Space,
+    /// The sides of the full box that the space is; empty if it is anything else.
+    pub sides: &'a [u32],
+    pub most: u64,
+}
+
+/// What a tile needs to know of the elements taken on the way to it.
+pub struct Head {
+    pub key: u64,
+    /// The range that a bite at each of them leads to, sorted by trace.
+    pub sources: Vec<Range>,
+}
+
+impl Tiling<'_> {
+    /// The largest leaf size at which the leaves' tables together stay small beside the poset, and within memory.
+    pub fn affordable_leaf(space: &Space) -> u64 {
+        const MOST_LEAF_POSITIONS: u64 = 8 << 20;
+        let ideals = &space.ideals;
+        let tabulated = |most: u64| -> u64 {
+            let mut is_leaf = vec![false; ideals.node_count()];
+            for node in (0..ideals.node_count() as u32).map(|id| ideals.node(id)).filter(|node| node.count > most) {
+                [node.without, node.with].into_iter().for_each(|id| is_leaf[id as usize] = ideals.count(id) <= most);
+            }
+            (0..).zip(is_leaf).filter(|&(_, is_leaf)| is_leaf).map(|(id, _)| ideals.count(id)).sum()
+        };
+        let budget = (ideals.len() / 64).clamp(1 << 12, MOST_LEAF_POSITIONS);
+        [512, 256, 128, 64, 32].into_iter().find(|&most| tabulated(most) <= budget).unwrap_or(16)
+    }
+
+    /// A tile's layer is the size of its head, which every bite out of it shrinks.
+    pub fn tiles(&self) -> Vec<Tile> {
+        let (ideals, mut tiles) = (&self.space.ideals, Vec::new());
+        let mut stack = vec![(ideals.whole(), 0)];
+        while let Some((range, layer)) = stack.pop() {
+            let node = ideals.node(range.node);
+            if node.count <= self.most {
+                tiles.push(Tile { layer, len: node.count, start: range.start, shape: range.node });
+            } else {
+                stack.push((ideals.narrow(range, node.element, true), layer + 1));
+                stack.push((ideals.narrow(range, node.element, false), layer));
+            }
+        }
+        tiles
+    }
+
+    pub fn head(&self, tile: &Tile) -> Head {
+        let ideals = &self.space.ideals;
+        let mut head = Head { key: digest::cell_key(&[]), sources: Vec::new() };
+        for (range, taken) in ideals.path(ideals.whole(), tile.start).take_while(|step| step.0.node != tile.shape) {
+            let element = ideals.node(range.node).element;
+            head.sources.iter_mut().for_each(|source| *source = ideals.narrow(*source, element, taken));
+            if taken {
+                head.key = head.key.wrapping_add(self.space.poset.key(element as usize));
+                head.sources.push(ideals.narrow(range, element, false));
+            }
+        }
+        head.sources.sort_unstable_by_key(|source| (source.node, source.start));
+        head
+    }
+
+    /// Records the elements of a poset file, or the winning bites of every full box inside a box.
+    pub fn describe(&self, table: &Table, summary: &mut Summary) -> Result<()> {
+        let Space { poset, ideals, .. } = self.space;
+        summary.elements = self.space.words().iter().cloned().zip(poset.lower().iter().cloned()).collect();
+        for sides in boards_inside(self.sides).filter(|sides| !sides.is_empty()) {
+            let all_cells = self.space.cells();
+            let board: ElementSet =
+                all_cells.iter().map(|cell| cell.iter().zip(&sides).all(|(x, side)| x < side)).collect();
+            let mut cells = Vec::new();
+            for (element, rank) in ideals.options(&board) {
+                cells.extend(table.is_loss(rank)?.then(|| all_cells[element].to_vec()));
+            }
+            cells.sort();
+            let grundy = (table.content() == Content::Values).then(|| table.value(ideals.rank(&board))).transpose()?;
+            summary.openings.push(Opening { sides, grundy, cells });
+        }
+        Ok(())
+    }
+}

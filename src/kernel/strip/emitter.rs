@@ -1,0 +1,118 @@
+//! Sorts the losses of a tile by top length, and turns them into blocks, counts and openings.
+
+use std::ops::Range;
+
+use crate::{
+    kernel::{Opening, Output, Shell, grid::Family},
+    position::digest,
+};
+
+/// Where the fibres that differ only in their last row lie in the family.
+#[derive(Clone, Copy)]
+pub struct Line {
+    /// The offset, in the tile, of the one whose last row has one cell.
+    pub offset: u32,
+    /// The digest key of the rows between the top and the last.
+    pub key: u64,
+}
+
+#[derive(Clone, Default)]
+struct Top {
+    key: u64,
+    digest: u64,
+    count: usize,
+    offsets: Vec<u32>,
+}
+
+pub struct Emitter<'k> {
+    pub family: &'k Family<'k>,
+    pub tops: Range<usize>,
+    keep_losses: bool,
+    /// The rank, behind the top row, at which the tile starts.
+    origin: u64,
+    by_top: Box<[Top; 64]>,
+    diagonal_rests: Vec<usize>,
+    openings: Vec<Opening>,
+}
+
+impl<'k> Emitter<'k> {
+    pub fn new(family: &'k Family<'k>, keep_losses: bool) -> Self {
+        let by_top = Box::new(std::array::from_fn(|_| Top::default()));
+        Emitter { family, tops: 0..0, keep_losses, origin: 0, by_top, diagonal_rests: Vec::new(), openings: Vec::new() }
+    }
+
+    fn sheet_start(&self, second: usize) -> u64 {
+        self.family.ranks.below(second.saturating_sub(1), self.family.width - 1)
+    }
+
+    pub fn begin(&mut self, tops: Range<usize>, first_second: usize) {
+        self.by_top.iter_mut().zip(tops.clone()).for_each(|(top, length)| top.key = self.family.keys[0][length]);
+        (self.tops, self.origin) = (tops, self.sheet_start(first_second));
+    }
+
+    /// The start of a sheet.
+    #[inline(always)]
+    pub fn sheet(&self, second: usize) -> Line {
+        Line { offset: (self.sheet_start(second) - self.origin) as u32, key: self.family.keys[1][second] }
+    }
+
+    /// Records a loss with no empty row. `top` is its one bit in the word, and `key` covers the other rows.
+    #[inline(always)]
+    pub fn loss(&mut self, top: u64, offset: u32, key: u64) {
+        let top = &mut self.by_top[top.trailing_zeros() as usize % 64];
+        top.digest = top.digest.wrapping_add(digest::of_loss(key.wrapping_add(top.key)));
+        top.count += 1;
+        if self.keep_losses {
+            top.offsets.push(offset);
+        }
+    }
+
+    /// Records a loss whose top row is as long as its second.
+    #[cold]
+    pub fn diagonal(&mut self, rest: usize) {
+        self.diagonal_rests.push(rest);
+    }
+
+    /// Records that the position with `second` cells in every row but the top loses; `top` is one bit, or none.
+    #[inline(always)]
+    pub fn even_below_top(&mut self, top: u64, second: usize) {
+        if top != 0 {
+            self.opening(self.tops.start + top.trailing_zeros() as usize, 1, second);
+        }
+    }
+
+    fn opening(&mut self, length: usize, row: usize, column: usize) {
+        if length >= self.family.width && column > 0 {
+            let (sides, cell) = (vec![self.family.width as u32, length as u32], vec![row as u32, column as u32]);
+            self.openings.push(Opening { sides, grundy: None, cells: vec![cell] });
+        }
+    }
+
+    /// The rests of the diagonal losses since the last call, which all had this second length.
+    pub fn take_diagonal_rests(&mut self, second: usize) -> impl Iterator<Item = usize> + '_ {
+        let family = self.family;
+        for index in 0..self.diagonal_rests.len() {
+            let lengths = family.ranks.unrank(self.diagonal_rests[index] as u64, family.width - 2);
+            let mut shorter = (2..).zip(lengths).skip_while(|&(_, length)| length == second);
+            if let Some((row, column)) = shorter.next()
+                && shorter.all(|(_, length)| length == column)
+            {
+                self.opening(second, row, column);
+            }
+        }
+        self.diagonal_rests.drain(..)
+    }
+
+    #[inline(always)]
+    pub fn finish(&mut self, output: &mut Output) {
+        for (top, length) in self.by_top.iter_mut().zip(self.tops.clone()).filter(|(top, _)| top.count > 0) {
+            output
+                .blocks
+                .push_losses(self.family.ranks.below(length - 1, self.family.width) + self.origin, &top.offsets);
+            output.summary.shells.push(Shell::new(length, top.count, top.digest));
+            (top.count, top.digest) = (0, 0);
+            top.offsets.clear();
+        }
+        output.summary.openings.append(&mut self.openings);
+    }
+}

@@ -1,0 +1,121 @@
+//! Progress out of a running sweep, and the order to stop going in.
+
+use std::{
+    ops::ControlFlow,
+    sync::{
+        atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
+        mpsc,
+    },
+    time::{Duration, Instant},
+};
+
+use crate::error::{Error, ErrorKind, Result};
+
+const REPORT_INTERVAL: Duration = Duration::from_millis(100);
+
+/// How far a [`solve`](crate::Database::solve) has come.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Progress {
+    /// Positions that are finished, those from an interrupted run included.
+    pub done: u64,
+    /// Positions in all.
+    pub total: u64,
+    /// Positions that an interrupted run had finished.
+    pub resumed: u64,
+    /// Time since this call began.
+    pub elapsed: Duration,
+}
+
+impl Progress {
+    /// Positions a second in this call.
+    pub fn rate(&self) -> f64 {
+        self.done.saturating_sub(self.resumed) as f64 / self.elapsed.as_secs_f64().max(1e-9)
+    }
+
+    /// The time left at that rate, once there is a rate.
+    pub fn time_left(&self) -> Option<Duration> {
+        Duration::try_from_secs_f64(self.total.saturating_sub(self.done) as f64 / self.rate()).ok()
+    }
+}
+
+pub struct Control {
+    began: Instant,
+    deadline: Option<Instant>,
+    most_bytes: u64,
+    stopped: AtomicBool,
+    total: AtomicU64,
+    done: AtomicU64,
+    resumed: AtomicU64,
+    bytes: AtomicU64,
+}
+
+impl Control {
+    pub fn new(deadline: Option<Instant>, most_bytes: u64) -> Control {
+        let [total, done, resumed, bytes] = Default::default();
+        Control { began: Instant::now(), deadline, most_bytes, stopped: false.into(), total, done, resumed, bytes }
+    }
+
+    pub fn unlimited() -> Control {
+        Control::new(None, u64::MAX)
+    }
+
+    pub fn expect(&self, positions: u64) {
+        self.total.fetch_add(positions, Relaxed);
+    }
+
+    pub fn advance(&self, positions: u64) {
+        self.done.fetch_add(positions, Relaxed);
+    }
+
+    pub(super) fn skip(&self, positions: u64) {
+        self.resumed.fetch_add(positions, Relaxed);
+        self.advance(positions);
+    }
+
+    /// Fails once the work should stop.
+    pub fn check(&self) -> Result<()> {
+        let is_late = self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
+        if is_late || self.stopped.load(Relaxed) { Err(Error::interrupted()) } else { Ok(()) }
+    }
+
+    pub(super) fn spend_bytes(&self, bytes: u64) -> Result<()> {
+        if self.bytes.fetch_add(bytes, Relaxed) + bytes > self.most_bytes {
+            return Err(Error::new(ErrorKind::NoRoom, "the tables have outgrown their budget; raise it to go on"));
+        }
+        Ok(())
+    }
+
+    pub fn progress(&self) -> Progress {
+        let [done, total, resumed] = [&self.done, &self.total, &self.resumed].map(|count| count.load(Relaxed));
+        Progress { done, total: total.max(done), resumed, elapsed: self.began.elapsed() }
+    }
+
+    /// Runs `work` in a pool of `threads` threads. The calling thread stays free to call `report` now and then, so
+    /// `report` need not be `Send`, and may handle signals.
+    pub fn supervise<T: Send>(
+        &self,
+        threads: usize,
+        report: &mut dyn FnMut(&Progress) -> ControlFlow<()>,
+        work: impl FnOnce() -> Result<T> + Send,
+    ) -> Result<T> {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+        let pool = pool.map_err(|cause| {
+            Error::new(ErrorKind::Io, format!("cannot start {threads} threads: {cause}; use fewer"))
+        })?;
+        let mut report = || self.stopped.fetch_or(report(&self.progress()).is_break(), Relaxed);
+        let (sender, receiver) = mpsc::channel();
+        report();
+        let result = pool.in_place_scope(|scope| {
+            scope.spawn(move |_| drop(sender.send(work())));
+            loop {
+                match receiver.recv_timeout(REPORT_INTERVAL) {
+                    Err(mpsc::RecvTimeoutError::Timeout) => drop(report()),
+                    other => return other,
+                }
+            }
+        });
+        report();
+        result.expect("the scope passes on a panic of the work")
+    }
+}
