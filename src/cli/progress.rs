@@ -1,0 +1,95 @@
+//! Progress on standard error, and the signals that stop a run.
+
+use std::{
+    io::{IsTerminal, stderr},
+    ops::ControlFlow,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
+    time::{Duration, Instant, SystemTime},
+};
+
+use indicatif::{ProgressBar, ProgressStyle};
+use signal_hook::{consts, flag};
+
+use super::output::note;
+use crate::{
+    Progress,
+    database::estimate::{count, duration},
+};
+
+const FIRST_LINE: Duration = Duration::from_secs(1);
+const LONGEST_PAUSE: Duration = Duration::from_secs(60);
+
+/// A bar on a terminal; elsewhere, timestamped lines at growing intervals.
+pub struct Meter {
+    bar: Option<ProgressBar>,
+    began: Instant,
+    /// When the next line is due; never, for a rank that does not print.
+    next_line: Option<Duration>,
+    stop: Arc<AtomicBool>,
+}
+
+impl Meter {
+    /// From now on, the first Ctrl-C or SIGTERM asks the work to stop, and the second ends the process.
+    pub fn new(is_shown: bool) -> Meter {
+        let stop = Arc::new(AtomicBool::new(false));
+        // Without a handler the signal simply ends the process, which loses nothing either.
+        for signal in [consts::SIGINT, consts::SIGTERM] {
+            let _ = flag::register_conditional_shutdown(signal, 130, stop.clone())
+                .and_then(|_| flag::register(signal, stop.clone()));
+        }
+        // Handled, a file size limit becomes a write error that can be reported.
+        let _ = flag::register(consts::SIGXFSZ, Arc::default());
+        let style = ProgressStyle::with_template("{bar:32} {percent:>3}% {wide_msg}")
+            .unwrap_or_else(|_| ProgressStyle::default_bar());
+        let bar = (is_shown && stderr().is_terminal())
+            .then(|| ProgressBar::new(1).with_style(style))
+            .filter(|bar| !bar.is_hidden());
+        Meter { bar, began: Instant::now(), next_line: is_shown.then_some(FIRST_LINE), stop }
+    }
+
+    pub fn update(&mut self, progress: &Progress) -> ControlFlow<()> {
+        let left = progress
+            .time_left()
+            .map_or("time left unknown".to_owned(), |left| format!("{} left", duration(left.as_secs_f64())));
+        let pace = format!("{} positions/s, {left}", count(progress.rate()));
+        let elapsed = self.began.elapsed();
+        match &self.bar {
+            _ if progress.total == 0 => {}
+            Some(bar) => {
+                bar.set_length(progress.total);
+                bar.set_position(progress.done);
+                bar.set_message(pace);
+            }
+            None if self.next_line.is_some_and(|due| elapsed >= due) => {
+                let percent = 100.0 * progress.done as f64 / progress.total as f64;
+                log(format_args!("{percent:.1}% of {} positions, {pace}", count(progress.total as f64)));
+                self.next_line = Some(elapsed + elapsed.min(LONGEST_PAUSE));
+            }
+            None => {}
+        }
+        if self.stop.load(Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+
+    /// Prints lines beside the bar.
+    pub fn announcer(&self) -> impl Fn(&str) + use<> {
+        let (bar, is_shown) = (self.bar.clone(), self.next_line.is_some());
+        move |line| match &bar {
+            Some(bar) => bar.println(line),
+            None if is_shown => log(format_args!("{line}")),
+            None => {}
+        }
+    }
+}
+
+fn log(message: std::fmt::Arguments) {
+    note!("{} {message}", humantime::format_rfc3339_seconds(SystemTime::now()));
+}
+
+impl Drop for Meter {
+    fn drop(&mut self) {
+        self.bar.iter().for_each(ProgressBar::finish_and_clear);
+    }
+}

@@ -1,0 +1,216 @@
+//! What a stage will cost. The constants are fitted to runs on the machine in `docs/performance.md`.
+
+use std::fmt;
+
+use serde::{Serialize, Serializer, ser::SerializeMap};
+
+use crate::{
+    bits::Backend,
+    position::{Board, Space},
+    table::Content,
+};
+
+/// What a [`solve`](crate::Database::solve) would take. It serialises to the JSON of `chomp solve --dry-run`.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Estimate {
+    /// Positions inside the board; a lower bound if they are too many to count.
+    pub positions: f64,
+    /// Wall time for what is not stored yet.
+    pub seconds: f64,
+    /// Disk space that this adds, scratch files included.
+    pub disk_bytes: f64,
+    /// Peak heap. Mapped tables use the page cache besides.
+    pub memory_bytes: f64,
+    pub(crate) exact_positions: Option<u128>,
+    pub(super) is_lower_bound: bool,
+}
+
+impl Estimate {
+    fn new(positions: f64, nanoseconds: f64, disk_bytes: f64, memory_bytes: f64) -> Estimate {
+        let [positions, seconds, disk_bytes, memory_bytes] =
+            [positions, nanoseconds * 1e-9, disk_bytes, memory_bytes].map(|x| x.min(1e300));
+        Estimate { positions, seconds, disk_bytes, memory_bytes, ..Estimate::default() }
+    }
+
+    /// Of this work followed by `next`.
+    pub(super) fn then(self, next: Estimate) -> Estimate {
+        Estimate {
+            positions: self.positions + next.positions,
+            seconds: self.seconds + next.seconds,
+            disk_bytes: self.disk_bytes + next.disk_bytes,
+            memory_bytes: self.memory_bytes.max(next.memory_bytes),
+            ..self
+        }
+    }
+
+    pub(super) fn on(self, threads: usize, backend: Backend) -> Estimate {
+        let cores = threads.min(std::thread::available_parallelism().map_or(1, usize::from)) as f64;
+        let slowdown = match backend.name() {
+            "avx512" => 1.0,
+            "avx2" => 1.4,
+            _ => 3.0,
+        };
+        let scratch = self.memory_bytes.min(THREAD_BYTES) * (threads - 1) as f64;
+        Estimate {
+            seconds: self.seconds * slowdown / cores.powf(0.9),
+            memory_bytes: self.memory_bytes + scratch,
+            ..self
+        }
+    }
+}
+
+const THREAD_BYTES: f64 = 25e6;
+/// Memory and disk for the counts and openings of one height.
+const HEIGHT_BYTES: [f64; 2] = [300.0, 45.0];
+
+/// The number of diagrams of `columns` columns lower than `height`.
+fn below(height: u32, columns: u32) -> f64 {
+    (1..=columns).map(|k| (f64::from(height) + f64::from(k) - 1.0) / f64::from(k)).product()
+}
+
+/// The share of losses among the positions of a family up to `height`.
+fn loss_density(width: u32, height: u32) -> f64 {
+    let (short, long) = (f64::from(width.min(height)), f64::from(width.max(height)));
+    let fibres = short / (short + long);
+    (fibres * 3.3 / (short * short) * (1.0 - 0.55 * (short / long).sqrt()) * short.powf(0.25) / 1.3).min(fibres)
+}
+
+/// The losses that a volume of a family stores, and their bytes.
+fn stored_losses(width: u32, from: u32, to: u32) -> (f64, f64) {
+    let square = if (from..to).contains(&(width - 1)) { below(width, width - 1) } else { 0.0 };
+    let density = loss_density(width, to);
+    let losses = (below(to, width) - below(from, width) - square) * density;
+    (losses, losses * (2.0 - density.log2()) / 8.0 + f64::from(to - from) * HEIGHT_BYTES[1] + 200.0)
+}
+
+pub(super) fn of_grid(width: u32, from: u32, to: u32, content: Content) -> Estimate {
+    let (positions, heights) = (below(to, width) - below(from, width), f64::from(to - from));
+    let (width_f, to_f) = (f64::from(width), f64::from(to));
+    let per_height = f64::from(to) * (HEIGHT_BYTES[0] + 16.0 * width_f);
+    if content == Content::Losses {
+        let (losses, bytes) = stored_losses(width, from, to);
+        let length_penalty = (to_f / 60.0).max(1.0).powf(0.6);
+        let nanoseconds = losses * 32.0 * length_penalty
+            + positions * 0.03
+            + heights * (500.0 + 20.0 * width_f * to_f * f64::from(width > 1));
+        return Estimate::new(
+            positions,
+            nanoseconds + 1e5,
+            bytes,
+            THREAD_BYTES.min(positions * 4.0) + losses / 50.0 + per_height,
+        );
+    }
+    // Values run to about two thirds of the cells, and each 128 of them cost a pass.
+    let largest = 0.62 * width_f * to_f;
+    let bytes_each = if largest < 256.0 {
+        1.0
+    } else if largest < 65_536.0 {
+        2.0 - (256.0 / largest).powf(width_f)
+    } else {
+        4.0
+    };
+    let passes = (0.8 * largest / 128.0).max(1.0);
+    let nanoseconds = (positions * 7.5 + heights * 100.0) * passes + 1e5;
+    let piece = if to >= 24 * width { 4e6 } else { 1.3e5 };
+    let memory = positions.min(piece) * 100.0 + positions / 200.0 + per_height;
+    Estimate::new(
+        positions,
+        nanoseconds,
+        positions * bytes_each * 1.003 + heights * 2.0 * HEIGHT_BYTES[1] + 200.0,
+        memory,
+    )
+}
+
+/// `None` if a sheet has too many fibres for the kernel.
+pub(super) fn of_strip(width: u32, from: u32, to: u32) -> Option<Estimate> {
+    let (fibres, sheet, words) = (below(to + 1, width - 1), below(to + 1, width - 2), f64::from(to - from) / 64.0);
+    let (losses, bytes) = stored_losses(width, from, to);
+    let replay = stored_losses(width, 0, from.max(1)).0 * 60.0;
+    let crossing = match width {
+        2 | 3 => words * f64::from(to) * 3.0,
+        _ => words * fibres * 0.02 + (fibres - below(from + 1, width - 1)) * 1.5,
+    };
+    let memory = fibres / 8.0 * 0.7
+        + sheet * 8.0 * words.clamp(1.0, 4.0)
+        + f64::from(to) * 2.0 * HEIGHT_BYTES[0]
+        + losses / 50.0;
+    let estimate =
+        Estimate::new(below(to, width) - below(from, width), losses * 9.0 + crossing + replay + 1e5, bytes, memory);
+    (sheet < 2e9).then_some(estimate)
+}
+
+fn of_ideals(positions: f64, elements: f64, nodes: f64, content: Content) -> Estimate {
+    let density = (3.4 / elements.powf(0.92)).min(0.3);
+    let (nanoseconds, bytes) = match content {
+        Content::Losses => (1.2, density * (2.0 - density.log2()) / 8.0),
+        Content::Values => (18.0, if elements < 400.0 { 1.003 } else { 2.0 }),
+    };
+    let setup = (nodes * 10e3).min(positions * 30.0) + nodes * 500.0;
+    let memory = THREAD_BYTES.min(positions * 100.0)
+        + (nodes * 10e3).min(1e9).min(positions * 100.0)
+        + positions * bytes / 100.0;
+    Estimate::new(positions, positions * nanoseconds + setup + 1e5, positions * bytes + 300.0 + 10.0 * elements, memory)
+}
+
+pub(super) fn of_space(space: &Space, content: Content) -> Estimate {
+    of_ideals(space.ideals.len() as f64, space.poset.len().max(1) as f64, space.ideals.node_count() as f64, content)
+}
+
+pub(super) fn of_hopeless(board: &Board, at_least: f64, content: Content) -> Estimate {
+    let cells = board.sides().iter().map(|&side| f64::from(side)).product::<f64>().clamp(100.0, 1e18);
+    let estimate = match (board, content) {
+        (&Board::Flat { short, long }, Content::Losses) => {
+            let losses = at_least * loss_density(short, long);
+            Estimate::new(at_least, losses * 30.0, losses * 1.3, losses / 50.0)
+        }
+        _ => of_ideals(at_least, cells, 1e6, content),
+    };
+    let is_lower_bound = !(2..=3).contains(&board.sides().len()) || at_least >= 1e300;
+    Estimate { exact_positions: board.exact_positions(), is_lower_bound, ..estimate }
+}
+
+pub(crate) fn bytes(count: f64) -> String {
+    if count < 1e18 { bytesize::ByteSize(count as u64).display().si().to_string() } else { format!("{count:.1e} B") }
+}
+
+pub(crate) fn duration(seconds: f64) -> String {
+    let units = [(31_557_600.0, "years"), (86_400.0, "days"), (3600.0, "h"), (60.0, "min")];
+    match units.into_iter().find(|(unit, _)| seconds >= 2.0 * unit).unwrap_or((1.0, "s")) {
+        (unit, name) if seconds / unit >= 1e4 => format!("{:.1e} {name}", seconds / unit),
+        (unit, name) => format!("{:.*} {name}", if seconds < 1.0 { 2 } else { 1 }, seconds / unit),
+    }
+}
+
+pub(crate) fn count(number: f64) -> String {
+    if number < 1e6 { format!("{number:.0}") } else { format!("{number:.2e}") }
+}
+
+impl fmt::Display for Estimate {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (bound, about) = if self.is_lower_bound { ("at least ", "at least") } else { ("", "about") };
+        let (time, disk, memory) = (duration(self.seconds), bytes(self.disk_bytes), bytes(self.memory_bytes));
+        write!(
+            f,
+            "{bound}{} positions, needing {about} {time}, {disk} of disk and {memory} of memory",
+            count(self.positions)
+        )
+    }
+}
+
+impl Serialize for Estimate {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(None)?;
+        let whole = |map: &mut S::SerializeMap, name, exact: Option<u128>, rough: f64| match exact
+            .or((rough < 1e30).then_some(rough as u128))
+        {
+            Some(number) => map.serialize_entry(name, &number),
+            None => map.serialize_entry(name, &rough),
+        };
+        whole(&mut map, "positions", self.exact_positions, self.positions)?;
+        map.serialize_entry("estimated_seconds", &self.seconds)?;
+        whole(&mut map, "estimated_disk_bytes", None, self.disk_bytes)?;
+        whole(&mut map, "estimated_memory_bytes", None, self.memory_bytes)?;
+        map.end()
+    }
+}

@@ -1,0 +1,51 @@
+//! A fast engine for Chomp: win/loss and Grundy tables for m×n boards, boxes and any poset.
+//!
+//! Parse a [`Position`], open a [`Database`] and ask. Small positions need no tables; for large ones, solve their
+//! board once.
+//!
+//! ```
+//! use std::ops::ControlFlow;
+//!
+//! use chompdb::{Database, Move, Outcome, SolveOptions};
+//!
+//! # let scratch = tempfile::tempdir().unwrap();
+//! # let directory = scratch.path();
+//! let database = Database::open(directory)?;
+//! let board = "8x10".parse()?;
+//! database.solve(&board, &SolveOptions::default(), |progress| {
+//!     eprintln!("{} of {} positions", progress.done, progress.total);
+//!     ControlFlow::Continue(())
+//! })?;
+//!
+//! assert_eq!(database.winning_moves(&board)?, [Move::Cell(vec![4, 9]), Move::Cell(vec![5, 6])]);
+//! assert_eq!(database.probe(&"10,10,10,8^5".parse()?)?, Outcome::Loss);
+//! # Ok::<(), chompdb::Error>(())
+//! ```
+//!
+//! Outcomes are for the player to move, coordinates count from 1, and the poison alone is a loss of Grundy value 0.
+//! The default features build the `chomp` program; a library user can turn them off.
+
+// Much of the crate's interior serves the program alone.
+#![cfg_attr(not(feature = "server"), allow(dead_code, unused_imports))]
+
+#[cfg(not(all(unix, target_pointer_width = "64")))]
+compile_error!("chompdb maps whole tables and locks files, for which it needs a 64-bit Unix");
+
+mod bits;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
+mod database;
+mod error;
+mod kernel;
+mod picture;
+mod position;
+mod sweep;
+mod table;
+
+pub use crate::{
+    database::{Answer, Database, Detail, Estimate, Export, Opening, Openings, SolveOptions, Source, Stats},
+    error::{Error, ErrorKind, Result},
+    position::{Move, Outcome, Position},
+    sweep::Progress,
+};

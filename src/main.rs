@@ -1,0 +1,5 @@
+//! The `chomp` program.
+
+fn main() -> std::process::ExitCode {
+    chompdb::cli::main()
+}

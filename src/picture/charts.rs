@@ -1,0 +1,71 @@
+//! One square for each full board up to M×N.
+
+use super::svg::{Grid, INK, PAPER, Svg};
+use crate::{
+    database::Opening,
+    position::{Move, joined},
+};
+
+/// The most boards in a chart.
+pub const MAX_BOARDS: u64 = 40_000;
+
+/// Each opening at (rows, columns), and mirrored where that lies in the chart too.
+fn placed(openings: &[Opening], [rows, columns]: [u32; 2]) -> impl Iterator<Item = (u32, u32, Vec<Move>, &Opening)> {
+    let both = openings.iter().flat_map(|opening| {
+        let (short, long) = (opening.board[0], opening.board[1]);
+        let mirrored = (long > short)
+            .then(|| (long, short, opening.winning_moves.iter().map(Move::transposed).collect(), opening));
+        [Some((short, long, opening.winning_moves.clone(), opening)), mirrored]
+    });
+    both.flatten().filter(move |&(row, column, ..)| row <= rows && column <= columns)
+}
+
+/// With `xy`, cells are written (column, row).
+pub fn openings_svg(openings: &[Opening], sides: [u32; 2], xy: bool) -> String {
+    let (grid, mut svg) = (Grid { rows: sides[0], columns: sides[1], step: 40.0 }, Svg::default());
+    for (row, column, moves, _) in placed(openings, sides) {
+        let moves: Vec<Move> =
+            moves.iter().map(|choice| if xy { choice.transposed() } else { choice.clone() }).collect();
+        let (fill, colour) = match moves.len() {
+            0 | 1 => ("#efe2d2", INK),
+            2 => ("#f6a821", INK),
+            _ => ("#c2185b", PAPER),
+        };
+        svg.rectangle(grid.square(row, column), fill, format_args!("{row}x{column}: {}", joined(&moves, " ")));
+        let [x, y] = grid.centre(row, column);
+        for (line, choice) in moves.iter().enumerate() {
+            let y = y + 11.5 * (line as f64 - (moves.len() - 1) as f64 / 2.0);
+            svg.label([x, y], 10.5, colour, choice.compact().replace(':', ","));
+        }
+    }
+    let order = if xy { "column,row" } else { "row,column" };
+    let title = format!("Winning openings ({order}) of every board up to {}x{}", sides[0], sides[1]);
+    grid.finish(svg, &[title, "Orange: two winning openings. Crimson: three or more.".to_owned()])
+}
+
+pub fn grundy_svg(openings: &[Opening], sides: [u32; 2]) -> String {
+    let (grid, mut svg) = (Grid { rows: sides[0], columns: sides[1], step: 32.0 }, Svg::default());
+    let most = openings.iter().filter_map(|opening| opening.grundy).max().unwrap_or(0);
+    for (row, column, _, opening) in placed(openings, sides) {
+        let value = opening.grundy.unwrap_or(0);
+        let heat = value as f64 / most.max(1) as f64;
+        svg.rectangle(grid.square(row, column), &colour(heat), format_args!("{row}x{column}: {value}"));
+        svg.label(grid.centre(row, column), 12.0, if heat > 0.55 { PAPER } else { INK }, value);
+    }
+    grid.finish(
+        svg,
+        &[
+            format!("Grundy values of every board up to {}x{}", sides[0], sides[1]),
+            format!("Pale is 0, and darkest is {most}."),
+        ],
+    )
+}
+
+/// From cream through caramel to dark chocolate.
+fn colour(heat: f64) -> String {
+    const STOPS: [[f64; 3]; 3] = [[255.0, 243.0, 214.0], [226.0, 135.0, 54.0], [64.0, 20.0, 24.0]];
+    let (from, share) = if heat < 0.5 { (0, 2.0 * heat) } else { (1, 2.0 * heat - 1.0) };
+    let [red, green, blue] =
+        std::array::from_fn(|i| (STOPS[from][i] * (1.0 - share) + STOPS[from + 1][i] * share) as u8);
+    format!("#{red:02x}{green:02x}{blue:02x}")
+}

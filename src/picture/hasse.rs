@@ -1,0 +1,77 @@
+//! Hasse diagrams of small posets.
+
+use super::svg::{CHOCOLATE, INK, PAPER, POISON, Svg, WINNING, text_width};
+use crate::{
+    database::Answer,
+    position::{Kind, Move, Poset, Position},
+};
+
+pub const MAX_ELEMENTS: usize = 300;
+const FONT: f64 = 13.0;
+const ROW: f64 = 70.0;
+const BOX: f64 = 24.0;
+
+/// The poison's name, the other elements' moves, and their poset.
+fn elements(position: &Position) -> Option<(String, Vec<Move>, Poset)> {
+    if position.unsorted_moves().nth(MAX_ELEMENTS).is_some() {
+        return None;
+    }
+    if let Kind::Poset(remainder) = &position.kind {
+        let (whole, left) = (remainder.poset(), remainder.elements().iter_ones().collect::<Vec<_>>());
+        let poison = whole.poison().map_or("(poison)".to_owned(), |poison| poison.to_string());
+        return Some((
+            poison,
+            left.iter().map(|&element| remainder.label(element)).collect(),
+            whole.poset().restricted(&left),
+        ));
+    }
+    let solid = position.as_solid()?;
+    let (poset, cells) = Poset::of_cells(&solid)?;
+    Some((solid.poison().to_string(), cells.iter().map(|cell| solid.label_on_long_axes(cell)).collect(), poset))
+}
+
+pub fn draw(answer: &Answer, captions: &[String]) -> Option<String> {
+    let (poison, moves, poset) = elements(&answer.position)?;
+    // The poison becomes element 0, and the others move up by one.
+    let names: Vec<String> = [poison].into_iter().chain(moves.iter().map(Move::to_string)).collect();
+    let covers = |element: usize| match &poset.lower()[element - 1][..] {
+        [] => vec![0],
+        lower => lower.iter().map(|&smaller| smaller as usize + 1).collect(),
+    };
+    let mut rows = vec![vec![0]];
+    for (element, level) in (1..).zip(poset.levels()) {
+        rows.resize(rows.len().max(level + 2), Vec::new());
+        rows[level + 1].push(element);
+    }
+    let box_width = |element: usize| text_width(&names[element], FONT) + 14.0;
+    let slot = (0..names.len()).map(box_width).fold(0.0, f64::max) + 14.0;
+    let (width, top) = (slot * rows.iter().map(Vec::len).max()? as f64, rows.len() - 1);
+    let mut centres = vec![[0.0; 2]; names.len()];
+    for (level, row) in rows.iter_mut().enumerate() {
+        // Placing each element over the middle of those it covers avoids most crossings.
+        let middle = |&element: &usize| {
+            covers(element).iter().map(|&smaller| centres[smaller][0]).sum::<f64>() / covers(element).len() as f64
+        };
+        row.sort_by(|a, b| middle(a).total_cmp(&middle(b)));
+        for (place, &element) in row.iter().enumerate() {
+            centres[element] = [
+                width / 2.0 + slot * (place as f64 - (row.len() - 1) as f64 / 2.0),
+                ROW * (top - level) as f64 + BOX / 2.0,
+            ];
+        }
+    }
+    let mut svg = Svg::default();
+    for element in 1..names.len() {
+        covers(element).into_iter().for_each(|smaller| svg.polygon(&[centres[element], centres[smaller]], "none"));
+    }
+    for (element, (name, &[x, y])) in names.iter().zip(&centres).enumerate() {
+        let (fill, colour) = match element {
+            0 => (POISON, PAPER),
+            _ if answer.winning_moves.contains(&moves[element - 1]) => (WINNING, INK),
+            _ => (CHOCOLATE, PAPER),
+        };
+        svg.rectangle([x - box_width(element) / 2.0, y - BOX / 2.0, box_width(element), BOX], fill, name);
+        svg.label([x, y], FONT, colour, name);
+    }
+    Some(svg.finish([width, ROW * top as f64 + BOX], captions))
+}
