@@ -71,14 +71,20 @@ impl Bitmap {
         self.0[bit / 8] &= !(1 << (bit % 8));
     }
 
-    /// Sets bit `base + offset` for each offset.
+    /// Sets bit `base + offset` for each offset; `base` is a multiple of 8.
     #[inline(always)]
     pub fn set_all(&mut self, offsets: &[u32], base: usize) {
-        let bytes = &mut self.0[..];
-        for offset in offsets {
-            let bit = base + *offset as usize;
-            bytes[bit / 8] |= 1 << (bit % 8);
+        // Neighbours often share a word, so two halves take turns, and each update has time to finish.
+        let (words, (low, high)) = (self.0[base / 8..].as_chunks_mut::<4>().0, offsets.split_at(offsets.len() / 2));
+        let mut set = |offset: u32| {
+            let word = &mut words[offset as usize / 32];
+            *word = (u32::from_le_bytes(*word) | 1 << (offset % 32)).to_le_bytes();
+        };
+        for (&first, &second) in low.iter().zip(high) {
+            set(first);
+            set(second);
         }
+        high.last().into_iter().for_each(|&last| set(last));
     }
 
     #[inline(always)]

@@ -9,7 +9,7 @@ mod simd;
 mod x86;
 
 pub use bitmap::Bitmap;
-pub use hash::{hash_words, mix};
+pub use hash::hash_words;
 pub use portable::Portable;
 pub use scan::{SCAN_SLACK, low_bits, ones, word_at};
 pub(crate) use simd::with_simd;

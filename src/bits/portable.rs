@@ -24,6 +24,7 @@ macro_rules! lanewise {
 
 impl Simd for Portable {
     type Vector = Lanes;
+    type Set = u128;
     const LANES: usize = LANES;
 
     #[inline]
@@ -104,9 +105,42 @@ impl Simd for Portable {
     }
 
     #[inline(always)]
-    fn gather_bits(self, source: &[u8; 64], gather: &Gather) -> u64 {
-        let bit = |i: usize| source[usize::from(gather.bytes[i]) % 64] & gather.masks[i] != 0;
-        (0..64).fold(0, |bits, i| bits | u64::from(bit(i)) << i)
+    fn gather_bits(self, source: Lanes, gather: &Gather) -> [u64; 4] {
+        let bit = |&index: &u8| u64::from(source[usize::from(index / 32)] >> (index % 32) & 1);
+        gather.0.each_ref().map(|indices| indices.iter().rfold(0, |bits, index| bits << 1 | bit(index)))
+    }
+
+    #[inline(always)]
+    fn load_set(self, set: &u128) -> u128 {
+        *set
+    }
+
+    #[inline(always)]
+    fn store_set(self, set: u128, slot: &mut u128) {
+        *slot = set;
+    }
+
+    #[inline(always)]
+    fn unite_sets(self, a: u128, b: u128) -> u128 {
+        a | b
+    }
+
+    #[inline(always)]
+    fn lowest_absent(self, set: u128) -> u128 {
+        !set & set.wrapping_add(1)
+    }
+
+    #[inline(always)]
+    fn load_sets(self, sets: &[u128]) -> Lanes {
+        let sets = &sets[..LANES / 4];
+        from_fn(|i| (sets[i / 4] >> (i % 4 * 32)) as u32)
+    }
+
+    #[inline(always)]
+    fn store_sets(self, vector: Lanes, sets: &mut [u128]) {
+        for (set, lanes) in sets[..LANES / 4].iter_mut().zip(vector.as_chunks::<4>().0) {
+            *set = lanes.iter().rfold(0, |set, &lane| set << 32 | u128::from(lane));
+        }
     }
 
     #[inline(always)]

@@ -13,6 +13,8 @@ pub const MAX_LANES: usize = 16;
 /// Loads and stores touch one whole vector at the start of their slice, and panic if it is shorter.
 pub trait Simd: Copy + Send + Sync + 'static {
     type Vector: Copy;
+    /// One set of 128 bits, in whatever register suits it.
+    type Set: Copy;
     const LANES: usize;
     const BYTES: usize = 4 * Self::LANES;
 
@@ -51,14 +53,29 @@ pub trait Simd: Copy + Send + Sync + 'static {
     #[inline(always)]
     fn prefetch<T>(self, _data: &[T], _ahead: usize) {}
 
-    /// The 64 bits of `source` that `gather` names.
-    fn gather_bits(self, source: &[u8; 64], gather: &Gather) -> u64;
+    /// The bits that `gather` names among the first 256 of `source`.
+    fn gather_bits(self, source: Self::Vector, gather: &Gather) -> [u64; 4];
+
+    fn load_set(self, set: &u128) -> Self::Set;
+    fn store_set(self, set: Self::Set, slot: &mut u128);
+    fn unite_sets(self, a: Self::Set, b: Self::Set) -> Self::Set;
+    /// Only the lowest bit that `set` lacks.
+    fn lowest_absent(self, set: Self::Set) -> Self::Set;
+    fn load_sets(self, sets: &[u128]) -> Self::Vector;
+    fn store_sets(self, vector: Self::Vector, sets: &mut [u128]);
 
     /// ORs lane `i` of the four planes, lowest first, into `sets[i]`.
     fn merge_planes(self, planes: [Self::Vector; 4], sets: &mut [u128]);
 
+    /// Adds byte `i` of every source to `sets[i]`, for each `i` below `len` rounded up to 64; bytes from 128 on add
+    /// nothing. Returns `false`, having done nothing, on a back end that has no faster way than by [`Simd::shl`].
+    #[inline(always)]
+    fn add_bytes_to_sets(self, _sources: &[&[u8]], _len: usize, _sets: &mut [u128]) -> bool {
+        false
+    }
+
     /// Lists the zeros among the first `len` bits of `bytes`, which are few, and returns their number.
-    /// `bytes` must be padded to whole words, and `out` needs room for `len + SCAN_SLACK` entries.
+    /// `bytes` must be padded to whole words, and `out` needs room for [`SCAN_SLACK`] entries more.
     #[inline(always)]
     fn list_zeros(self, bytes: &[u8], len: usize, out: &mut [u32]) -> usize {
         scan::list_sparse_zeros(bytes, len, out)
@@ -71,20 +88,17 @@ pub trait Simd: Copy + Send + Sync + 'static {
     }
 }
 
-/// For each of 64 bits, where among 512 to take it from.
+/// For each of 256 bits, where among 256 to take it from.
 #[repr(align(64))]
-pub struct Gather {
-    pub(super) bytes: [u8; 64],
-    pub(super) masks: [u8; 64],
-}
+pub struct Gather(pub(super) [[u8; 64]; 4]);
 
 impl Gather {
-    /// Bits past the end of `indices` come out as 0.
+    pub const BITS: usize = 256;
+
+    /// Bits past the end of `indices` are arbitrary.
     pub fn new(indices: &[u16]) -> Gather {
-        let mut gather = Gather { bytes: [0; 64], masks: [0; 64] };
-        for (i, &index) in indices.iter().enumerate() {
-            (gather.bytes[i], gather.masks[i]) = ((index / 8) as u8, 1 << (index % 8));
-        }
+        let mut gather = Gather([[0; 64]; 4]);
+        gather.0.as_flattened_mut().iter_mut().zip(indices).for_each(|(slot, &index)| *slot = index as u8);
         gather
     }
 }

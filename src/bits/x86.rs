@@ -47,7 +47,30 @@ macro_rules! intrinsics {
     )*};
 }
 
+/// Both back ends keep a single set in a 128-bit register.
+macro_rules! single_sets {
+    () => {
+        type Set = __m128i;
+
+        intrinsics! {
+            fn load_set(set: &u128) -> __m128i { _mm_load_si128(std::ptr::from_ref(set).cast()) }
+            fn store_set(set: __m128i, slot: &mut u128) { _mm_store_si128(std::ptr::from_mut(slot).cast(), set) }
+            fn unite_sets(a: __m128i, b: __m128i) -> __m128i { _mm_or_si128(a, b) }
+            fn lowest_absent(set: __m128i) -> __m128i {
+                // Adds 1 to the low word, and to the high word too if the low one is full.
+                let ones = _mm_set1_epi8(-1);
+                _mm_andnot_si128(set, _mm_sub_epi64(set, _mm_unpacklo_epi64(ones, _mm_cmpeq_epi64(set, ones))))
+            }
+        }
+    };
+}
+
+/// Byte `i` has bit `i`.
+const SINGLE_BITS: i64 = 0x8040_2010_0804_0201_u64 as i64;
+
 impl Simd for Avx2 {
+    single_sets!();
+
     type Vector = __m256i;
     const LANES: usize = 8;
 
@@ -87,23 +110,20 @@ impl Simd for Avx2 {
         fn full_words(a: __m256i) -> u32 {
             _mm256_movemask_pd(_mm256_castsi256_pd(_mm256_cmpeq_epi64(a, _mm256_set1_epi64x(-1)))) as u32
         }
-        fn gather_bits(source: &[u8; 64], gather: &Gather) -> u64 {
-            let mut bits = 0;
-            for half in [0, 32] {
-                let indices = _mm256_loadu_si256(gather.bytes[half..half + 32].as_ptr().cast());
-                let mut quarters = [indices; 4];
-                for (quarter, bytes) in quarters.iter_mut().zip(source.as_chunks::<16>().0) {
-                    let table = _mm256_broadcastsi128_si256(_mm_loadu_si128(bytes.as_ptr().cast()));
-                    *quarter = _mm256_shuffle_epi8(table, indices);
-                }
-                let (odd, upper) = (_mm256_slli_epi16(indices, 3), _mm256_slli_epi16(indices, 2));
-                let [a, b, c, d] = quarters;
-                let bytes = _mm256_blendv_epi8(_mm256_blendv_epi8(a, b, odd), _mm256_blendv_epi8(c, d, odd), upper);
-                let masks = _mm256_loadu_si256(gather.masks[half..half + 32].as_ptr().cast());
-                let clear = _mm256_cmpeq_epi8(_mm256_and_si256(bytes, masks), _mm256_setzero_si256());
-                bits |= u64::from(!_mm256_movemask_epi8(clear) as u32) << half;
+        fn load_sets(sets: &[u128]) -> __m256i { _mm256_loadu_si256(sets[..2].as_ptr().cast()) }
+        fn store_sets(a: __m256i, sets: &mut [u128]) { _mm256_storeu_si256(sets[..2].as_mut_ptr().cast(), a) }
+        fn gather_bits(source: __m256i, gather: &Gather) -> [u64; 4] {
+            let (low, high) = (_mm256_permute4x64_epi64(source, 0x44), _mm256_permute4x64_epi64(source, 0xee));
+            let (nibble, mut words) = (_mm256_set1_epi8(15), [0; 4]);
+            for (half, indices) in gather.0.as_flattened().as_chunks::<32>().0.iter().enumerate() {
+                let indices = _mm256_loadu_si256(indices.as_ptr().cast());
+                let places = _mm256_and_si256(_mm256_srli_epi16(indices, 3), nibble);
+                let (low, high) = (_mm256_shuffle_epi8(low, places), _mm256_shuffle_epi8(high, places));
+                let masks = _mm256_shuffle_epi8(_mm256_set1_epi64x(SINGLE_BITS), _mm256_and_si256(indices, nibble));
+                let bits = _mm256_cmpeq_epi8(_mm256_and_si256(_mm256_blendv_epi8(low, high, indices), masks), masks);
+                words[half / 2] |= u64::from(_mm256_movemask_epi8(bits) as u32) << (half % 2 * 32);
             }
-            bits
+            words
         }
         fn merge_planes(planes: [__m256i; 4], sets: &mut [u128]) {
             let [a, b, c, d] = planes;
@@ -136,6 +156,41 @@ static BYTE_INDICES: [u8; 64] = {
 
 impl Avx512 {
     intrinsics! {
+        // Plane `p` gathers byte `p` of 64 sets, in an order that the unpacking below undoes.
+        fn byte_planes(sources: &[&[u8]], at: usize) -> [__m512i; 16] {
+            let order: [u8; 64] = std::array::from_fn(|i| (i % 16 * 4 + i / 16) as u8);
+            let order = _mm512_loadu_si512(order.as_ptr().cast());
+            let mut planes = [_mm512_setzero_si512(); 16];
+            for source in sources {
+                prefetch(source, at + 256);
+                let values = _mm512_permutexvar_epi8(order, _mm512_loadu_si512(source[at..at + 64].as_ptr().cast()));
+                let words = _mm512_srli_epi16(values, 5);
+                let mut bytes = [values; 4];
+                for (byte, bits) in bytes.iter_mut().enumerate() {
+                    let table = _mm512_maskz_mov_epi64(0x11 << byte, _mm512_set1_epi64(SINGLE_BITS));
+                    *bits = _mm512_permutexvar_epi8(values, table);
+                }
+                for (word, planes) in planes.as_chunks_mut::<4>().0.iter_mut().enumerate() {
+                    let is_in_word = _mm512_permutexvar_epi8(words, _mm512_set1_epi64(0xff << (8 * word)));
+                    for (plane, bits) in planes.iter_mut().zip(bytes) {
+                        *plane = _mm512_or_si512(*plane, _mm512_and_si512(bits, is_in_word));
+                    }
+                }
+            }
+            planes
+        }
+
+        // One round of a transposition: zips the bytes of each vector with those of the one eight further on.
+        fn zip_halves(vectors: [__m512i; 16]) -> [__m512i; 16] {
+            let mut zipped = vectors;
+            for i in 0..8 {
+                zipped[2 * i] = _mm512_unpacklo_epi8(vectors[i], vectors[i + 8]);
+                zipped[2 * i + 1] = _mm512_unpackhi_epi8(vectors[i], vectors[i + 8]);
+            }
+            zipped
+        }
+
+
         // The indices of the set bits of `word`, followed by arbitrary lanes.
         fn bit_indices(word: u64) -> [__m512i; 4] {
             let indices = _mm512_loadu_si512(BYTE_INDICES.as_ptr().cast());
@@ -152,6 +207,8 @@ impl Avx512 {
 }
 
 impl Simd for Avx512 {
+    single_sets!();
+
     type Vector = __m512i;
     const LANES: usize = 16;
 
@@ -201,17 +258,37 @@ impl Simd for Avx512 {
                 _mm512_storeu_si512(out.add(i), _mm512_or_si512(_mm512_loadu_si512(out.add(i)), four));
             }
         }
-        fn gather_bits(source: &[u8; 64], gather: &Gather) -> u64 {
-            let indices = _mm512_loadu_si512(gather.bytes.as_ptr().cast());
-            let bytes = _mm512_permutexvar_epi8(indices, _mm512_loadu_si512(source.as_ptr().cast()));
-            _mm512_test_epi8_mask(bytes, _mm512_loadu_si512(gather.masks.as_ptr().cast()))
+        fn load_sets(sets: &[u128]) -> __m512i { _mm512_loadu_si512(sets[..4].as_ptr().cast()) }
+        fn store_sets(a: __m512i, sets: &mut [u128]) { _mm512_storeu_si512(sets[..4].as_mut_ptr().cast(), a) }
+        fn gather_bits(source: __m512i, gather: &Gather) -> [u64; 4] {
+            // With the source there twice, the stray bit that the 16-bit shift brings in does no harm.
+            let (source, mut words) = (_mm512_shuffle_i64x2(source, source, 0x44), [0; 4]);
+            for (word, indices) in words.iter_mut().zip(&gather.0) {
+                let indices = _mm512_loadu_si512(indices.as_ptr().cast());
+                let bytes = _mm512_permutexvar_epi8(_mm512_srli_epi16(indices, 3), source);
+                *word = _mm512_test_epi8_mask(bytes, _mm512_permutexvar_epi8(indices, _mm512_set1_epi64(SINGLE_BITS)));
+            }
+            words
         }
+    }
+
+    #[inline(always)]
+    fn add_bytes_to_sets(self, sources: &[&[u8]], len: usize, sets: &mut [u128]) -> bool {
+        for (group, sets) in sets.as_chunks_mut::<64>().0[..len.div_ceil(64)].iter_mut().enumerate() {
+            let planes = self.zip_halves(self.zip_halves(self.byte_planes(sources, 64 * group)));
+            for (four, more) in sets.as_chunks_mut::<4>().0.iter_mut().zip(self.zip_halves(self.zip_halves(planes))) {
+                self.store_sets(self.or(self.load_sets(four), more), four);
+            }
+        }
+        true
     }
 
     #[inline(always)]
     fn list_ones(self, word: u64, base: u32, out: &mut [u32; SCAN_SLACK]) {
         for (i, indices) in self.bit_indices(word).into_iter().enumerate() {
-            self.store(self.add(indices, self.splat(base)), &mut out[16 * i..]);
+            if i < 3 || word.count_ones() > 48 {
+                self.store(self.add(indices, self.splat(base)), &mut out[16 * i..]);
+            }
         }
     }
 

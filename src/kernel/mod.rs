@@ -81,17 +81,16 @@ pub struct Tuning {
 
 impl Tuning {
     pub fn standard(backend: Backend) -> Tuning {
-        let v = |name: &str, default: u64| std::env::var(name).map_or(default, |x| x.parse().unwrap()); // TUNE
         Tuning {
             backend,
-            grid_tile: 1 << v("GT", 24),
-            grid_leaf: v("GL", 16384),
-            grid_value_tile: v("GV", 1 << 17),
-            poset_tile: 1 << v("PT", 22),
-            poset_value_tile: 1 << v("PV", 16),
-            poset_leaf: v("PL", 512),
-            strip_tile: v("ST", 8192),
-            use_strip: std::env::var("STRIP").ok().map(|x| x == "1"),
+            grid_tile: 1 << 22,
+            grid_leaf: 2048,
+            grid_value_tile: 1 << 15,
+            poset_tile: 1 << 22,
+            poset_value_tile: 1 << 16,
+            poset_leaf: 256,
+            strip_tile: 1 << 17,
+            use_strip: None,
         }
     }
 
@@ -105,7 +104,7 @@ impl Tuning {
             poset_tile: 400,
             poset_value_tile: 200,
             poset_leaf: 12,
-            strip_tile: 7,
+            strip_tile: 40,
             use_strip: Some(use_strip),
         }
     }

@@ -64,7 +64,13 @@ impl Summary {
             }
         }
         for opening in other.openings {
-            match self.openings.binary_search_by(|known| known.sides.cmp(&opening.sides)) {
+            let is_last = self.openings.last().is_none_or(|last| last.sides < opening.sides);
+            let place = if is_last {
+                Err(self.openings.len())
+            } else {
+                self.openings.binary_search_by(|known| known.sides.cmp(&opening.sides))
+            };
+            match place {
                 Ok(at) => {
                     self.openings[at].cells.extend(opening.cells);
                     self.openings[at].cells.sort();

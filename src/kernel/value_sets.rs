@@ -96,7 +96,9 @@ impl Window {
     fn pull_width<S: Simd, const WIDTH: usize>(self, simd: S, runs: &[Run], len: usize, sets: &mut [Set]) {
         let sources: smallvec::SmallVec<[&[u8]; 64]> =
             runs.iter().filter(|run| run.width == WIDTH).map(|run| &run.bytes[..]).collect();
-        if sources.is_empty() {
+        if sources.is_empty()
+            || WIDTH == 1 && (self.0 > 255 || self.0 == 0 && simd.add_bytes_to_sets(&sources, len, sets))
+        {
             return;
         }
         // As many vectors at once as leave their four planes of 32 values in registers.

@@ -1,7 +1,14 @@
 //! The digest of a set of losses: the wrapping sum, over the losses, of the mixed sum of their cells' keys.
 
 use crate::bits::hash_words;
-pub use crate::bits::mix as of_loss;
+
+/// A loss's share of the digest, from the sum of its cells' keys. This is the output function of Wang Yi's wyrand,
+/// which takes one multiplication.
+#[inline(always)]
+pub fn of_loss(key: u64) -> u64 {
+    let product = u128::from(key) * u128::from(key ^ 0x8bb8_4b93_962e_acc9);
+    product as u64 ^ (product >> 64) as u64
+}
 
 /// Depends only on the sorted non-zero coordinates, so mirror images agree, and so do `1xMxN` and `MxN`.
 pub fn cell_key(cell: &[u32]) -> u64 {

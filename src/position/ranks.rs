@@ -51,13 +51,22 @@ impl Ranks {
     }
 
     /// The heights of the diagram of `columns` columns that has this rank.
-    pub fn unrank(&self, mut rank: u64, columns: usize) -> impl Iterator<Item = usize> + '_ {
-        let mut height = self.counts.len() / self.stride - 2;
+    pub fn unrank(&self, rank: u64, columns: usize) -> impl Iterator<Item = usize> + '_ {
+        self.unrank_up_to(self.counts.len() / self.stride - 2, rank, columns)
+    }
+
+    /// The same, for a diagram that is known to be at most `height` tall.
+    #[inline]
+    pub fn unrank_up_to(&self, mut height: usize, mut rank: u64, columns: usize) -> impl Iterator<Item = usize> + '_ {
+        const SHORT_WALK: usize = 24;
         (1..=columns).rev().map(move |left| {
             let mut low = 0;
-            while low < height {
+            while low + SHORT_WALK < height {
                 let middle = (low + height).div_ceil(2);
                 (low, height) = if self.below(middle, left) <= rank { (middle, height) } else { (low, middle - 1) };
+            }
+            while self.below(height, left) > rank {
+                height -= 1;
             }
             rank -= self.below(height, left);
             height

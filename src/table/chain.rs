@@ -11,12 +11,7 @@ use std::{
     },
 };
 
-use super::{
-    Content, Receipt, Run, Segment, Volume,
-    block::Block,
-    record::Entry,
-    values::{self, value_at},
-};
+use super::{Content, Receipt, Run, Segment, Volume, block::Block, record::Entry, values::value_at};
 use crate::{
     bits::{Portable, Simd},
     error::{Error, Result},
@@ -131,6 +126,7 @@ impl Table {
 
     /// Hands over the losses among the `len` ranks from `start`, less `start`, ascending and in batches.
     #[inline(never)]
+    #[expect(clippy::redundant_closure, reason = "a call through `&mut take` is not inlined, and so not vectorised")]
     pub fn read_losses<S: Simd>(&self, simd: S, start: u64, len: u32, mut take: impl FnMut(&[u32])) -> Result<()> {
         simd.run(
             #[inline(always)]
@@ -140,7 +136,13 @@ impl Table {
                     && let Some(block) = self.block_from(next, end)?
                 {
                     let bias = block.entry.start.wrapping_sub(start) as u32;
-                    let decoded = block.losses()?.decode(simd, block.overlap(next, end), bias, &mut take);
+                    let decoded = block.losses()?.decode(
+                        simd,
+                        block.overlap(next, end),
+                        bias,
+                        #[inline(always)]
+                        |batch| take(batch),
+                    );
                     decoded.map_err(|cause| block.malformed(cause))?;
                     next = block.entry.end();
                 }
@@ -158,15 +160,19 @@ impl Table {
         if start + len as u64 <= block.entry.end() && bytes.len() >= len * width + Run::SLACK {
             return Ok(Run { bytes: Cow::Borrowed(bytes), width });
         }
-        let (mut gathered, mut bytes) = (Vec::with_capacity(len), Vec::new());
-        self.scan_values(start..start + len as u64, |_, value| {
-            gathered.push(value);
-            Ok(())
-        })?;
-        values::encode(&gathered, &mut bytes);
-        let width = bytes.len() / len;
-        bytes.resize(bytes.len() + Run::SLACK, 0);
-        Ok(Run { bytes: Cow::Owned(bytes), width })
+        self.copied_run(start..start + len as u64)
+    }
+
+    /// A run that spans blocks, or ends too near the end of a file.
+    fn copied_run(&self, ranks: Range<u64>) -> Result<Run<'_>> {
+        let (mut pieces, mut next) = (smallvec::SmallVec::<[(&[u8], usize); 8]>::new(), ranks.start);
+        while next < ranks.end {
+            let block = self.block_with_value(next)?;
+            let (width, (from, to)) = (block.value_width()?, block.overlap(next, ranks.end));
+            pieces.push((&block.onward[from as usize * width..to as usize * width], width));
+            next = block.entry.end();
+        }
+        Ok(Run::joined(&pieces))
     }
 
     /// Visits each rank of a table of values with its value.

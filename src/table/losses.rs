@@ -163,6 +163,10 @@ impl<'a> Losses<'a> {
         let (mut word_index, mut mask) = (bit / 64, !low_bits(bit % 64));
         let (mut batch, mut least) = ([0u32; BATCH + SCAN_SLACK], from);
         while index < end {
+            for line in [4, 5, 6, 7] {
+                simd.prefetch(self.lows, index * self.low_width as usize / 8 + 64 * line);
+            }
+            simd.prefetch(self.unary, 8 * word_index + 192);
             let mut filled = 0;
             while filled < BATCH.min(end - index) {
                 if 8 * word_index >= self.unary.len() || end > self.count {
@@ -198,6 +202,18 @@ impl<'a> Losses<'a> {
             4 => {
                 nibbles.iter_mut().zip(&self.lows[first / 2..]).for_each(|(pair, byte)| *pair = [byte & 15, byte >> 4]);
                 &nibbles.as_flattened()[first % 2..]
+            }
+            ..=14 => {
+                // One word holds the low bits of four losses.
+                let mut lows = [[0u16; 4]; (BATCH + SCAN_SLACK) / 4];
+                for (group, lows) in lows[..batch.len().div_ceil(4)].iter_mut().enumerate() {
+                    let bit = (first + 4 * group) * width as usize;
+                    let word = word_at(self.lows, bit / 8) >> (bit % 8);
+                    *lows = [0, 1, 2, 3].map(|i| (word >> (i * width)) as u16);
+                }
+                let lows = lows.as_flattened().iter().map(|&low| u32::from(low) & low_bits(width as usize) as u32);
+                batch.iter_mut().zip(lows).enumerate().for_each(|(i, (place, low))| *place = combine(*place, i, low));
+                return;
             }
             _ => {
                 batch.iter_mut().enumerate().for_each(|(i, place)| *place = combine(*place, i, self.low(first + i)));

@@ -38,6 +38,23 @@ pub struct Run<'a> {
 impl Run<'_> {
     pub(super) const SLACK: usize = 4 * 4 * MAX_LANES;
 
+    /// From pieces of (bytes, width), widened to the widest.
+    pub(super) fn joined(pieces: &[(&[u8], usize)]) -> Run<'static> {
+        let width = pieces.iter().map(|&(_, width)| width).max().unwrap_or(1);
+        let len: usize = pieces.iter().map(|(bytes, own)| bytes.len() / own * width).sum();
+        let mut joined = Vec::with_capacity(len + Run::SLACK);
+        for &(bytes, own) in pieces {
+            match (own, width) {
+                (1, 2) => joined.extend(bytes.iter().flat_map(|&value| [value, 0])),
+                (1, 4) => joined.extend(bytes.iter().flat_map(|&value| [value, 0, 0, 0])),
+                (2, 4) => joined.extend(bytes.as_chunks().0.iter().flat_map(|&[low, high]| [low, high, 0, 0])),
+                _ => joined.extend_from_slice(bytes),
+            }
+        }
+        joined.resize(len + Run::SLACK, 0);
+        Run { bytes: Cow::Owned(joined), width }
+    }
+
     #[inline(always)]
     pub fn get(&self, index: usize) -> u32 {
         value_at(&self.bytes, self.width, index)

@@ -33,16 +33,22 @@ pub struct Leaf {
 pub struct Found {
     pub losses: Vec<u32>,
     pub digest: u64,
+    candidates: Candidates,
+}
+
+/// The unmarked positions of the current leaf.
+struct Candidates {
     ranks: Vec<u32>,
     codes: Vec<u32>,
-    /// The codes of the current leaf's losses.
+    /// The codes of those that have turned out to be losses.
     loss_codes: Vec<u32>,
 }
 
 impl Found {
     pub fn new(leaves: &[Leaf]) -> Found {
         let room = vec![0; leaves.iter().map(|leaf| leaf.codes.len()).max().unwrap_or(0) + SCAN_SLACK];
-        Found { losses: Vec::new(), digest: 0, ranks: room.clone(), codes: room.clone(), loss_codes: room }
+        let candidates = Candidates { ranks: room.clone(), codes: room.clone(), loss_codes: room };
+        Found { losses: Vec::new(), digest: 0, candidates }
     }
 }
 
@@ -72,42 +78,50 @@ impl Leaf {
     /// Finds the losses among the first `len` positions. They start at `base`, behind columns with this digest key.
     #[inline(always)]
     pub fn solve<S: Simd>(&self, simd: S, marks: &Bitmap, len: usize, (base, key): (u32, u64), found: &mut Found) {
-        let count = match self.coding {
-            Coding::Line => marks.first_zero(len).inspect(|&rank| found.ranks[0] = rank as u32).map_or(0, |_| 1),
-            Coding::Path => self.sift::<S, true>(simd, marks, len, found),
-            Coding::Heights => self.sift::<S, false>(simd, marks, len, found),
+        let mut digest = found.digest;
+        let mut record = |rank: u32| {
+            digest = digest.wrapping_add(digest::of_loss(key.wrapping_add(self.keys[rank as usize])));
+            found.losses.push(base + rank);
         };
-        let mut sum = found.digest;
-        found.losses.extend(found.ranks[..count].iter().map(|&rank| {
-            sum = sum.wrapping_add(digest::of_loss(key.wrapping_add(self.keys[rank as usize])));
-            base + rank
-        }));
-        found.digest = sum;
+        match self.coding {
+            Coding::Line => marks.first_zero(len).into_iter().for_each(|rank| record(rank as u32)),
+            Coding::Path => self.sift::<S, true>(simd, marks, len, &mut found.candidates, record),
+            Coding::Heights => self.sift::<S, false>(simd, marks, len, &mut found.candidates, record),
+        }
+        found.digest = digest;
     }
 
-    /// Moves the ranks of the losses to the front of `found.ranks`, and returns their number.
+    /// Calls `record` with the rank of each loss, ascending.
     #[inline(always)]
-    fn sift<S: Simd, const PATHS: bool>(&self, simd: S, marks: &Bitmap, len: usize, found: &mut Found) -> usize {
-        let (ranks, codes, loss_codes) = (&mut found.ranks[..], &mut found.codes[..], &mut found.loss_codes[..]);
+    fn sift<S: Simd, const PATHS: bool>(
+        &self,
+        simd: S,
+        marks: &Bitmap,
+        len: usize,
+        room: &mut Candidates,
+        mut record: impl FnMut(u32),
+    ) {
+        let (ranks, codes) = (&mut room.ranks[..], &mut room.codes[..]);
         let candidates = simd.list_zeros(marks.bytes(), len, ranks);
         for (code, &rank) in codes.iter_mut().zip(&ranks[..candidates]) {
             *code = self.codes[rank as usize];
         }
-        let mut count = 0;
+        let (loss_codes, mut count) = (&mut room.loss_codes[..], 0);
         for start in (0..candidates).step_by(BATCH) {
-            let batch: &[u32; BATCH] = codes[start..].first_chunk().expect("the list has slack");
+            let [ranks, batch]: [&[u32; BATCH]; 2] =
+                [&ranks, &codes].map(|list| list[start..].first_chunk().expect("the list has slack"));
             let mut open = low_bits(candidates - start) as u32;
             for &loss in &loss_codes[..count] {
                 open &= !parents::<S, PATHS>(simd, batch, loss);
             }
             while open != 0 {
                 let lane = open.trailing_zeros() as usize;
-                (loss_codes[count], ranks[count]) = (batch[lane], ranks[start + lane]);
-                count += 1;
                 open &= !parents::<S, PATHS>(simd, batch, batch[lane]);
+                loss_codes[count] = batch[lane];
+                count += 1;
+                record(ranks[lane]);
             }
         }
-        count
     }
 }
 

@@ -27,7 +27,9 @@ impl<'a, S: Simd> GridLosses<'a, S> {
     pub fn new(simd: S, family: Family<'a>, tuning: &Tuning) -> Self {
         let leaves = (0..family.width).map(|columns| Leaf::new(&family, columns, tuning.grid_leaf)).collect();
         let extensions = Extensions::new(&family.ranks, family.heights.end - 1, family.width, tuning.grid_leaf);
-        let cut = Cut { piece: tuning.grid_tile, run: 4 * tuning.grid_tile, isolate_square: true };
+        // Large tiles read fewer sources, but a layer needs several of them to keep the threads busy.
+        let run = (family.rank_end() / 1024).max(tuning.grid_tile / 8).min(16 * tuning.grid_tile);
+        let cut = Cut { piece: run.min(tuning.grid_tile), run, isolate_square: true };
         GridLosses { simd, family, cut, leaves, extensions }
     }
 

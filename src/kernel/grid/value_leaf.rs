@@ -1,6 +1,6 @@
 //! The smallest boxes of the Grundy kernel, as straight-line code that the compiler derives from the rules.
 
-use crate::kernel::value_sets::{Set, mex};
+use crate::{bits::Simd, kernel::value_sets::Set};
 
 /// Height plus columns of a leaf.
 pub const SPAN: usize = 8;
@@ -27,9 +27,9 @@ pub struct Stream {
 
 impl Stream {
     #[inline(always)]
-    pub fn take(&mut self) -> Set {
+    pub fn take(&mut self) -> &'static Set {
         self.next += 1;
-        SET_OF_PLACE[usize::from(self.places[self.next - 1])]
+        &SET_OF_PLACE[usize::from(self.places[self.next - 1])]
     }
 }
 
@@ -96,10 +96,11 @@ impl Rule {
 /// Turns each position's set of outside options into the set of its own value. `common` is an option of them all.
 /// `carry` receives, for the tallest slab, the values that its bites in the first column reach.
 #[inline(always)]
-pub fn solve<const COLUMNS: usize>(
+pub fn solve<S: Simd, const COLUMNS: usize>(
+    simd: S,
     sets: &mut [Set; MOST],
     carry: &mut [Set; MOST],
-    common: Set,
+    common: S::Set,
     streams: &mut [Stream],
 ) {
     let mut cuts: [&[u8; MOST]; COLUMNS] = [&[0; MOST]; COLUMNS];
@@ -109,7 +110,7 @@ pub fn solve<const COLUMNS: usize>(
         cuts[COLUMNS - removed] = places.first_chunk().expect("streams have slack");
     }
     seq_macro::seq!(RANK in 0..70 {
-        solve_one::<COLUMNS, RANK>(sets, carry, common, &cuts);
+        solve_one::<S, COLUMNS, RANK>(simd, sets, carry, common, &cuts);
     });
 }
 
@@ -124,18 +125,29 @@ const fn counts(height: usize) -> [usize; SPAN] {
 }
 
 #[inline(always)]
-fn solve_one<const COLUMNS: usize, const RANK: usize>(
+fn solve_one<S: Simd, const COLUMNS: usize, const RANK: usize>(
+    simd: S,
     sets: &mut [Set; MOST],
     carry: &mut [Set; MOST],
-    common: Set,
+    common: S::Set,
     cuts: &[&[u8; MOST]; COLUMNS],
 ) {
     let Some(rule) = (const { Rule::of(COLUMNS, RANK) }) else { return };
     let (first_column, others) = rule.options[..rule.option_count].split_at(rule.first_height);
-    let carried = first_column.iter().fold(0, |union, &option| union | sets[option]);
-    let cut = (1..COLUMNS).fold(common, |union, kept| union | SET_OF_PLACE[usize::from(cuts[kept][rule.cut_to[kept]])]);
-    if rule.first_height == SPAN - COLUMNS {
-        carry[RANK - const { below(SPAN - COLUMNS, COLUMNS) }] = carried;
+    let (mut carried, mut union) = (simd.load_set(&0), common);
+    for &option in first_column {
+        carried = simd.unite_sets(carried, simd.load_set(&sets[option]));
     }
-    sets[RANK] = mex(others.iter().fold(cut | carried | sets[RANK], |union, &option| union | sets[option]));
+    if rule.first_height == SPAN - COLUMNS {
+        simd.store_set(carried, &mut carry[RANK - const { below(SPAN - COLUMNS, COLUMNS) }]);
+    }
+    for kept in 1..COLUMNS {
+        let place = cuts[kept][rule.cut_to[kept]];
+        union = simd.unite_sets(union, simd.load_set(&SET_OF_PLACE[usize::from(place)]));
+    }
+    union = simd.unite_sets(simd.unite_sets(union, simd.load_set(&sets[RANK])), carried);
+    for &option in others {
+        union = simd.unite_sets(union, simd.load_set(&sets[option]));
+    }
+    simd.store_set(simd.lowest_absent(union), &mut sets[RANK]);
 }

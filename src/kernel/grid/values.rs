@@ -10,7 +10,7 @@ use crate::{
     error::Result,
     kernel::{
         Kernel, Output, Shell, Summary, Tile, Tuning, Worker,
-        value_sets::{SLACK, Set, Window, mex, zeros},
+        value_sets::{SLACK, Set, Window, zeros},
     },
     position::{Ranks, digest},
     table::{Run, Table},
@@ -28,7 +28,7 @@ impl<'a, S: Simd> GridValues<'a, S> {
     pub fn new(simd: S, family: Family<'a>, tuning: &Tuning) -> Self {
         // In a long, thin family each fixed column has hundreds of bites to pull, so whole slabs beat the cache.
         let is_thin = family.heights.end >= 24 * family.width;
-        let piece = tuning.grid_value_tile * if is_thin { 32 } else { 1 };
+        let piece = tuning.grid_value_tile * if is_thin { 128 } else { 1 };
         let cut = Cut { piece, run: 4 * piece, isolate_square: false };
         let (ranks, cap) = (&family.ranks, family.heights.end - 1);
         let clipped = (0..family.width - 1).map(|columns| {
@@ -54,67 +54,94 @@ impl<'a, S: Simd> GridValues<'a, S> {
         bite_heights: usize,
         bites: impl Fn(usize) -> I,
     ) -> Result<()> {
-        let (ranks, mut runs) = (&self.family.ranks, Vec::<Run>::new());
+        // All runs are looked up first, so that their first bytes arrive while others are being pulled.
+        let (ranks, mut runs, mut ends) = (&self.family.ranks, Vec::<Run>::with_capacity(128), vec![0]);
+        for left in 0..=height {
+            for start in (left..if left < height { left + 1 } else { bite_heights }).flat_map(&bites) {
+                let run = table.run(start, ranks.within(left, columns) as usize)?;
+                (0..256).step_by(64).for_each(|ahead| self.simd.prefetch(&run.bytes, ahead));
+                runs.push(run);
+            }
+            ends.push(runs.len());
+        }
         sets[0] = 0;
         for left in 0..=height {
-            let len = ranks.within(left, columns) as usize;
             if left > 0 {
                 grow(ranks, sets, left, columns);
             }
-            runs.clear();
-            for start in (left..if left < height { left + 1 } else { bite_heights }).flat_map(&bites) {
-                runs.push(table.run(start, len)?);
-            }
-            window.pull(self.simd, &runs, len, sets);
+            window.pull(self.simd, &runs[ends[left]..ends[left + 1]], ranks.within(left, columns) as usize, sets);
         }
         Ok(())
     }
 
     /// Turns the options from outside the diagrams of `carries.len()` columns up to `height` into their values.
     /// `common` is an option of them all, and `streams[n]` lists what cutting off `n` columns leads to.
-    fn descend(&self, sets: &mut [Set], height: usize, common: Set, carries: &mut [Vec<Set>], streams: &mut [Stream]) {
+    fn descend(
+        &self,
+        sets: &mut [Set],
+        height: usize,
+        common: S::Set,
+        carries: &mut [Vec<Set>],
+        streams: &mut [Stream],
+    ) {
         self.simd.run(
             #[inline(always)]
             || {
-                let (ranks, columns) = (&self.family.ranks, carries.len());
+                let (simd, ranks, columns) = (self.simd, &self.family.ranks, carries.len());
                 let Some((carry, inner)) = carries.split_last_mut().filter(|_| columns > 1) else {
                     let mut options = common;
                     for set in &mut sets[..ranks.within(height, columns) as usize] {
-                        *set = mex(options | *set);
-                        options |= *set;
+                        let value = simd.lowest_absent(simd.unite_sets(options, simd.load_set(set)));
+                        simd.store_set(value, set);
+                        options = simd.unite_sets(options, value);
                     }
                     return;
                 };
                 let (leaf, leaf_carry) = (first_leaf(sets), first_leaf(carry));
                 seq_macro::seq!(COLUMNS in 2..8 {
                     match columns {
-                        #(COLUMNS => value_leaf::solve::<COLUMNS>(leaf, leaf_carry, common, streams),)*
+                        #(COLUMNS => value_leaf::solve::<S, COLUMNS>(simd, leaf, leaf_carry, common, streams),)*
                         _ => {
-                            let cuts = streams[1..columns].iter_mut().fold(common, |union, cut| union | cut.take());
-                            (leaf[0], leaf_carry[0]) = (mex(leaf[0] | cuts), 0);
+                            let cuts = streams[1..columns].iter_mut().fold(leaf[0], |union, cut| union | cut.take());
+                            let options = simd.unite_sets(common, simd.load_set(&cuts));
+                            simd.store_set(simd.lowest_absent(options), &mut leaf[0]);
+                            leaf_carry[0] = 0;
                         }
                     }
                 });
                 for slab in SPAN.saturating_sub(columns) + 1..=height {
-                    let (old, new) =
-                        (ranks.below(slab, columns - 1) as usize, ranks.within(slab, columns - 1) as usize);
+                    let [old, new] = [slab, slab + 1].map(|height| ranks.below(height, columns - 1) as usize);
                     let (before, onward) = sets.split_at_mut(ranks.below(slab, columns) as usize);
                     let previous = &before[before.len() - old..];
-                    for ((carried, value), set) in carry[..old].iter_mut().zip(previous).zip(&mut onward[..old]) {
-                        *carried |= value;
-                        *set |= *carried;
-                    }
-                    let (lower, taller) = carry.split_at_mut(old);
-                    let clipped = &self.clipped[columns - 1][old..new];
-                    for ((carried, &source), set) in taller.iter_mut().zip(clipped).zip(&mut onward[old..new]) {
-                        *carried = lower[source as usize];
-                        *set |= *carried;
-                    }
-                    let common = common | streams[columns - 1].take();
+                    carry_on(simd, &mut carry[..new], previous, &self.clipped[columns - 1][old..new], onward);
+                    let common = simd.unite_sets(common, simd.load_set(streams[columns - 1].take()));
                     self.descend(onward, slab, common, inner, streams);
                 }
             },
         )
+    }
+}
+
+/// Adds the `previous` slab's values to the carry, grows it by its `clipped` entries, and adds it to the `next` slab.
+#[inline(always)]
+fn carry_on<S: Simd>(simd: S, carry: &mut [Set], previous: &[Set], clipped: &[u32], next: &mut [Set]) {
+    let (old, step) = (previous.len(), S::LANES / 4);
+    let ((lower, taller), (next_lower, next_taller)) = (carry.split_at_mut(old), next.split_at_mut(old));
+    let vectors = lower.chunks_exact_mut(step).zip(previous.chunks_exact(step)).zip(next_lower.chunks_exact_mut(step));
+    for ((carried, values), sets) in vectors {
+        let union = simd.or(simd.load_sets(carried), simd.load_sets(values));
+        simd.store_sets(union, carried);
+        simd.store_sets(simd.or(union, simd.load_sets(sets)), sets);
+    }
+    for at in old - old % step..old {
+        let union = simd.unite_sets(simd.load_set(&lower[at]), simd.load_set(&previous[at]));
+        simd.store_set(union, &mut lower[at]);
+        simd.store_set(simd.unite_sets(union, simd.load_set(&next_lower[at])), &mut next_lower[at]);
+    }
+    for ((carried, &source), set) in taller.iter_mut().zip(clipped).zip(next_taller) {
+        let union = simd.load_set(&lower[source as usize]);
+        simd.store_set(union, carried);
+        simd.store_set(simd.unite_sets(union, simd.load_set(set)), set);
     }
 }
 
@@ -201,10 +228,12 @@ impl<S: Simd> Worker for Scratch<'_, S> {
             #[inline(always)]
             || {
                 output.blocks.push_values(tile.start, &self.values);
+                let prefix_key = family.key(0, prefix.iter().copied());
                 zeros(kernel.simd, &self.values, |offset| {
-                    let mut heights = ranks.unrank(tile.start + offset as u64, family.width).peekable();
-                    let height = heights.peek().map_or(0, |above_bottom| above_bottom + 1);
-                    let loss = Shell::new(height, 1, digest::of_loss(family.key(0, heights)));
+                    let mut heights = ranks.unrank_up_to(last, tile.start - origin + offset as u64, columns).peekable();
+                    let height = prefix.first().or(heights.peek()).map_or(0, |above_bottom| above_bottom + 1);
+                    let key = prefix_key.wrapping_add(family.key(prefix.len(), heights));
+                    let loss = Shell::new(height, 1, digest::of_loss(key));
                     match output.summary.shells.last_mut().filter(|shell| shell.height == loss.height) {
                         Some(shell) => shell.add(&loss, 1),
                         None => output.summary.shells.push(loss),
@@ -219,7 +248,11 @@ impl<S: Simd> Worker for Scratch<'_, S> {
 fn unite<S: Simd>(simd: S, sets: &mut [Set], others: &[Set]) {
     simd.run(
         #[inline(always)]
-        || sets.iter_mut().zip(others).for_each(|(set, other)| *set |= other),
+        || {
+            for (set, other) in sets.iter_mut().zip(others) {
+                simd.store_set(simd.unite_sets(simd.load_set(set), simd.load_set(other)), set);
+            }
+        },
     );
 }
 
@@ -258,7 +291,13 @@ impl Piece {
             stream.next = 0;
         }
         window.silence_settled(&mut self.sets, values);
-        kernel.descend(&mut self.sets, height, common, &mut self.carries[..columns], &mut self.streams);
+        kernel.descend(
+            &mut self.sets,
+            height,
+            kernel.simd.load_set(&common),
+            &mut self.carries[..columns],
+            &mut self.streams,
+        );
         Ok(kernel.simd.run(
             #[inline(always)]
             || window.harvest(&self.sets, values),

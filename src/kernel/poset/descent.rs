@@ -56,7 +56,7 @@ pub struct Descent<'a, L> {
     /// A node's traces, itself included, sorted. They are the same whichever way the node is reached, since every
     /// element below one of its own must have been taken.
     traces: Vec<OnceLock<Vec<NodeId>>>,
-    plans: Vec<OnceLock<Box<Plan<L>>>>,
+    plans: Vec<OnceLock<Plan<L>>>,
 }
 
 /// Where a walk stands.
@@ -99,7 +99,7 @@ impl<'a, L> Descent<'a, L> {
     }
 
     #[cold]
-    fn plan<A: Arena<Leaf = L>>(&self, id: NodeId) -> Box<Plan<L>> {
+    fn plan<A: Arena<Leaf = L>>(&self, id: NodeId) -> Plan<L> {
         let (ideals, traces) = (&self.space.ideals, self.traces(id, &[]));
         let node = ideals.node(id);
         let narrowed = |taken| {
@@ -117,7 +117,7 @@ impl<'a, L> Descent<'a, L> {
                 key: self.space.poset.key(node.element as usize),
             }
         };
-        Box::new(Plan { has_empty_trace: traces[0] == Ideals::END, step })
+        Plan { has_empty_trace: traces[0] == Ideals::END, step }
     }
 
     /// Solves the node at `place`, whose traces are located by the entries of `offsets` from `frame` on.
@@ -142,6 +142,12 @@ impl<'a, L> Descent<'a, L> {
                 };
                 // The part without the element is at most half, so this recursion is shallow.
                 let (end, mut inner) = (offsets.len(), place);
+                for edge in [without, with] {
+                    simd.prefetch(&self.plans[edge.child as usize..], 0);
+                    simd.prefetch(&self.plans[edge.child as usize..], 64);
+                    simd.prefetch(&edge.parts, 0);
+                    simd.prefetch(&edge.merges, 0);
+                }
                 follow(without, arena, &mut inner, offsets, frame);
                 self.solve(simd, arena, inner, offsets, end);
                 offsets.truncate(end);
@@ -158,12 +164,13 @@ impl<'a, L> Descent<'a, L> {
 #[inline(always)]
 fn follow<A: Arena>(edge: &Edge, arena: &mut A, place: &mut Place, offsets: &mut Vec<usize>, frame: usize) {
     let end = offsets.len();
-    for part in &edge.parts {
-        offsets.push(offsets[frame + part.trace as usize] + part.skip as usize);
-    }
+    offsets.resize(end + edge.parts.len(), 0);
+    let (parents, children) = offsets.split_at_mut(end);
+    let locate = |part: Part| parents[frame + part.trace as usize] + part.skip as usize;
+    children.iter_mut().zip(&edge.parts).for_each(|(offset, &part)| *offset = locate(part));
     for &(slot, part, len) in &edge.merges {
-        let starts = [offsets[end + slot as usize], offsets[frame + part.trace as usize] + part.skip as usize];
-        offsets[end + slot as usize] = arena.merge(starts, len as usize, &mut place.free);
+        let offset = &mut children[slot as usize];
+        *offset = arena.merge([*offset, locate(part)], len as usize, &mut place.free);
     }
     place.node = edge.child;
 }

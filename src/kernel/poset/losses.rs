@@ -3,45 +3,48 @@
 use super::{
     Tiling,
     descent::{Arena, Descent, Place, for_each_bite},
+    mirror::{Mirror, Pair},
 };
 use crate::{
-    bits::{Bitmap, Gather, Simd, low_bits},
+    bits::{Bitmap, Gather, SCAN_SLACK, Simd, low_bits},
     error::Result,
     kernel::{Kernel, Output, Shell, Summary, Tile, Tuning, Worker},
     position::{Ideals, NodeId, Space, digest},
     table::Table,
 };
 
-const LEAF_WORDS: usize = 8;
-
+/// One bit for each position of a leaf.
 #[derive(Clone, Copy, Default)]
-#[repr(align(64))]
-struct Mask([u64; LEAF_WORDS]);
+#[repr(align(32))]
+struct Mask([u64; Gather::BITS / 64]);
 
 struct Leaf {
     /// For each position: itself, and the positions that have it as an option.
     parents: Vec<Mask>,
     keys: Vec<u64>,
-    /// For each trace, then each word of the leaf: where in the trace its positions lie.
+    /// For each trace: where in it the leaf's positions lie.
     gathers: Vec<Gather>,
+    all: Mask,
 }
 
 pub struct PosetLosses<'a, S> {
     simd: S,
     tiling: Tiling<'a>,
     descent: Descent<'a, Leaf>,
+    mirror: Option<Mirror<'a>>,
 }
 
 impl<'a, S: Simd> PosetLosses<'a, S> {
     pub fn new(simd: S, space: &'a Space, sides: &'a [u32], tuning: &Tuning) -> Self {
         let descent = Descent::new(space, tuning.poset_leaf.min(Tiling::affordable_leaf(space)));
-        PosetLosses { simd, tiling: Tiling { space, sides, most: tuning.poset_tile }, descent }
+        let mirror = Mirror::of(space, sides, tuning.poset_leaf);
+        PosetLosses { simd, tiling: Tiling { space, sides, most: tuning.poset_tile }, descent, mirror }
     }
 }
 
 impl<S: Simd> Kernel for PosetLosses<'_, S> {
     fn tiles(&self) -> Vec<Tile> {
-        self.tiling.tiles()
+        self.mirror.as_ref().map_or_else(|| self.tiling.tiles(), |mirror| mirror.tiles(self.tiling.most))
     }
 
     fn rank_end(&self) -> u64 {
@@ -66,9 +69,10 @@ struct Scratch<'k, S> {
 
 impl<S: Simd> Worker for Scratch<'_, S> {
     fn solve(&mut self, tile: &Tile, table: &Table, output: &mut Output) -> Result<()> {
-        let PosetLosses { simd, tiling, descent } = self.kernel;
+        let PosetLosses { simd, tiling, descent, mirror } = self.kernel;
         let (marks, head, mut free) = (&mut self.marks, tiling.head(tile), 0);
-        marks.allocate_clear(tile.len as usize, &mut free);
+        let len = tiling.space.ideals.count(tile.shape) as usize;
+        marks.allocate_clear(len, &mut free);
         self.offsets.clear();
         for &trace in descent.traces(tile.shape, &head.sources) {
             let len = tiling.space.ideals.count(trace) as usize;
@@ -90,11 +94,16 @@ impl<S: Simd> Worker for Scratch<'_, S> {
         marks.losses.clear();
         marks.digest = 0;
         descent.solve(*simd, marks, Place { node: tile.shape, rank: 0, key: head.key, free }, &mut self.offsets, 0);
-        simd.run(
-            #[inline(always)]
-            || output.blocks.push_losses(tile.start, &marks.losses),
-        );
-        output.summary.shells.push(Shell::new(1, marks.losses.len(), marks.digest));
+        let mut shell = Shell::new(1, marks.losses.len(), marks.digest);
+        marks.push(tile.start, output);
+        if let Some(mirror) = mirror
+            && let Some(pair) = mirror.pair_of(tile)
+        {
+            marks.reflect(mirror, pair, len);
+            marks.push(pair.image.start, output);
+            shell.add(&shell.clone(), 1);
+        }
+        output.summary.shells.push(shell);
         Ok(())
     }
 }
@@ -106,11 +115,31 @@ struct Marks<S> {
     digest: u64,
 }
 
-impl<S> Marks<S> {
+impl<S: Simd> Marks<S> {
+    fn push(&self, start: u64, output: &mut Output) {
+        self.simd.run(
+            #[inline(always)]
+            || output.blocks.push_losses(start, &self.losses),
+        );
+    }
+
+    /// Replaces the losses by their mirror images, which a pass through the bitmap sorts.
+    fn reflect(&mut self, mirror: &Mirror, pair: Pair, len: usize) {
+        let count = self.losses.len();
+        self.bits.fill(0, len);
+        mirror.clear_images(pair.at_origin(), &self.losses, &mut self.bits);
+        self.losses.resize(count + SCAN_SLACK, 0);
+        self.simd.run(
+            #[inline(always)]
+            || self.simd.list_zeros(self.bits.bytes(), len, &mut self.losses),
+        );
+        self.losses.truncate(count);
+    }
+
     #[inline(always)]
     fn allocate(&mut self, len: usize, free: &mut usize) -> usize {
         let offset = *free;
-        *free += len.next_multiple_of(64 * LEAF_WORDS);
+        *free += len.next_multiple_of(512);
         self.bits.reserve(*free);
         offset
     }
@@ -133,11 +162,8 @@ impl<S: Simd> Arena for Marks<S> {
             parents[option].0[position / 64] |= 1 << (position % 64);
             keys[position] = keys[position].wrapping_add(space.poset.key(element));
         });
-        let mut gathers = Vec::with_capacity(traces.len() * len.div_ceil(64));
-        for &trace in traces {
-            gathers.extend(space.ideals.restriction(trace, node).chunks(64).map(Gather::new));
-        }
-        Leaf { parents, keys, gathers }
+        let gathers = traces.iter().map(|&trace| Gather::new(&space.ideals.restriction(trace, node))).collect();
+        Leaf { parents, keys, gathers, all: Mask(std::array::from_fn(|word| low_bits(len.saturating_sub(64 * word)))) }
     }
 
     #[inline(always)]
@@ -154,31 +180,23 @@ impl<S: Simd> Arena for Marks<S> {
 
     #[inline(always)]
     fn solve_leaf(&mut self, leaf: &Leaf, offsets: &[usize], rank: usize, key: u64) {
-        let (simd, len) = (self.simd, leaf.parents.len());
-        let (words, mut marks) = (len.div_ceil(64).clamp(1, LEAF_WORDS), [0u64; LEAF_WORDS]);
-        for (gathers, &offset) in leaf.gathers.chunks_exact(words).zip(offsets) {
-            let mut source = [0; 64];
-            for byte in (0..64).step_by(S::BYTES) {
-                simd.store_bytes(self.bits.vector(simd, offset + 8 * byte), &mut source[byte..]);
-            }
-            for (word, gather) in marks.iter_mut().zip(gathers) {
-                *word |= simd.gather_bits(&source, gather);
-            }
+        let Mask(mut open) = leaf.all;
+        for (gather, &offset) in leaf.gathers.iter().zip(offsets) {
+            let marks = self.simd.gather_bits(self.bits.vector(self.simd, offset), gather);
+            open = std::array::from_fn(|word| open[word] & !marks[word]);
         }
-        let first = self.losses.len();
-        for word in 0..words {
-            let mut open = !marks[word] & low_bits(len - 64 * word);
-            while open != 0 {
-                let position = 64 * word + open.trailing_zeros() as usize;
-                let Mask(parents) = &leaf.parents[position];
-                open &= !parents[word];
-                marks = std::array::from_fn(|i| marks[i] | parents[i]);
-                self.losses.push((rank + position) as u32);
-            }
+        let mut open = [0, 2].map(|word| u128::from(open[word]) | u128::from(open[word + 1]) << 64);
+        let mut digest = self.digest;
+        while open[0] | open[1] != 0 {
+            let [low, high] = open.map(u128::trailing_zeros);
+            let position = std::hint::select_unpredictable(open[0] == 0, 128 + high, low) as usize;
+            let Mask(parents) = &leaf.parents[position];
+            open = [0, 1]
+                .map(|half| open[half] & !(u128::from(parents[2 * half]) | u128::from(parents[2 * half + 1]) << 64));
+            self.losses.push((rank + position) as u32);
+            self.bits.set(rank + position);
+            digest = digest.wrapping_add(digest::of_loss(key.wrapping_add(leaf.keys[position])));
         }
-        for &loss in &self.losses[first..] {
-            self.bits.set(loss as usize);
-            self.digest = self.digest.wrapping_add(digest::of_loss(key.wrapping_add(leaf.keys[loss as usize - rank])));
-        }
+        self.digest = digest;
     }
 }

@@ -6,6 +6,7 @@
 
 mod descent;
 mod losses;
+mod mirror;
 mod tiling;
 mod values;
 

@@ -34,7 +34,7 @@ impl Tiling<'_> {
             (0..).zip(is_leaf).filter(|&(_, is_leaf)| is_leaf).map(|(id, _)| ideals.count(id)).sum()
         };
         let budget = (ideals.len() / 64).clamp(1 << 12, MOST_LEAF_POSITIONS);
-        [512, 256, 128, 64, 32].into_iter().find(|&most| tabulated(most) <= budget).unwrap_or(16)
+        [256, 128, 64, 32].into_iter().find(|&most| tabulated(most) <= budget).unwrap_or(16)
     }
 
     /// A tile's layer is the size of its head, which every bite out of it shrinks.

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::{
+    bits::ones,
     kernel::{Opening, Output, Shell, grid::Family},
     position::digest,
 };
@@ -15,6 +16,10 @@ pub struct Line {
     /// The digest key of the rows between the top and the last.
     pub key: u64,
 }
+
+/// For each top length of the word, the last row's length in the line's loss. The final entry takes the misses, so
+/// that the loops that look for losses need not branch on whether they found one.
+pub type Lasts = [u32; 65];
 
 #[derive(Clone, Default)]
 struct Top {
@@ -56,14 +61,22 @@ impl<'k> Emitter<'k> {
         Line { offset: (self.sheet_start(second) - self.origin) as u32, key: self.family.keys[1][second] }
     }
 
-    /// Records a loss with no empty row. `top` is its one bit in the word, and `key` covers the other rows.
+    /// Records the losses of one line, one for each bit of `tops`. An empty last row puts a loss in a narrower family.
     #[inline(always)]
-    pub fn loss(&mut self, top: u64, offset: u32, key: u64) {
-        let top = &mut self.by_top[top.trailing_zeros() as usize % 64];
-        top.digest = top.digest.wrapping_add(digest::of_loss(key.wrapping_add(top.key)));
-        top.count += 1;
+    pub fn losses(&mut self, line: Line, tops: u64, lasts: &Lasts) {
+        let (by_top, last_keys) = (&mut *self.by_top, &self.family.keys[self.family.width - 1][..]);
+        for place in ones(tops) {
+            let (top, last) = (&mut by_top[place], lasts[place]);
+            if last > 0 {
+                let key = line.key.wrapping_add(top.key).wrapping_add(last_keys[last as usize]);
+                top.digest = top.digest.wrapping_add(digest::of_loss(key));
+                top.count += 1;
+            }
+        }
         if self.keep_losses {
-            top.offsets.push(offset);
+            ones(tops)
+                .filter(|&place| lasts[place] > 0)
+                .for_each(|place| by_top[place].offsets.push(line.offset.wrapping_add(lasts[place] - 1)));
         }
     }
 

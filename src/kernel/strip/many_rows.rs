@@ -1,8 +1,14 @@
 //! The plane for any number of rows. Each row keeps, for each rest below it, the word of top lengths that a bite in
 //! that row refutes.
 
-use super::{Emitter, Plane, Sheet, emitter::Line, floor_and_diagonal, grow};
-use crate::bits::{Bitmap, Simd, low_bits, ones};
+use std::hint::select_unpredictable;
+
+use super::{
+    Emitter, Plane, Sheet,
+    emitter::{Lasts, Line},
+    floor_and_diagonal, grow,
+};
+use crate::bits::{Bitmap, Simd, low_bits};
 
 const MOST_ROWS: usize = 4;
 const STRIDE: usize = Bitmap::WINDOW;
@@ -50,6 +56,7 @@ struct Pass<'p, 'k, S> {
     emitter: &'p mut Emitter<'k>,
     floor: u64,
     diagonal: u64,
+    lasts: Lasts,
 }
 
 impl<const ROWS: usize> Plane for ManyRows<ROWS> {
@@ -73,7 +80,7 @@ impl<const ROWS: usize> Plane for ManyRows<ROWS> {
             } else if sheet.count > 0 {
                 // Sheets that earlier words have emptied add nothing, so the plane is blank up to here.
                 for (below, words) in self.refuted[..ROWS.max(1)].iter_mut().enumerate() {
-                    let room = ranks.within(self.longest, if below == 0 { ROWS } else { below }) as usize + STRIDE;
+                    let room = ranks.within(self.longest, if below == 0 { ROWS } else { below }) as usize + 64;
                     words.reserve_exact(room.saturating_sub(words.len()));
                     words.resize(room, 0);
                 }
@@ -85,7 +92,8 @@ impl<const ROWS: usize> Plane for ManyRows<ROWS> {
             if sheet.count > 0 {
                 let ((floor, diagonal), line) = (floor_and_diagonal(&emitter.tops, second), emitter.sheet(second));
                 let before = self.refuted[0][len - 1];
-                self.visit(&mut Pass { simd, sheet, emitter, floor, diagonal }, ROWS, second, [0; MOST_ROWS], line);
+                let pass = &mut Pass { simd, sheet, emitter, floor, diagonal, lasts: [0; 65] };
+                self.visit(pass, ROWS, second, [0; MOST_ROWS], line);
                 emitter.even_below_top(before ^ self.refuted[0][len - 1], second);
                 sheet.shrink();
             }
@@ -101,7 +109,13 @@ impl<const ROWS: usize> ManyRows<ROWS> {
             || {
                 let family = pass.emitter.family;
                 if rows == 0 {
-                    return self.solve_line(pass, 1, at, line, cap > 0);
+                    // With two rows the second is also the last, and a sheet is one fibre.
+                    let tops = self.solve_line(pass, 1, at);
+                    return pass.emitter.losses(
+                        Line { offset: (line.offset + 1).wrapping_sub(cap as u32), key: 0 },
+                        tops,
+                        &[cap as u32; 65],
+                    );
                 }
                 self.refuted[rows - 1][0] = 0;
                 for length in 0..=cap {
@@ -113,7 +127,10 @@ impl<const ROWS: usize> ManyRows<ROWS> {
                     let offset = line.offset + family.ranks.below(length.saturating_sub(1), rows) as u32;
                     let line = Line { offset, key: line.key.wrapping_add(family.keys[family.width - rows][length]) };
                     match rows {
-                        2 => self.solve_line(pass, length + 1, at, line, true),
+                        2 => {
+                            let tops = self.solve_line(pass, length + 1, at);
+                            pass.emitter.losses(line, tops, &pass.lasts);
+                        }
                         _ => self.visit(pass, rows - 1, length, at, line),
                     }
                 }
@@ -121,62 +138,60 @@ impl<const ROWS: usize> ManyRows<ROWS> {
         )
     }
 
-    /// Solves the `len` fibres that differ only in their last row. With two rows there is no such row, and `len` is 1.
+    /// Solves the `len` fibres that differ only in their last row, and returns the top lengths at which they lose.
     #[inline(always)]
-    fn solve_line<S: Simd>(
-        &mut self,
-        pass: &mut Pass<S>,
-        len: usize,
-        at: [usize; MOST_ROWS],
-        line: Line,
-        is_in_family: bool,
-    ) {
-        let (simd, family, planes) = (pass.simd, pass.emitter.family, ROWS.max(1));
-        let last_keys = if ROWS == 0 { &[0][..] } else { &family.keys[family.width - 1] };
-        let mut refuted_by_last = pass.floor;
-        for start in (0..len).step_by(STRIDE) {
-            let rest = at[0] + start;
+    fn solve_line<S: Simd>(&mut self, pass: &mut Pass<S>, len: usize, at: [usize; MOST_ROWS]) -> u64 {
+        let (simd, floor, used) = (pass.simd, pass.floor, ROWS.max(1));
+        let (mut refuted_by_last, mut next) = (floor, 0);
+        while next < len && refuted_by_last != u64::MAX {
+            let (start, rest) = (next, at[0] + next);
             let mut open = pass.sheet.fibres.window(rest) & !self.full.window(rest) & low_bits(STRIDE.min(len - start));
+            next += STRIDE;
             if open == 0 {
                 continue;
             }
-            let (mut blocked, lanes) = (0, S::LANES / 2);
-            for lane in (0..STRIDE).step_by(lanes) {
+            let planes = windows(&mut self.refuted, at.map(|at| at + start), used);
+            for lane in (0..STRIDE).step_by(S::LANES / 2) {
+                // The next lines are open at about the same lengths.
+                simd.prefetch(planes[0], 8 * (lane + 2 * len));
                 let mut union = simd.splat_word(refuted_by_last);
-                for (words, at) in self.refuted[..planes].iter().zip(at) {
-                    union = simd.or(union, simd.load_words(&words[at + start..][..STRIDE][lane..]));
+                for words in &planes[..used] {
+                    union = simd.or(union, simd.load_words(&words[lane..]));
                 }
-                blocked |= u64::from(simd.full_words(union)) << lane;
+                open &= !(u64::from(simd.full_words(union)) << lane);
             }
-            open &= !blocked;
+            if open == 0 {
+                continue;
+            }
             let (mut settled, mut filled) = (0, 0);
-            for lane in ones(open) {
-                let last = start + lane;
-                let union = (0..planes).fold(refuted_by_last, |union, k| union | self.refuted[k][at[k] + last]);
+            while open != 0 && refuted_by_last != u64::MAX {
+                let (lane, bit) = (open.trailing_zeros() as usize, open & open.wrapping_neg());
+                let words: [u64; MOST_ROWS] = std::array::from_fn(|k| if k < used { planes[k][lane] } else { 0 });
+                let union = words[0] | words[1] | words[2] | words[3] | refuted_by_last;
                 let top = !union & union.wrapping_add(1);
-                if top == 0 {
-                    continue;
-                }
                 refuted_by_last |= top;
-                (0..planes).for_each(|k| self.refuted[k][at[k] + last] |= top);
-                settled |= 1 << lane;
-                filled |= u64::from(self.refuted[0][rest + lane] | pass.floor == u64::MAX) << lane;
-                if is_in_family && (last > 0 || ROWS == 0) {
-                    let offset = line.offset + last.saturating_sub(1) as u32;
-                    pass.emitter.loss(top, offset, line.key.wrapping_add(last_keys[last]));
-                }
-                if top == pass.diagonal {
-                    pass.emitter.diagonal(rest + lane);
-                }
+                (0..used).for_each(|k| planes[k][lane] = words[k] | top);
+                pass.lasts[top.trailing_zeros() as usize] = (start + lane) as u32;
+                settled |= select_unpredictable(top == 0, 0, bit);
+                filled |= select_unpredictable(words[0] | top | floor == u64::MAX, bit, 0);
+                open ^= bit;
             }
-            if settled != 0 {
-                pass.sheet.fibres.flip(rest, settled);
-                pass.sheet.count -= settled.count_ones() as usize;
-                self.full.flip(rest, filled);
-            }
-            if refuted_by_last == u64::MAX {
-                return;
-            }
+            pass.sheet.fibres.flip(rest, settled);
+            pass.sheet.count -= settled.count_ones() as usize;
+            self.full.flip(rest, filled);
         }
+        if refuted_by_last & pass.diagonal != 0 {
+            pass.emitter.diagonal(at[0] + pass.lasts[pass.diagonal.trailing_zeros() as usize] as usize);
+        }
+        refuted_by_last ^ floor
     }
+}
+
+/// The 64 words from `starts` on of each of the first `used` planes.
+#[inline(always)]
+fn windows(planes: &mut [Vec<u64>; MOST_ROWS], starts: [usize; MOST_ROWS], used: usize) -> [&mut [u64]; MOST_ROWS] {
+    let [a, b, c, d] = planes;
+    let window =
+        |words, k: usize| if k < used { &mut <[u64]>::split_at_mut(words, starts[k]).1[..64] } else { &mut [][..] };
+    [window(&mut a[..], 0), window(&mut b[..], 1), window(&mut c[..], 2), window(&mut d[..], 3)]
 }

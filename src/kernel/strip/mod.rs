@@ -80,12 +80,17 @@ fn claim<T>(state: &Mutex<T>) -> MutexGuard<'_, T> {
 
 impl<'a, S: Simd, P: Plane> Strip<'a, S, P> {
     fn new(simd: S, family: Family<'a>, keep_losses: bool, tuning: &Tuning) -> Self {
-        let (mut chunks, mut start, mut lines) = (Vec::new(), 0, 0);
+        // Offsets inside a tile are 32-bit.
+        const MOST_FIBRES: u64 = 1 << 30;
+        // Up to three rows a sheet is one line, and long chunks would leave other threads nothing to do.
+        let least_lines = if family.width <= 3 { tuning.strip_tile / 16 } else { tuning.strip_tile };
+        let (mut chunks, mut start, mut lines, mut fibres) = (Vec::new(), 0, 0, 0);
         for second in 0..=family.heights.end {
             lines += family.ranks.within(second, family.width.saturating_sub(3));
-            if lines >= tuning.strip_tile || second == family.heights.end {
+            fibres += family.ranks.within(second, family.width - 2);
+            if lines >= least_lines || fibres >= MOST_FIBRES || second == family.heights.end {
                 chunks.push(start..second + 1);
-                (start, lines) = (second + 1, 0);
+                (start, lines, fibres) = (second + 1, 0, 0);
             }
         }
         let sheets = chunks.iter().map(|_| Mutex::default()).collect();

@@ -4,7 +4,9 @@
 //! The plane keeps the intersection of its words over groups of 64 and of 4096 rests, and skips a group whose
 //! intersection leaves nothing open. Words only gain bits, so a stale intersection is safe.
 
-use super::{Emitter, Plane, Sheet, floor_and_diagonal};
+use std::hint::select_unpredictable;
+
+use super::{Emitter, Plane, Sheet, emitter::Lasts, floor_and_diagonal};
 use crate::bits::{Bitmap, Simd, low_bits, ones, word_at};
 
 pub struct Pending {
@@ -87,6 +89,7 @@ impl Plane for ThreeRows {
         simd.run(
             #[inline(always)]
             || {
+                let mut lasts = [0; 65];
                 for index in 0..sheets.len() {
                     let (second, inherited) = (first + index, self.longest_rest);
                     let Some((sheet, later)) = sheets[index..].split_first_mut() else { break };
@@ -94,7 +97,7 @@ impl Plane for ThreeRows {
                     self.common_to_64[second / 4096][second / 64 % 64] &= inherited;
                     self.common_to_4096[second / 4096] &= inherited;
                     if !sheet.busy.is_empty() {
-                        self.solve_sheet(simd, second, sheet, later.get(3), emitter);
+                        self.solve_sheet(simd, second, sheet, later.get(3), emitter, &mut lasts);
                         self.longest_rest = self.refuted[second / 64][second % 64];
                         emitter.even_below_top(self.longest_rest ^ inherited, second);
                         sheet.shrink();
@@ -118,11 +121,12 @@ impl ThreeRows {
         sheet: &mut Pending,
         coming: Option<&Pending>,
         emitter: &mut Emitter,
+        lasts: &mut Lasts,
     ) {
-        let ((mut refuted_by_last, diagonal), line) =
-            (floor_and_diagonal(&emitter.tops, second), emitter.sheet(second));
+        let (floor, diagonal) = floor_and_diagonal(&emitter.tops, second);
+        let mut refuted_by_last = floor;
         let (coming_fibres, coming_busy) = coming.map_or((&[][..], &[][..]), |sheet| (&sheet.fibres, &sheet.busy));
-        let last_keys = &emitter.family.keys[2][..];
+
         simd.prefetch(coming_busy, 0);
         simd.prefetch(coming_busy, 64);
         for region in 0..sheet.busy.len() {
@@ -137,22 +141,16 @@ impl ThreeRows {
                 let (group, mut settled) = (64 * region + index, 0);
                 let words = &mut self.refuted[group];
                 simd.prefetch(coming_fibres, 8 * group);
-                for lane in ones(sheet.fibres[group] & open_words(simd, words, refuted_by_last)) {
-                    let (rest, union) = (64 * group + lane, words[lane] | refuted_by_last);
+                let mut open = sheet.fibres[group] & open_words(simd, words, refuted_by_last);
+                while open != 0 {
+                    let (lane, bit) = (open.trailing_zeros() as usize, open & open.wrapping_neg());
+                    let union = words[lane] | refuted_by_last;
                     let top = !union & union.wrapping_add(1);
-                    if top == 0 {
-                        continue;
-                    }
                     refuted_by_last |= top;
                     words[lane] |= top;
-                    settled |= 1 << lane;
-                    if rest > 0 {
-                        emitter.loss(top, line.offset + rest as u32 - 1, line.key.wrapping_add(last_keys[rest]));
-                    }
-                    if top == diagonal {
-                        sheet.retired = Some(rest);
-                        emitter.diagonal(rest);
-                    }
+                    lasts[top.trailing_zeros() as usize] = (64 * group + lane) as u32;
+                    settled |= select_unpredictable(top == 0, 0, bit);
+                    open ^= bit;
                 }
                 match settled {
                     0 => commons[index] = intersection(words),
@@ -160,6 +158,12 @@ impl ThreeRows {
                 }
             }
             self.common_to_4096[region] = intersection(commons);
+        }
+        emitter.losses(emitter.sheet(second), refuted_by_last ^ floor, lasts);
+        if refuted_by_last & diagonal != 0 {
+            let rest = lasts[diagonal.trailing_zeros() as usize] as usize;
+            sheet.retired = Some(rest);
+            emitter.diagonal(rest);
         }
     }
 }
