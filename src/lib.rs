@@ -37,9 +37,15 @@ mod bits;
 pub mod cli;
 mod database;
 mod error;
+#[doc(hidden)]
+pub mod internals;
 mod kernel;
 mod picture;
 mod position;
+#[cfg(feature = "python")]
+mod python;
+#[cfg(feature = "server")]
+mod server;
 mod sweep;
 mod table;
 

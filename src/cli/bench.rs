@@ -38,14 +38,14 @@ pub struct Args {
     model: Option<Position>,
 }
 
-/// Name, detail, then a full and a quick board, each with its number of losses. `docs/records.md` credits the counts.
+/// Name, detail, then a full and a quick board, each with its number of losses. The counts are those in `data/`.
 type Workload = (&'static str, Detail, [(&'static str, u64); 2]);
 
 const WORKLOADS: [Workload; 4] = [
     ("win/loss", Detail::Outcome, [("10x42", 107_342_199), ("16x16", 3_317_972)]),
     ("long board", Detail::Outcome, [("4x2000", 283_521_146), ("4x500", 4_316_097)]),
-    ("grundy", Detail::Grundy, [("16x16", 3_317_972), ("12x12", 0)]),
-    ("box", Detail::Outcome, [("5x5x6", 0), ("4x4x6", 0)]),
+    ("grundy", Detail::Grundy, [("16x16", 3_317_972), ("12x12", 26_838)]),
+    ("box", Detail::Outcome, [("5x5x6", 91_825_068), ("4x4x6", 462_550)]),
 ];
 
 #[derive(Serialize)]

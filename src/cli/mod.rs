@@ -140,8 +140,7 @@ fn finish(done: Done) -> u8 {
 
 impl Common {
     fn database(&self) -> crate::Result<Database> {
-        let from_environment = || std::env::var_os("CHOMP_DB").filter(|path| !path.is_empty()).map(PathBuf::from);
-        let directory = self.db.clone().or_else(from_environment).or_else(|| Some(dirs::data_dir()?.join("chompdb")));
+        let directory = self.db.clone().or_else(crate::database::default_directory);
         directory.map_or_else(Database::without_tables, Database::open)
     }
 

@@ -1,4 +1,5 @@
-//! What a stage will cost. The constants are fitted to runs on the machine in `docs/performance.md`.
+//! What a stage will cost. Sizes are fitted to real tables, and times to a core a third faster than the one in
+//! `docs/performance.md`, which lies in the middle of today's range.
 
 use std::fmt;
 
@@ -61,8 +62,10 @@ impl Estimate {
 }
 
 const THREAD_BYTES: f64 = 25e6;
-/// Memory and disk for the counts and openings of one height.
-const HEIGHT_BYTES: [f64; 2] = [300.0, 45.0];
+/// Memory for the counts and openings of one height.
+const HEIGHT_MEMORY: f64 = 300.0;
+/// Creating and syncing the files of one volume.
+const VOLUME_NANOSECONDS: f64 = 8e5;
 
 /// The number of diagrams of `columns` columns lower than `height`.
 fn below(height: u32, columns: u32) -> f64 {
@@ -73,30 +76,29 @@ fn below(height: u32, columns: u32) -> f64 {
 fn loss_density(width: u32, height: u32) -> f64 {
     let (short, long) = (f64::from(width.min(height)), f64::from(width.max(height)));
     let fibres = short / (short + long);
-    (fibres * 3.3 / (short * short) * (1.0 - 0.55 * (short / long).sqrt()) * short.powf(0.25) / 1.3).min(fibres)
+    (fibres * 3.3 / (short * short) * (0.95 - 0.33 * (short / long).sqrt()) * short.powf(0.25) / 1.3).min(fibres)
 }
 
 /// The losses that a volume of a family stores, and their bytes.
-fn stored_losses(width: u32, from: u32, to: u32) -> (f64, f64) {
+fn stored_losses(width: u32, from: u32, to: u32, bytes_per_height: f64) -> (f64, f64) {
     let square = if (from..to).contains(&(width - 1)) { below(width, width - 1) } else { 0.0 };
     let density = loss_density(width, to);
     let losses = (below(to, width) - below(from, width) - square) * density;
-    (losses, losses * (2.0 - density.log2()) / 8.0 + f64::from(to - from) * HEIGHT_BYTES[1] + 200.0)
+    (losses, losses * (2.0 - density.log2()) / 8.0 + f64::from(to - from) * bytes_per_height + 200.0)
 }
 
 pub(super) fn of_grid(width: u32, from: u32, to: u32, content: Content) -> Estimate {
     let (positions, heights) = (below(to, width) - below(from, width), f64::from(to - from));
     let (width_f, to_f) = (f64::from(width), f64::from(to));
-    let per_height = f64::from(to) * (HEIGHT_BYTES[0] + 16.0 * width_f);
+    let per_height = f64::from(to) * (HEIGHT_MEMORY + 16.0 * width_f);
     if content == Content::Losses {
-        let (losses, bytes) = stored_losses(width, from, to);
-        let length_penalty = (to_f / 60.0).max(1.0).powf(0.6);
-        let nanoseconds = losses * 32.0 * length_penalty
-            + positions * 0.03
-            + heights * (500.0 + 20.0 * width_f * to_f * f64::from(width > 1));
+        let (losses, bytes) = stored_losses(width, from, to, if width == 1 { 10.0 } else { 25.0 });
+        // Longer and larger families fix more cells in each tile, and so read more sources.
+        let reading = (to_f / 30.0).max(1.0).powf(0.4) * (bytes / 2e7).max(1.0).powf(0.07);
+        let nanoseconds = bytes * 68.0 * reading + heights * 20.0 * width_f * to_f * f64::from(width > 1);
         return Estimate::new(
             positions,
-            nanoseconds + 1e5,
+            nanoseconds + VOLUME_NANOSECONDS,
             bytes,
             THREAD_BYTES.min(positions * 4.0) + losses / 50.0 + per_height,
         );
@@ -111,50 +113,59 @@ pub(super) fn of_grid(width: u32, from: u32, to: u32, content: Content) -> Estim
         4.0
     };
     let passes = (0.8 * largest / 128.0).max(1.0);
-    let nanoseconds = (positions * 7.5 + heights * 100.0) * passes + 1e5;
-    let piece = if to >= 24 * width { 4e6 } else { 1.3e5 };
+    let nanoseconds = (positions * 17.0 + heights * 100.0) * passes + VOLUME_NANOSECONDS;
+    let piece = if to >= 24 * width { 4e6 } else { 4e4 };
     let memory = positions.min(piece) * 100.0 + positions / 200.0 + per_height;
-    Estimate::new(
-        positions,
-        nanoseconds,
-        positions * bytes_each * 1.003 + heights * 2.0 * HEIGHT_BYTES[1] + 200.0,
-        memory,
-    )
+    Estimate::new(positions, nanoseconds, positions * bytes_each * 1.003 + heights * 25.0 + 200.0, memory)
 }
 
 /// `None` if a sheet has too many fibres for the kernel.
 pub(super) fn of_strip(width: u32, from: u32, to: u32) -> Option<Estimate> {
     let (fibres, sheet, words) = (below(to + 1, width - 1), below(to + 1, width - 2), f64::from(to - from) / 64.0);
-    let (losses, bytes) = stored_losses(width, from, to);
-    let replay = stored_losses(width, 0, from.max(1)).0 * 60.0;
-    let crossing = match width {
-        2 | 3 => words * f64::from(to) * 3.0,
-        _ => words * fibres * 0.02 + (fibres - below(from + 1, width - 1)) * 1.5,
-    };
-    let memory = fibres / 8.0 * 0.7
-        + sheet * 8.0 * words.clamp(1.0, 4.0)
-        + f64::from(to) * 2.0 * HEIGHT_BYTES[0]
-        + losses / 50.0;
-    let estimate =
-        Estimate::new(below(to, width) - below(from, width), losses * 9.0 + crossing + replay + 1e5, bytes, memory);
+    let (losses, bytes) = stored_losses(width, from, to, 110.0);
+    let replay = stored_losses(width, 0, from.max(1), 0.0).0 * 100.0;
+    let crossing = if width <= 3 { words * f64::from(to) * 3.0 } else { words * fibres * 0.02 };
+    let nanoseconds = bytes * 9.0 * 1.6f64.powi(width as i32 - 3) + crossing + replay + VOLUME_NANOSECONDS;
+    let memory =
+        fibres / 8.0 * 0.7 + sheet * 8.0 * words.clamp(1.0, 4.0) + f64::from(to) * 2.0 * HEIGHT_MEMORY + losses / 50.0;
+    let estimate = Estimate::new(below(to, width) - below(from, width), nanoseconds, bytes, memory);
     (sheet < 2e9).then_some(estimate)
 }
 
-fn of_ideals(positions: f64, elements: f64, nodes: f64, content: Content) -> Estimate {
-    let density = (3.4 / elements.powf(0.92)).min(0.3);
-    let (nanoseconds, bytes) = match content {
-        Content::Losses => (1.2, density * (2.0 - density.log2()) / 8.0),
-        Content::Values => (18.0, if elements < 400.0 { 1.003 } else { 2.0 }),
+/// `sides` are those of a full box, and empty for anything else.
+fn of_ideals(positions: f64, elements: f64, nodes: f64, sides: &[u32], content: Content) -> Estimate {
+    // The share of losses falls with the number of elements, and is lower in thin posets.
+    let thickness = match *sides {
+        [2, 2, long] => 24.0 / f64::from(long.max(6)),
+        [2, _, _] => 2.0,
+        [3, 3, _] => 3.05,
+        [3, _, _] => 3.75,
+        [_, _, _] => 4.7,
+        _ => (4.4 * (5.0 * positions.ln() / elements).powf(2.5)).clamp(1.4, 4.4),
     };
-    let setup = (nodes * 10e3).min(positions * 30.0) + nodes * 500.0;
-    let memory = THREAD_BYTES.min(positions * 100.0)
-        + (nodes * 10e3).min(1e9).min(positions * 100.0)
-        + positions * bytes / 100.0;
-    Estimate::new(positions, positions * nanoseconds + setup + 1e5, positions * bytes + 300.0 + 10.0 * elements, memory)
+    let density = (thickness / elements).min(0.3);
+    let solved_share = if matches!(sides, [a, b, _] if a == b) { 0.55 } else { 1.0 };
+    let reading = (positions / 1e9).max(1.0).powf(0.15);
+    let (nanoseconds, bytes) = match content {
+        Content::Losses => {
+            ((0.7 + 62.0 * density * reading) * solved_share, density * (2.1 - density.log2()) / 8.0 + 2e-4)
+        }
+        Content::Values => (32.0 * (elements / 170.0).max(1.0), if elements < 500.0 { 1.003 } else { 2.0 }),
+    };
+    let setup = (nodes * 12e3).min(positions * 40.0) + nodes * 500.0 + VOLUME_NANOSECONDS;
+    let memory =
+        THREAD_BYTES.min(positions * 100.0) + (nodes * 3e3).min(1e9).min(positions * 100.0) + positions * bytes / 100.0;
+    Estimate::new(positions, positions * nanoseconds + setup, positions * bytes + 300.0 + 10.0 * elements, memory)
 }
 
-pub(super) fn of_space(space: &Space, content: Content) -> Estimate {
-    of_ideals(space.ideals.len() as f64, space.poset.len().max(1) as f64, space.ideals.node_count() as f64, content)
+pub(super) fn of_space(space: &Space, sides: &[u32], content: Content) -> Estimate {
+    of_ideals(
+        space.ideals.len() as f64,
+        space.poset.len().max(1) as f64,
+        space.ideals.node_count() as f64,
+        sides,
+        content,
+    )
 }
 
 pub(super) fn of_hopeless(board: &Board, at_least: f64, content: Content) -> Estimate {
@@ -162,9 +173,9 @@ pub(super) fn of_hopeless(board: &Board, at_least: f64, content: Content) -> Est
     let estimate = match (board, content) {
         (&Board::Flat { short, long }, Content::Losses) => {
             let losses = at_least * loss_density(short, long);
-            Estimate::new(at_least, losses * 30.0, losses * 1.3, losses / 50.0)
+            Estimate::new(at_least, losses * 200.0, losses * 1.3, losses / 50.0)
         }
-        _ => of_ideals(at_least, cells, 1e6, content),
+        _ => of_ideals(at_least, cells, 1e6, &board.sides(), content),
     };
     let is_lower_bound = !(2..=3).contains(&board.sides().len()) || at_least >= 1e300;
     Estimate { exact_positions: board.exact_positions(), is_lower_bound, ..estimate }

@@ -17,6 +17,18 @@ pub enum Shape {
     Poset(u64),
 }
 
+impl Shape {
+    /// Empty unless it is a box.
+    pub fn sides(&self) -> &[u32] {
+        if let Shape::Box(sides) = self { sides } else { &[] }
+    }
+
+    /// 1 unless it is a family, so that nothing is narrower.
+    pub fn width(&self) -> u32 {
+        if let &Shape::Family(width) = self { width } else { 1 }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct TableKey {
     /// The table has no blocks, only the counts and openings of its summary.

@@ -133,6 +133,13 @@ impl Database {
     }
 }
 
+/// Where the front ends look when they are given no directory.
+#[cfg(any(feature = "cli", feature = "python"))]
+pub fn default_directory() -> Option<PathBuf> {
+    let named = std::env::var_os("CHOMP_DB").filter(|path| !path.is_empty());
+    named.map(PathBuf::from).or_else(|| Some(dirs::data_dir()?.join("chompdb")))
+}
+
 impl std::fmt::Debug for Database {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Database").field("directory", &self.directory).finish_non_exhaustive()

@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, path::Path, sync::Arc};
 use super::{
     Database, Detail,
     estimate::{self, Estimate},
-    key::{Shape, TableKey, needs},
+    key::{TableKey, needs},
     stage::{Method, Stage},
     tables::{Holding, Tables},
 };
@@ -103,9 +103,11 @@ impl Stage {
     /// Picks the fastest kernel that fits in memory.
     pub fn new(key: TableKey, from: u32, to: u32, space: Option<Arc<Space>>, request: &Request) -> Stage {
         let (method, estimate) = match (space, &key.shape) {
-            (Some(space), _) => (Method::Poset(space.clone()), estimate::of_space(&space, key.content)),
+            (Some(space), shape) => {
+                (Method::Poset(space.clone()), estimate::of_space(&space, shape.sides(), key.content))
+            }
             (None, shape) => {
-                let width = if let Shape::Family(width) = *shape { width } else { 1 };
+                let width = shape.width();
                 let grid = estimate::of_grid(width, from, to, key.content);
                 let applies = key.content == Content::Losses && strip::WIDTHS.contains(&(width as usize));
                 let strip = applies.then(|| estimate::of_strip(width, from, to)).flatten();

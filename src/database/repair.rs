@@ -81,8 +81,7 @@ impl Writer<'_> {
         control: &Control,
     ) -> Result<()> {
         let key = key.with_openings_only(false);
-        let narrower = if let Shape::Family(width) = key.shape { 1..width } else { 0..0 };
-        for key in narrower.map(|width| key.with_shape(Shape::Family(width))).chain([key.clone()]) {
+        for key in (1..key.shape.width()).map(|width| key.with_shape(Shape::Family(width))).chain([key.clone()]) {
             let height = self.team.agree(self.tables(request.holding))?.height(&key);
             if height < name.to {
                 self.run_expected(&self.stage(key, height, name.to, board, request)?, request.holding, control)?;

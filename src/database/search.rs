@@ -26,7 +26,7 @@ use crate::{
 /// The longest that a search may be expected to take.
 const BUDGET_SECONDS: f64 = 2.0;
 /// So cheap that the whole board is solved without a look at the position.
-const TRIFLE_SECONDS: f64 = 0.01;
+const TRIFLE_SECONDS: f64 = 0.025;
 /// A search that takes this long, on a slow or busy machine, is given up.
 const DEADLINE: Duration = Duration::from_secs(12);
 const MOST_BYTES: u64 = 400 << 20;
@@ -101,7 +101,7 @@ impl Search {
             return Ok(Some(analysis));
         }
         let space = ideal.own_space(PATIENCE);
-        let estimate = space.as_ref().map(|space| estimate::of_space(space, detail.content()));
+        let estimate = space.as_ref().map(|space| estimate::of_space(space, &[], detail.content()));
         let lone_seconds =
             estimate.filter(|estimate| is_affordable(estimate, BUDGET_SECONDS)).map(|estimate| estimate.seconds);
         if has_formula && let Some(analysis) = whole(lone_seconds.unwrap_or(BUDGET_SECONDS) + kept.spent_on_lone)? {

@@ -96,8 +96,8 @@ impl Database {
         let room = Room::at(self.directory().unwrap_or(Path::new(".")));
         let (estimate, fits) = match Plan::new(std::slice::from_ref(board), &request, &tables, &[]) {
             Ok(plan) => {
-                let exact_positions = Some(super::stats::positions_inside(board)?);
-                let positions = exact_positions.unwrap_or_default() as f64;
+                let exact = super::stats::positions_inside(board)?;
+                let (positions, exact_positions) = (exact as f64, Some(exact));
                 (Estimate { positions, exact_positions, ..plan.estimate() }, room.holds(&plan.estimate()))
             }
             Err(hopeless) => (hopeless.estimate, false),

@@ -54,11 +54,7 @@ impl Stage {
     }
 
     pub fn kernel<'a>(&'a self, narrower: &'a [&'a Table], tuning: &Tuning) -> Box<dyn Kernel + 'a> {
-        let (width, sides) = match &self.key.shape {
-            Shape::Family(width) => (*width as usize, &[][..]),
-            Shape::Box(sides) => (0, &sides[..]),
-            Shape::Poset(_) => (0, &[][..]),
-        };
+        let (width, sides) = (self.key.shape.width() as usize, self.key.shape.sides());
         let family = || Family::new(width, self.from as usize..self.to as usize, narrower);
         with_simd!(tuning.backend, |simd| match (&self.method, self.key.content) {
             (Method::Poset(space), content) => poset_kernel(space, sides, content, tuning),
@@ -74,8 +70,8 @@ impl Stage {
             let vanished = || Error::damaged(key.to_string().as_ref(), "it has gone missing during the run");
             tables.get(&key).filter(|stored| stored.height >= height).map(|stored| &stored.table).ok_or_else(vanished)
         };
-        let width = if let Shape::Family(width) = self.key.shape { width } else { 1 };
-        let narrower = (1..width).map(|width| reaching(self.key.with_shape(Shape::Family(width)), self.to));
+        let narrower =
+            (1..self.key.shape.width()).map(|width| reaching(self.key.with_shape(Shape::Family(width)), self.to));
         let own = match self.from {
             0 => Table::new(self.key.content, Vec::new()),
             from => reaching(self.key.clone(), from)?.up_to(from),

@@ -101,10 +101,10 @@ pub fn tokens(tokens: &Tokens) -> Option<Analysis> {
     let [own, other] = tokens.passes;
     let surplus = tokens.take.checked_add(1).map_or(tokens.count - 1, |period| (tokens.count - 1) % period);
     let takes = match own.cmp(&other) {
-        std::cmp::Ordering::Less => 1..=0,
-        std::cmp::Ordering::Equal => surplus.max(1)..=surplus,
+        std::cmp::Ordering::Less => 0..0,
+        std::cmp::Ordering::Equal => surplus.max(1)..surplus + 1,
         std::cmp::Ordering::Greater if tokens.most_safe() > MAX_LISTED_MOVES => return None,
-        std::cmp::Ordering::Greater => 1..=tokens.most_safe(),
+        std::cmp::Ordering::Greater => 1..tokens.most_safe() + 1,
     };
     let pass_wins = own > other && (own - other > 1 || surplus == 0);
     let winning_moves = takes.map(Move::Take).chain(pass_wins.then_some(Move::Pass)).collect();

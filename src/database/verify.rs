@@ -92,13 +92,8 @@ pub fn faults(tables: &Tables, control: &Control) -> Result<Vec<(VolumeName, Err
         |key: &TableKey| known().filter(|name| name.table == key.to_string()).map(|name| name.to).max().unwrap_or(0);
     let mut expected = std::collections::BTreeMap::<TableKey, (u32, &Arc<Volume>)>::new();
     for volume in catalog.volumes() {
-        let Some(key @ TableKey { shape: Shape::Family(_), openings_only: false, .. }) =
-            TableKey::parse(&volume.name().table)
-        else {
-            continue;
-        };
-        let width = if let Shape::Family(width) = key.shape { width } else { 1 };
-        for narrower in (1..width).map(|width| key.with_shape(Shape::Family(width))) {
+        let Some(key) = TableKey::parse(&volume.name().table).filter(|key| !key.openings_only) else { continue };
+        for narrower in (1..key.shape.width()).map(|width| key.with_shape(Shape::Family(width))) {
             let height = &mut expected.entry(narrower).or_insert((0, volume)).0;
             *height = volume.name().to.max(*height);
         }

@@ -95,7 +95,7 @@ impl Tuning {
     }
 
     /// Tiles so small that small boards cross every boundary.
-    pub fn tiny(backend: Backend, use_strip: bool) -> Tuning {
+    pub fn tiny(backend: Backend) -> Tuning {
         Tuning {
             backend,
             grid_tile: 300,
@@ -105,7 +105,7 @@ impl Tuning {
             poset_value_tile: 200,
             poset_leaf: 12,
             strip_tile: 40,
-            use_strip: Some(use_strip),
+            use_strip: None,
         }
     }
 }

@@ -120,10 +120,6 @@ pub struct Remainder {
 }
 
 impl Remainder {
-    pub fn new(poset: Arc<NamedPoset>, elements: ElementSet) -> Remainder {
-        Remainder { poset, elements }
-    }
-
     pub fn whole(poset: Arc<NamedPoset>) -> Remainder {
         Remainder { elements: poset.poset.everything(), poset }
     }

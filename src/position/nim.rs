@@ -30,7 +30,7 @@ impl Nim {
     }
 
     pub(super) fn is_fatal(&self, choice: &Move) -> bool {
-        matches!(*choice, Move::Stones { heap, count } if self.heap(heap) == Some(count) && self.total() == count.into())
+        matches!(*choice, Move::Stones { heap, count } if self.heap(heap) == Some(count) && self.total() == u128::from(count))
     }
 
     pub(super) fn moves(&self) -> impl Iterator<Item = Move> + '_ {

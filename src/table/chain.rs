@@ -126,7 +126,6 @@ impl Table {
 
     /// Hands over the losses among the `len` ranks from `start`, less `start`, ascending and in batches.
     #[inline(never)]
-    #[expect(clippy::redundant_closure, reason = "a call through `&mut take` is not inlined, and so not vectorised")]
     pub fn read_losses<S: Simd>(&self, simd: S, start: u64, len: u32, mut take: impl FnMut(&[u32])) -> Result<()> {
         simd.run(
             #[inline(always)]
@@ -136,6 +135,7 @@ impl Table {
                     && let Some(block) = self.block_from(next, end)?
                 {
                     let bias = block.entry.start.wrapping_sub(start) as u32;
+                    // A call through `&mut take` would not be inlined, and so not vectorised.
                     let decoded = block.losses()?.decode(
                         simd,
                         block.overlap(next, end),

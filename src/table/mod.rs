@@ -23,10 +23,10 @@ pub use chain::Table;
 pub use header::FORMAT_VERSION;
 pub use lock::WriteLock;
 pub use log::Log;
-pub use losses::Losses;
+
 pub use mapping::Segment;
 pub use name::VolumeName;
 pub use record::{Blocks, Receipt};
-pub use shelf::{Recovered, Shelf};
+pub use shelf::Shelf;
 pub use values::Run;
 pub use volume::{Contents, Volume};

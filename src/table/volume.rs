@@ -173,8 +173,9 @@ impl Volume {
         let index = self.index()?;
         let entries = index.entries();
         let after = entries.partition_point(|entry| word_at(entry, 0) <= rank);
-        for number in after.saturating_sub(1)..entries.len().min(after + 1) {
-            let entry = Entry::from_bytes(&entries[number]);
+        let first = after.saturating_sub(1);
+        for (number, entry) in (first..=after).zip(&entries[first..]) {
+            let entry = Entry::from_bytes(entry);
             if entry.end() > rank && entry.start < limit {
                 let (bytes, path) = self.part(index, entry.part)?;
                 return Block::new(entry, bytes, entry.offset, path, &index.trusted[number]).map(Some);

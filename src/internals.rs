@@ -1,0 +1,80 @@
+//! Handles on the interior for this crate's own tests, benchmarks and fuzz targets. Nothing here is API.
+
+use std::io::Read;
+
+pub use crate::position::{Bitboard, Ranks};
+use crate::{
+    Database, Position, Result,
+    bits::{Backend, with_simd},
+    kernel::{
+        Kernel, Output, Tuning,
+        grid::{Family, GridLosses},
+    },
+    position::{Batch, Entry, NamedPoset, Syntax},
+    sweep::{Control, Solo, Sweep},
+    table::{Content, Table},
+};
+
+/// One way to run the kernels.
+#[derive(Clone, Copy, Debug)]
+pub struct Setup(Tuning);
+
+impl Setup {
+    /// Tiny tiles on every back end of this CPU, then the usual tiles.
+    pub fn all() -> Result<Vec<Setup>> {
+        let tiny = Backend::available().into_iter().map(Tuning::tiny);
+        Ok(tiny.chain([Tuning::standard(Backend::chosen()?)]).map(Setup).collect())
+    }
+
+    /// Forces the choice between the strip and the grid kernel.
+    pub fn use_strip(self, use_strip: bool) -> Setup {
+        Setup(Tuning { use_strip: Some(use_strip), ..self.0 })
+    }
+
+    pub fn apply(self, database: &mut Database) {
+        database.tuning = self.0;
+    }
+}
+
+/// Solves the families of a board in memory, and lends `measure` the number of positions in the last one's largest
+/// tile, and a function that solves that tile again.
+pub fn with_largest_tile(
+    width: usize,
+    height: usize,
+    measure: impl FnOnce(u64, &mut dyn FnMut() -> Result<()>),
+) -> Result<()> {
+    fn kernel<'a>(narrower: &'a [&'a Table], height: usize, tuning: &Tuning) -> Box<dyn Kernel + 'a> {
+        let family = Family::new(narrower.len() + 1, 0..height, narrower);
+        with_simd!(tuning.backend, |simd| Box::new(GridLosses::new(simd, family, tuning)))
+    }
+    let (tuning, control, mut tables) = (Tuning::standard(Backend::chosen()?), Control::unlimited(), Vec::new());
+    for _ in 0..width {
+        let (narrower, mut table) = (tables.iter().collect::<Vec<_>>(), Table::new(Content::Losses, Vec::new()));
+        Sweep { team: &Solo, control: &control, threads: 1 }
+            .in_memory(&*kernel(&narrower, height, &tuning), &mut table)?;
+        tables.push(table);
+    }
+    let narrower: Vec<&Table> = tables[..width - 1].iter().collect();
+    let kernel = kernel(&narrower, height, &tuning);
+    if let Some(tile) = kernel.tiles().into_iter().filter(|tile| tile.shape > 0).max_by_key(|tile| tile.len) {
+        let mut worker = kernel.worker();
+        measure(tile.len, &mut || worker.solve(&tile, &tables[width - 1], &mut Output::default()));
+    }
+    Ok(())
+}
+
+/// The number of elements in a poset file.
+pub fn read_poset(input: impl Read) -> Result<usize> {
+    NamedPoset::read("input", input).map(|poset| poset.names().len())
+}
+
+/// The positions in a batch file, which may name no poset files.
+pub fn read_batch(input: impl Read) -> Result<Vec<Position>> {
+    let (mut batch, mut positions) = (Batch::new(input, Syntax { xy: false, no_files: true })?, Vec::new());
+    while let Some(entry) = batch.next_entry()? {
+        if let Entry::Position { position: Ok(position), .. } = entry {
+            positions.push(position);
+        }
+    }
+    Ok(positions)
+}

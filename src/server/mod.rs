@@ -1,0 +1,66 @@
+//! `chomp serve`: the library's answers as JSON over HTTP, and one page that uses them.
+
+mod api;
+mod lanes;
+mod reply;
+mod turn;
+
+use std::{net::SocketAddr, sync::Arc};
+
+use axum::{
+    Router,
+    extract::DefaultBodyLimit,
+    http::{StatusCode, header},
+    routing::{MethodRouter, get},
+    serve::ListenerExt,
+};
+
+use self::{lanes::Service, reply::Refusal};
+use crate::{Database, Error, ErrorKind, Result};
+
+const MAX_BODY_BYTES: usize = 1 << 20;
+
+/// Runs until the process ends. `announce` hears the address once connections are accepted.
+pub fn serve(database: Database, address: SocketAddr, announce: impl FnOnce(SocketAddr)) -> Result<()> {
+    let failure = |cause| {
+        Error::new(ErrorKind::Io, format!("cannot serve on {address}: {cause}; choose another --port or --host"))
+    };
+    let runtime = tokio::runtime::Builder::new_multi_thread().enable_all().build().map_err(failure)?;
+    let served = runtime.block_on(async {
+        let listener = tokio::net::TcpListener::bind(address).await?;
+        announce(listener.local_addr()?);
+        // A socket that refuses the option is only slower.
+        axum::serve(listener.tap_io(|stream| drop(stream.set_nodelay(true))), router(database)).await
+    });
+    served.map_err(failure)
+}
+
+fn router(database: Database) -> Router {
+    let refuse = |status, message: &'static str| move || async move { Refusal::new(status, message) };
+    Router::new()
+        .route("/v1/query", get(api::query).post(api::batch))
+        .route("/v1/openings", get(api::openings))
+        .route("/v1/info", get(api::info))
+        .route("/openapi.json", embedded("application/json", include_str!("openapi.json")))
+        .route("/", embedded("text/html; charset=utf-8", include_str!("page/index.html")))
+        .route("/page/style.css", embedded("text/css; charset=utf-8", include_str!("page/style.css")))
+        .route("/page/app.js", embedded("text/javascript; charset=utf-8", include_str!("page/app.js")))
+        .route("/page/board.js", embedded("text/javascript; charset=utf-8", include_str!("page/board.js")))
+        .route("/page/turn", get(turn::turn))
+        .fallback(refuse(StatusCode::NOT_FOUND, "there is no such route; /openapi.json lists them"))
+        .method_not_allowed_fallback(refuse(
+            StatusCode::METHOD_NOT_ALLOWED,
+            "this route takes another method; see /openapi.json",
+        ))
+        .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
+        .with_state(Arc::new(Service::new(database)))
+}
+
+fn embedded(content_type: &'static str, content: &'static str) -> MethodRouter<Arc<Service>> {
+    let headers = [
+        (header::CONTENT_TYPE, content_type),
+        (header::CONTENT_SECURITY_POLICY, "default-src 'self'; img-src data:"),
+        (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+    ];
+    get(move || async move { (headers, content) })
+}
