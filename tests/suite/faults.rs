@@ -1,0 +1,142 @@
+//! Killed processes, failed writes, rival writers and damaged files.
+
+use std::{fs, ops::ControlFlow, time::Duration};
+
+use chompdb::{ErrorKind, SolveOptions};
+use serde_json::Value;
+
+use crate::support::{CHOMP, Ran, Sandbox, position, signal, wait_until};
+
+/// One job for each kernel.
+const JOBS: [&str; 6] = ["16x17", "13x14 --grundy", "4x1000", "4x5x6", "4x4x7 --grundy", "15x18 --openings-only"];
+
+fn outcome(sandbox: &Sandbox, job: &str) -> [Value; 3] {
+    let solved = sandbox.json(&format!("solve {job}"));
+    sandbox.run("verify --deep --sample 200").ok();
+    assert!(
+        ["unfinished", "scratch", "chomp.lock"].iter().all(|name| !sandbox.path("db").join(name).exists()),
+        "{job}"
+    );
+    ["digest", "p_positions", "winning_moves"].map(|field| solved[field].clone())
+}
+
+#[test]
+fn runs_killed_at_random_moments_end_with_the_same_digest() {
+    let mut rng = fastrand::Rng::with_seed(8);
+    for job in JOBS {
+        let sandbox = Sandbox::new();
+        for round in 0..8 {
+            let running = sandbox.spawn(&format!("solve {job} --threads {}", rng.u32(1..5)));
+            std::thread::sleep(Duration::from_millis(rng.u64(..40 * (round + 1))));
+            drop(running);
+            // A power cut may also lose or garble the end of what was not yet synced.
+            for (path, mut content) in sandbox.files("db/unfinished").into_iter().filter(|_| round % 3 == 2) {
+                if !path.with_extension("").with_extension("index").exists() && path.extension().unwrap() == "blocks" {
+                    content.truncate(rng.usize(..=content.len()));
+                    content.extend([0; 100]);
+                    fs::write(path, content).unwrap();
+                }
+            }
+            sandbox.run("verify").ok();
+        }
+        assert_eq!(outcome(&sandbox, job), outcome(&Sandbox::new(), job), "{job}");
+    }
+}
+
+#[test]
+fn a_signal_stops_a_run_inside_one_box_and_its_tiles_are_kept() {
+    for name in ["INT", "TERM"] {
+        let sandbox = Sandbox::new();
+        let mut running = sandbox.spawn("solve 4x5x7 --threads 1");
+        wait_until(|| sandbox.has_checkpoint());
+        signal(name, running.0.id());
+        assert_eq!(running.0.wait().unwrap().code(), Some(130));
+        let resumed = sandbox.json("solve 4x5x7");
+        assert!(resumed["computed_positions"].as_u64() < resumed["positions"].as_u64());
+    }
+}
+
+#[test]
+fn the_progress_callback_can_stop_a_run() {
+    let sandbox = Sandbox::new();
+    let stopped = sandbox.open().solve(&position("19x20"), &SolveOptions::default(), |_| ControlFlow::Break(()));
+    assert_eq!(stopped.unwrap_err().kind(), ErrorKind::Interrupted);
+}
+
+#[test]
+fn a_failed_write_is_an_error_and_the_run_resumes_once_there_is_room() {
+    for job in JOBS {
+        let sandbox = Sandbox::new();
+        for blocks in [0, 1, 300] {
+            let limited = format!("ulimit -f {blocks}; exec '{CHOMP}' solve {job}");
+            Ran::of(sandbox.program("sh").args(["-c", &limited]), &[]).fails(1, "make room");
+        }
+        assert_eq!(outcome(&sandbox, job), outcome(&Sandbox::new(), job), "{job}");
+    }
+}
+
+#[test]
+fn a_directory_that_cannot_be_made_is_an_error() {
+    let sandbox = Sandbox::new();
+    sandbox.write("file", "");
+    sandbox.run("solve 4x4 --db file/db").fails(1, "file/db");
+}
+
+#[test]
+fn a_second_writer_is_told_who_holds_the_database_while_readers_work() {
+    let sandbox = Sandbox::new();
+    sandbox.run("solve 5x6").ok();
+    let running = sandbox.spawn("solve 5x5x6 --threads 1");
+    wait_until(|| sandbox.has_checkpoint());
+    signal("STOP", running.0.id());
+    sandbox.run("solve 7x7").fails(1, &format!("process {}", running.0.id()));
+    assert_eq!(sandbox.json("query 5,3,2")["source"], "table");
+    sandbox.run("query 5x5x6@5:5:6").fails(3, "not in the tables");
+    drop(running);
+    sandbox.run("solve 7x7").ok();
+}
+
+#[test]
+fn damage_never_gives_a_wrong_answer_and_is_found_and_repaired() {
+    let (sandbox, mut rng) = (Sandbox::new(), fastrand::Rng::with_seed(9));
+    for job in ["4x7", "6x9", "3x5 --grundy", "2x3x4", "2x2x2 --grundy", "3x30 --openings-only"] {
+        sandbox.run(&format!("solve {job}")).ok();
+    }
+    let questions = [
+        "export 6x9",
+        "export 3x5 --grundy",
+        "export 2x3x4",
+        "openings 3x30",
+        "query 9,7,7,3,2,1",
+        "stats 2x2x2 --grundy",
+    ];
+    // A board whose table is gone may be searched instead, in another order.
+    let sorted = |text: &str| {
+        let mut lines: Vec<String> = text.lines().map(|line| line.replace("(search)", "(table)")).collect();
+        lines.sort();
+        lines
+    };
+    let answers = questions.map(|question| sorted(&sandbox.run(question).ok()));
+    let files: Vec<_> = sandbox.files("db").into_keys().collect();
+    for (round, path) in files.iter().cycle().take(3 * files.len()).enumerate() {
+        let mut content = fs::read(path).unwrap();
+        let at = rng.usize(..content.len());
+        content[at] ^= 1 << rng.u8(..8);
+        match round / files.len() {
+            0 => fs::write(path, content),
+            1 => fs::write(path, &content[..at]),
+            _ => fs::remove_file(path),
+        }
+        .unwrap();
+        for (question, answer) in questions.iter().zip(&answers) {
+            match sandbox.run(question) {
+                ran if ran.status == Some(0) => assert_eq!(sorted(&ran.out), *answer, "{path:?} at {at}"),
+                ran => ran.fails(1, "--repair"),
+            }
+        }
+        sandbox.run("verify").fails(1, path.file_name().unwrap().to_str().unwrap());
+        sandbox.run("solve --repair").ok();
+        assert!(sandbox.json("verify")["ok"] == true && sandbox.files("db").keys().eq(&files), "{path:?}");
+    }
+    assert_eq!(sandbox.json("verify --deep")["ok"], true);
+}

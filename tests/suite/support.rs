@@ -1,0 +1,170 @@
+//! A scratch directory with a database in it, for the library and for the program.
+
+use std::{
+    collections::BTreeMap,
+    fs,
+    io::Write,
+    ops::ControlFlow,
+    path::PathBuf,
+    process::{Child, Command, Stdio},
+    time::{Duration, Instant},
+};
+
+use chompdb::{Database, Detail, Position, SolveOptions, internals::Setup};
+use serde_json::Value;
+use tempfile::TempDir;
+
+pub const CHOMP: &str = env!("CARGO_BIN_EXE_chomp");
+
+pub fn position(text: &str) -> Position {
+    text.parse().unwrap()
+}
+
+pub fn rows(lengths: &[u8]) -> Position {
+    position(&format!("{lengths:?}"))
+}
+
+pub fn joined(items: impl IntoIterator<Item = impl ToString>, separator: &str) -> String {
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
+}
+
+pub fn solve(database: &Database, board: &str, detail: Detail) {
+    database
+        .solve(&position(board), &SolveOptions::default().detail(detail).threads(3), |_| ControlFlow::Continue(()))
+        .unwrap();
+}
+
+/// Polls; the limit only keeps a broken build from hanging.
+pub fn wait_until(mut is_done: impl FnMut() -> bool) {
+    let began = Instant::now();
+    while !is_done() {
+        assert!(began.elapsed() < Duration::from_secs(300), "the awaited event never came");
+        std::thread::sleep(Duration::from_millis(2));
+    }
+}
+
+pub fn signal(name: &str, process: u32) {
+    assert!(Command::new("sh").args(["-c", &format!("kill -{name} {process}")]).status().unwrap().success());
+}
+
+/// A process that is killed when its test ends.
+pub struct Running(pub Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = self.0.kill().and_then(|()| self.0.wait());
+    }
+}
+
+#[derive(Debug)]
+pub struct Ran {
+    pub status: Option<i32>,
+    pub out: String,
+    pub err: String,
+}
+
+impl Ran {
+    pub fn of(command: &mut Command, input: &[u8]) -> Ran {
+        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut stdin = child.stdin.take().unwrap();
+        let output = std::thread::scope(|scope| {
+            scope.spawn(move || stdin.write_all(input));
+            child.wait_with_output().unwrap()
+        });
+        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        assert!(!err.contains("panicked"), "{err}");
+        Ran { status: output.status.code(), out, err }
+    }
+
+    #[track_caller]
+    pub fn ok(self) -> String {
+        assert_eq!(self.status, Some(0), "{self:?}");
+        self.out
+    }
+
+    #[track_caller]
+    pub fn fails(&self, status: i32, message: &str) {
+        assert!(
+            self.status == Some(status) && self.err.contains(message),
+            "expected {status} and {message:?}: {self:?}"
+        );
+    }
+
+    pub fn lines(&self) -> Vec<Value> {
+        self.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+}
+
+pub struct Sandbox(TempDir);
+
+impl Sandbox {
+    pub fn new() -> Sandbox {
+        Sandbox(TempDir::new().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        fs::write(self.path(name), content).unwrap();
+    }
+
+    pub fn open(&self) -> Database {
+        Database::open(self.path("db")).unwrap()
+    }
+
+    pub fn open_with(&self, setup: Setup) -> Database {
+        let mut database = self.open();
+        setup.apply(&mut database);
+        database
+    }
+
+    /// Runs in this directory, on its database.
+    pub fn program(&self, program: &str) -> Command {
+        let mut command = Command::new(program);
+        command.current_dir(self.0.path()).env("CHOMP_DB", self.path("db"));
+        command
+    }
+
+    pub fn command(&self, arguments: &str) -> Command {
+        let mut command = self.program(CHOMP);
+        command.args(arguments.split_whitespace());
+        command
+    }
+
+    pub fn spawn(&self, arguments: &str) -> Running {
+        Running(self.command(arguments).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap())
+    }
+
+    pub fn run(&self, arguments: &str) -> Ran {
+        self.feed(arguments, "")
+    }
+
+    pub fn feed(&self, arguments: &str, input: impl AsRef<[u8]>) -> Ran {
+        Ran::of(&mut self.command(arguments), input.as_ref())
+    }
+
+    /// The first line of a command that must succeed.
+    #[track_caller]
+    pub fn json(&self, arguments: &str) -> Value {
+        serde_json::from_str(self.run(&format!("{arguments} --format json")).ok().lines().next().unwrap()).unwrap()
+    }
+
+    /// The content of each file directly in a directory.
+    pub fn files(&self, directory: &str) -> BTreeMap<PathBuf, Vec<u8>> {
+        let paths = fs::read_dir(self.path(directory)).into_iter().flatten().flatten().map(|entry| entry.path());
+        paths.filter_map(|path| Some((path.clone(), fs::read(path).ok()?))).collect()
+    }
+
+    /// Whether a running solve has finished tiles of some volume on disk.
+    pub fn has_checkpoint(&self) -> bool {
+        let entries = ["db/unfinished", "db/scratch/unfinished"].map(|directory| fs::read_dir(self.path(directory)));
+        entries
+            .into_iter()
+            .flatten()
+            .flatten()
+            .flatten()
+            .any(|entry| entry.metadata().is_ok_and(|file| file.is_file() && file.len() > 200_000))
+    }
+}
