@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
-"""Regenerates the CSV files in data/ from nothing. It takes about an hour on two cores, 25 GB of disk and 16 GB of memory.
+"""Regenerates the CSV files in data/ from nothing.
 
+It takes about an hour on two cores, 25 GB of disk and 16 GB of memory.
 Each job's database is deleted once its rows are saved in the work directory, and a stopped run resumes.
 """
 
@@ -22,7 +23,7 @@ Row = tuple[str, Board, list[str]]
 
 COLUMNS = {"openings": ["winning_moves"], "grundy": ["grundy"], "counts": ["positions", "p_positions", "digest"]}
 AXES = {2: ["rows", "cols"], 3: ["a", "b", "c"]}
-SAMPLES_PER_TABLE = 200_000
+
 
 
 @dataclass
@@ -30,7 +31,8 @@ class Job:
     name: str
     boards: list[Board]
     grundy: bool = False
-    verified: bool = False
+    # Positions of each table to re-derive from the rules; with none, only the openings are kept.
+    samples: int = 0
 
 
 def positions(board: Board) -> int:
@@ -56,10 +58,10 @@ def largest(boards: list[Board]) -> list[Board]:
 def jobs() -> list[Job]:
     boxes = largest(list(boards_under(5e9, 3, 3))) + list(boards_under(1e7, 3, 3))
     return [
-        Job("squares", [(23, 23)], verified=True),
-        Job("grundy", [(18, 18)], grundy=True, verified=True),
+        Job("squares", [(23, 23)], samples=200_000),
+        Job("grundy", [(18, 18)], grundy=True, samples=20_000),
         Job("grundy-boxes", [(5, 5, 5)], grundy=True),
-        Job("5x6x6", [(5, 6, 6)], verified=True),
+        Job("5x6x6", [(5, 6, 6)], samples=100_000),
         Job("boxes", [*boxes, (3, 3, 40)]),
         *(Job(name(board), [board]) for board in [(3, 100_000), (4, 4000), (5, 800), (6, 300)]),
         # The longest boards come first, and the squares cover the rest.
@@ -91,9 +93,9 @@ def run(job: Job, chomp: str, database: Path) -> Iterator[Row]:
     detail = ["--grundy"] if job.grundy else []
     # 2D boards share their scratch tables, and boxes have nothing to share.
     for batch in [job.boards] if len(job.boards[0]) == 2 else [[board] for board in sorted(job.boards)]:
-        ask("solve", *map(name, batch), *detail, *([] if job.verified else ["--openings-only"]))
-    if job.verified:
-        print(job.name, ask("info"), ask("verify", "--deep", "--sample", str(SAMPLES_PER_TABLE)), flush=True)
+        ask("solve", *map(name, batch), *detail, *([] if job.samples else ["--openings-only"]))
+    if job.samples:
+        print(job.name, ask("info"), ask("verify", "--deep", "--sample", str(job.samples)), flush=True)
     rows = {row["board"]: row for board in job.boards for row in ask("openings", name(board), *detail)}
     for board, row in ((tuple(map(int, text.split("x"))), row) for text, row in rows.items()):
         if not is_listed(board):

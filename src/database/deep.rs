@@ -184,15 +184,19 @@ impl TableCheck<'_> {
         Ok(checked)
     }
 
-    /// Losses are too rare to meet by chance, so every other sample moves on to the next loss.
+    /// Losses are too rare to meet by chance, so every other sample moves on to a loss nearby. Some long stretches
+    /// have none, and there it draws again.
     fn sample(&self, count: u64, seed: u64) -> Result<Checked> {
+        const MOST_DRAWS: usize = 100;
         let one = |index: u64| {
-            let mut ranks = fastrand::Rng::with_seed(crate::bits::hash_words([seed, index])).u64(..self.end)..self.end;
-            let (start, mut losses) = (ranks.start, Vec::new());
-            while index % 2 == 1 && losses.is_empty() && !ranks.is_empty() {
-                self.stored.table.next_losses(&mut ranks, &mut losses)?;
+            let (mut rng, mut losses) = (fastrand::Rng::with_seed(crate::bits::hash_words([seed, index])), Vec::new());
+            for _ in 0..if index % 2 == 1 { MOST_DRAWS } else { 0 } {
+                self.stored.table.next_losses(&mut (rng.u64(..self.end)..self.end), &mut losses)?;
+                if let Some(&loss) = losses.first() {
+                    return self.position(loss);
+                }
             }
-            self.position(losses.first().copied().unwrap_or(start))
+            self.position(rng.u64(..self.end))
         };
         (0..count).into_par_iter().map(one).try_reduce(Checked::default, |a, b| Ok(a + b))
     }

@@ -137,7 +137,7 @@ fn of_ideals(positions: f64, elements: f64, nodes: f64, sides: &[u32], content: 
     // The share of losses falls with the number of elements, and is lower in thin posets.
     let thickness = match *sides {
         [2, 2, long] => 24.0 / f64::from(long.max(6)),
-        [2, _, _] => 2.0,
+        [2, _, _] => 1.85,
         [3, 3, _] => 3.05,
         [3, _, _] => 3.75,
         [_, _, _] => 4.7,

@@ -106,13 +106,14 @@ fn damage_never_gives_a_wrong_answer_and_is_found_and_repaired() {
         "export 6x9",
         "export 3x5 --grundy",
         "export 2x3x4",
-        "openings 3x30",
+        "stats 3x30",
         "query 9,7,7,3,2,1",
         "stats 2x2x2 --grundy",
     ];
     // A board whose table is gone may be searched instead, in another order.
     let sorted = |text: &str| {
-        let mut lines: Vec<String> = text.lines().map(|line| line.replace("(search)", "(table)")).collect();
+        let mut lines: Vec<String> =
+            text.lines().map(|line| line.replace("(search)", "(table)").replace("(bundled)", "(table)")).collect();
         lines.sort();
         lines
     };
