@@ -49,7 +49,7 @@ impl Estimate {
         let cores = threads.min(std::thread::available_parallelism().map_or(1, usize::from)) as f64;
         let slowdown = match backend.name() {
             "avx512" => 1.0,
-            "avx2" => 1.4,
+            "avx2" => 1.2,
             _ => 3.0,
         };
         let scratch = self.memory_bytes.min(THREAD_BYTES) * (threads - 1) as f64;
