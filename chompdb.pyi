@@ -1,5 +1,3 @@
-"""Who wins a position of Chomp, and how. Outcomes are for the player to move, and coordinates count from 1."""
-
 from collections.abc import Callable, Iterable, Iterator
 from os import PathLike
 from typing import Any, Literal, SupportsIndex, final
