@@ -21,12 +21,12 @@ pub struct Line {
 /// that the loops that look for losses need not branch on whether they found one.
 pub type Lasts = [u32; 65];
 
-#[derive(Clone, Default)]
-struct Top {
-    key: u64,
-    digest: u64,
-    count: usize,
-    offsets: Vec<u32>,
+/// What a tile has found for each top length of its word.
+struct ByTop {
+    keys: [u64; 64],
+    digests: [u64; 64],
+    counts: [usize; 64],
+    offsets: [Vec<u32>; 64],
 }
 
 pub struct Emitter<'k> {
@@ -35,14 +35,15 @@ pub struct Emitter<'k> {
     keep_losses: bool,
     /// The rank, behind the top row, at which the tile starts.
     origin: u64,
-    by_top: Box<[Top; 64]>,
+    by_top: Box<ByTop>,
     diagonal_rests: Vec<usize>,
     openings: Vec<Opening>,
 }
 
 impl<'k> Emitter<'k> {
     pub fn new(family: &'k Family<'k>, keep_losses: bool) -> Self {
-        let by_top = Box::new(std::array::from_fn(|_| Top::default()));
+        let by_top =
+            Box::new(ByTop { keys: [0; 64], digests: [0; 64], counts: [0; 64], offsets: [const { Vec::new() }; 64] });
         Emitter { family, tops: 0..0, keep_losses, origin: 0, by_top, diagonal_rests: Vec::new(), openings: Vec::new() }
     }
 
@@ -51,7 +52,7 @@ impl<'k> Emitter<'k> {
     }
 
     pub fn begin(&mut self, tops: Range<usize>, first_second: usize) {
-        self.by_top.iter_mut().zip(tops.clone()).for_each(|(top, length)| top.key = self.family.keys[0][length]);
+        self.by_top.keys[..tops.len()].copy_from_slice(&self.family.keys[0][tops.clone()]);
         (self.tops, self.origin) = (tops, self.sheet_start(first_second));
     }
 
@@ -64,19 +65,18 @@ impl<'k> Emitter<'k> {
     /// Records the losses of one line, one for each bit of `tops`. An empty last row puts a loss in a narrower family.
     #[inline(always)]
     pub fn losses(&mut self, line: Line, tops: u64, lasts: &Lasts) {
-        let (by_top, last_keys) = (&mut *self.by_top, &self.family.keys[self.family.width - 1][..]);
+        let (by_top, last_keys) = (&mut *self.by_top, &self.family.keys[self.family.width - 1][1..]);
         for place in ones(tops) {
-            let (top, last) = (&mut by_top[place], lasts[place]);
-            if last > 0 {
-                let key = line.key.wrapping_add(top.key).wrapping_add(last_keys[last as usize]);
-                top.digest = top.digest.wrapping_add(digest::of_loss(key));
-                top.count += 1;
+            if let Some(&last_key) = last_keys.get(lasts[place].wrapping_sub(1) as usize) {
+                let key = line.key.wrapping_add(by_top.keys[place]).wrapping_add(last_key);
+                by_top.digests[place] = by_top.digests[place].wrapping_add(digest::of_loss(key));
+                by_top.counts[place] += 1;
             }
         }
         if self.keep_losses {
             ones(tops)
                 .filter(|&place| lasts[place] > 0)
-                .for_each(|place| by_top[place].offsets.push(line.offset.wrapping_add(lasts[place] - 1)));
+                .for_each(|place| by_top.offsets[place].push(line.offset.wrapping_add(lasts[place] - 1)));
         }
     }
 
@@ -118,14 +118,14 @@ impl<'k> Emitter<'k> {
 
     #[inline(always)]
     pub fn finish(&mut self, output: &mut Output) {
-        for (top, length) in self.by_top.iter_mut().zip(self.tops.clone()).filter(|(top, _)| top.count > 0) {
-            output
-                .blocks
-                .push_losses(self.family.ranks.below(length - 1, self.family.width) + self.origin, &top.offsets);
-            output.summary.shells.push(Shell::new(length, top.count, top.digest));
-            (top.count, top.digest) = (0, 0);
-            top.offsets.clear();
+        let ByTop { digests, counts, offsets, .. } = &mut *self.by_top;
+        for (place, length) in self.tops.clone().enumerate().filter(|&(place, _)| counts[place] > 0) {
+            let start = self.family.ranks.below(length - 1, self.family.width) + self.origin;
+            output.blocks.push_losses(start, &offsets[place]);
+            output.summary.shells.push(Shell::new(length, counts[place], digests[place]));
+            offsets[place].clear();
         }
+        (*counts, *digests) = ([0; 64], [0; 64]);
         output.summary.openings.append(&mut self.openings);
     }
 }

@@ -151,14 +151,16 @@ impl<const ROWS: usize> ManyRows<ROWS> {
                 continue;
             }
             let planes = windows(&mut self.refuted, at.map(|at| at + start), used);
-            for lane in (0..STRIDE).step_by(S::LANES / 2) {
+            for eight in 0..(64 - open.leading_zeros() as usize).div_ceil(8) {
                 // The next lines are open at about the same lengths.
-                simd.prefetch(planes[0], 8 * (lane + 2 * len));
-                let mut union = simd.splat_word(refuted_by_last);
-                for words in &planes[..used] {
-                    union = simd.or(union, simd.load_words(&words[lane..]));
+                simd.prefetch(planes[0], 8 * (8 * eight + 2 * len));
+                for lane in (0..8).step_by(S::LANES / 2).map(|lane| 8 * eight + lane) {
+                    let mut union = simd.splat_word(refuted_by_last);
+                    for words in &planes[..used] {
+                        union = simd.or(union, simd.load_words(&words[lane..]));
+                    }
+                    open &= !(u64::from(simd.full_words(union)) << lane);
                 }
-                open &= !(u64::from(simd.full_words(union)) << lane);
             }
             if open == 0 {
                 continue;

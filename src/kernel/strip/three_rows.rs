@@ -135,14 +135,15 @@ impl ThreeRows {
             }
             let commons = &mut self.common_to_64[region];
             for index in ones(sheet.busy[region] & open_words(simd, commons, refuted_by_last)) {
-                if commons[index] | refuted_by_last == u64::MAX {
+                let common = commons[index];
+                if common | refuted_by_last == u64::MAX {
                     continue;
                 }
                 let (group, mut settled) = (64 * region + index, 0);
                 let words = &mut self.refuted[group];
                 simd.prefetch(coming_fibres, 8 * group);
                 let mut open = sheet.fibres[group] & open_words(simd, words, refuted_by_last);
-                while open != 0 {
+                while open != 0 && common | refuted_by_last != u64::MAX {
                     let (lane, bit) = (open.trailing_zeros() as usize, open & open.wrapping_neg());
                     let union = words[lane] | refuted_by_last;
                     let top = !union & union.wrapping_add(1);
