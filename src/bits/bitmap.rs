@@ -1,9 +1,9 @@
 //! A bitmap with unaligned, vector-wide operations.
 
-use super::{Simd, low_bits};
+use super::{Simd, low_bits, scan::SCAN_BYTES, word_at};
 
 /// Bytes past the last bit that whole-vector operations may touch.
-const SLACK: usize = 192;
+const SLACK: usize = SCAN_BYTES + 64;
 
 /// Bit `i` is bit `i % 8` of byte `i / 8`. The bitmap does not track a length: bulk writes leave arbitrary bits after
 /// the range they were asked for, and readers mask them.
@@ -71,14 +71,14 @@ impl Bitmap {
         self.0[bit / 8] &= !(1 << (bit % 8));
     }
 
-    /// Sets bit `base + offset` for each offset; `base` is a multiple of 8.
+    /// Sets bit `base + number - origin` for each of the numbers; `base` is a multiple of 8.
     #[inline(always)]
-    pub fn set_all(&mut self, offsets: &[u32], base: usize) {
+    pub fn set_all(&mut self, numbers: &[u32], origin: u32, base: usize) {
         // Neighbours often share a word, so two halves take turns, and each update has time to finish.
-        let (words, (low, high)) = (self.0[base / 8..].as_chunks_mut::<4>().0, offsets.split_at(offsets.len() / 2));
-        let mut set = |offset: u32| {
-            let word = &mut words[offset as usize / 32];
-            *word = (u32::from_le_bytes(*word) | 1 << (offset % 32)).to_le_bytes();
+        let (words, (low, high)) = (self.0[base / 8..].as_chunks_mut::<4>().0, numbers.split_at(numbers.len() / 2));
+        let mut set = |number: u32| {
+            let word = &mut words[(number - origin) as usize / 32];
+            *word = (u32::from_le_bytes(*word) | 1 << ((number - origin) % 32)).to_le_bytes();
         };
         for (&first, &second) in low.iter().zip(high) {
             set(first);
@@ -131,10 +131,7 @@ impl Bitmap {
     /// One vector of the bits from `bit` on.
     #[inline(always)]
     pub fn vector<S: Simd>(&self, simd: S, bit: usize) -> S::Vector {
-        let (bytes, shift) = (&self.0[bit / 8..bit / 8 + S::BYTES + 1], bit as u32 % 8);
-        // The two loads overlap in three bytes of each lane, where they agree.
-        let low = simd.shr(simd.load_bytes(bytes), simd.splat(shift));
-        simd.or(low, simd.shl(simd.load_bytes(&bytes[1..]), simd.splat(8 - shift)))
+        shifted_vector(simd, &self.0, bit / 8, bit % 8)
     }
 
     /// Makes the first `len` bits the union of `shifted` from bit `start` on and `aligned` from its beginning.
@@ -142,17 +139,21 @@ impl Bitmap {
     pub fn assign_union<S: Simd>(&mut self, simd: S, shifted: &Bitmap, start: usize, aligned: &Bitmap, len: usize) {
         let bytes = len.div_ceil(8 * S::BYTES) * S::BYTES;
         let pairs = self.0[..bytes].chunks_exact_mut(S::BYTES).zip(aligned.0[..bytes].chunks_exact(S::BYTES));
+        let source = &shifted.0[start / 8..];
         for (i, (out, other)) in pairs.enumerate() {
-            simd.store_bytes(simd.or(shifted.vector(simd, start + 8 * S::BYTES * i), simd.load_bytes(other)), out);
+            let vector = shifted_vector(simd, source, S::BYTES * i, start % 8);
+            simd.store_bytes(simd.or(vector, simd.load_bytes(other)), out);
         }
     }
 
     /// Writes, from byte `to` on, the union of the two `len`-bit ranges of this bitmap that begin at `starts`.
     #[inline(always)]
     pub fn unite_within<S: Simd>(&mut self, simd: S, starts: [usize; 2], to: usize, len: usize) {
-        for bit in (0..len).step_by(8 * S::BYTES) {
-            let union = simd.or(self.vector(simd, starts[0] + bit), self.vector(simd, starts[1] + bit));
-            simd.store_bytes(union, &mut self.0[to + bit / 8..]);
+        let (bytes, [a, b]) = (&mut self.0[..], starts);
+        for at in (0..len.div_ceil(8 * S::BYTES)).map(|i| S::BYTES * i) {
+            let union =
+                simd.or(shifted_vector(simd, bytes, a / 8 + at, a % 8), shifted_vector(simd, bytes, b / 8 + at, b % 8));
+            simd.store_bytes(union, &mut bytes[to + at..]);
         }
     }
 
@@ -162,13 +163,14 @@ impl Bitmap {
         let reach = end.min(Self::WINDOW);
         let last = self.window(end - reach) << (64 - reach);
         let (mut at, mut lengths) = (end, lengths.iter().rev().map(|&len| len as usize).peekable());
-        let mut partial = u64::from(self.0[at / 8]) & low_bits(at % 8);
+        let bytes = &mut self.0[..];
+        let mut partial = u64::from(bytes[at / 8]) & low_bits(at % 8);
         while let Some(len) = lengths.next_if(|&len| len > Self::WINDOW) {
-            let (from, filled) = (end - len, at % 8);
-            self.0[at / 8] = (partial | self.window(from) << filled) as u8;
-            for bit in (8 - filled..len).step_by(8 * S::BYTES) {
-                let vector = self.vector(simd, from + bit);
-                simd.store_bytes(vector, &mut self.0[(at + bit) / 8..]);
+            let (from, head) = (end - len, 8 - at % 8);
+            bytes[at / 8] = (partial | word_at(bytes, from / 8) >> (from % 8) << (at % 8)) as u8;
+            for i in 0..(len - head).div_ceil(8 * S::BYTES) {
+                let vector = shifted_vector(simd, bytes, (from + head) / 8 + S::BYTES * i, (from + head) % 8);
+                simd.store_bytes(vector, &mut bytes[at / 8 + 1 + S::BYTES * i..]);
             }
             at += len;
             partial = last.unbounded_shr(64 - at as u32 % 8);
@@ -176,11 +178,20 @@ impl Bitmap {
         // Short suffixes all come from `last`, and the unfinished byte stays in a register between them.
         for len in lengths {
             let word = partial | (last >> (64 - len)) << (at % 8);
-            *self.word(at / 8) = word.to_le_bytes();
+            bytes[at / 8..at / 8 + 8].copy_from_slice(&word.to_le_bytes());
             partial = word >> ((at % 8 + len) & !7);
             at += len;
         }
     }
+}
+
+/// One vector of the bits from bit `shift` of byte `at` on.
+#[inline(always)]
+fn shifted_vector<S: Simd>(simd: S, bytes: &[u8], at: usize, shift: usize) -> S::Vector {
+    let bytes = &bytes[at..at + S::BYTES + 1];
+    // The two loads overlap in three bytes of each lane, where they agree.
+    let low = simd.shr(simd.load_bytes(bytes), simd.splat(shift as u32));
+    simd.or(low, simd.shl(simd.load_bytes(&bytes[1..]), simd.splat(8 - shift as u32)))
 }
 
 #[cfg(test)]
@@ -204,7 +215,10 @@ mod tests {
             let end = 1 + rng.usize(..3000) / rng.usize(1..40);
             let (mut bits, mut bitmap) = random_bits(&mut rng, end);
             let mut listed = vec![0; end + SCAN_SLACK];
-            let count = with_simd!(backend, |simd| simd.list_zeros(bitmap.bytes(), end, &mut listed));
+            let count =
+                with_simd!(backend, |simd| simd.list_zeros(bitmap.bytes(), end, &mut listed, |index, place| assert!(
+                    index <= place && !bits[place]
+                )));
             assert!(listed[..count].iter().map(|&i| i as usize).eq((0..end).filter(|&i| !bits[i])));
             assert_eq!(bitmap.first_zero(end), bits.iter().position(|bit| !bit));
 

@@ -105,9 +105,11 @@ impl Simd for Portable {
     }
 
     #[inline(always)]
-    fn gather_bits(self, source: Lanes, gather: &Gather) -> [u64; 4] {
-        let bit = |&index: &u8| u64::from(source[usize::from(index / 32)] >> (index % 32) & 1);
-        gather.0.each_ref().map(|indices| indices.iter().rfold(0, |bits, index| bits << 1 | bit(index)))
+    fn gather_bits<'g>(self, sources: impl Iterator<Item = (Lanes, &'g Gather)>) -> [u64; 4] {
+        sources.fold([0; 4], |words, (source, gather)| {
+            let bit = |&index: &u8| u64::from(source[usize::from(index / 32)] >> (index % 32) & 1);
+            from_fn(|word| words[word] | gather.0[word].iter().rfold(0, |bits, index| bits << 1 | bit(index)))
+        })
     }
 
     #[inline(always)]

@@ -1,5 +1,11 @@
 //! Reading words and listing their bits.
 
+use std::hint::select_unpredictable;
+
+use super::Simd;
+
+/// Bytes that a listing of zeros reads at a time.
+pub(super) const SCAN_BYTES: usize = 256;
 /// Entries that a bit listing may write past its last result.
 pub const SCAN_SLACK: usize = 72;
 
@@ -29,27 +35,40 @@ pub fn word_at(bytes: &[u8], at: usize) -> u64 {
     }
 }
 
-/// Gathers the words that have a zero, then drains them in one loop, so that no branch depends on a word's content.
+/// Finds the words that have a zero, then drains them in one loop, so that no branch depends on a word's content.
 #[inline(always)]
-pub(super) fn list_sparse_zeros(bytes: &[u8], len: usize, out: &mut [u32]) -> usize {
-    const GROUP: usize = 63;
-    let (mut open, mut bases) = ([0u64; GROUP + 1], [0u32; GROUP + 1]);
-    let (mut count, mut base) = (0, 0);
-    for group in bytes.as_chunks().0[..len.div_ceil(64)].chunks(GROUP) {
-        let mut filled = 0;
-        for word in group {
-            let zeros = !u64::from_le_bytes(*word) & low_bits(len - base);
-            (open[filled & GROUP], bases[filled & GROUP]) = (zeros, base as u32);
-            filled += usize::from(zeros != 0);
-            base += 64;
+pub(super) fn list_sparse_zeros<S: Simd>(
+    simd: S,
+    bytes: &[u8],
+    len: usize,
+    out: &mut [u32],
+    mut visit: impl FnMut(usize, usize),
+) -> usize {
+    let mut count = 0;
+    for start in (0..len).step_by(8 * SCAN_BYTES) {
+        let group: &[u8; SCAN_BYTES + 8] = bytes[start / 8..].first_chunk().expect("bitmaps have slack");
+        let mut open = u64::MAX;
+        for at in (0..SCAN_BYTES).step_by(S::BYTES) {
+            open ^= u64::from(simd.full_words(simd.load_bytes(&group[at..]))) << (at / 8);
         }
-        let (mut at, mut zeros) = (0, open[0]);
-        while at < filled {
-            out[count] = bases[at & GROUP] + zeros.trailing_zeros();
+        // The word after the group counts as open, and ends the loop.
+        let first_of = |open: u64| {
+            let index = (open | 1 << (SCAN_BYTES / 8)).trailing_zeros() as usize;
+            (start + 64 * index, !word_at(group, 8 * index), open & open.wrapping_sub(1))
+        };
+        let ((mut base, mut zeros, mut later), end) = (first_of(open), len.min(start + 8 * SCAN_BYTES));
+        loop {
+            let place = base + zeros.trailing_zeros() as usize;
+            if place >= end {
+                break;
+            }
+            out[count] = place as u32;
+            visit(count, place);
             count += 1;
-            let (rest, next) = (zeros & (zeros - 1), open[(at + 1) & GROUP]);
-            at += usize::from(rest == 0);
-            zeros = std::hint::select_unpredictable(rest == 0, next, rest);
+            let (rest, next) = (zeros & (zeros - 1), first_of(later));
+            base = select_unpredictable(rest == 0, next.0, base);
+            zeros = select_unpredictable(rest == 0, next.1, rest);
+            later = select_unpredictable(rest == 0, next.2, later);
         }
     }
     count

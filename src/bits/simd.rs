@@ -53,8 +53,8 @@ pub trait Simd: Copy + Send + Sync + 'static {
     #[inline(always)]
     fn prefetch<T>(self, _data: &[T], _ahead: usize) {}
 
-    /// The bits that `gather` names among the first 256 of `source`.
-    fn gather_bits(self, source: Self::Vector, gather: &Gather) -> [u64; 4];
+    /// The union of the bits that each gather names among the first 256 of its source.
+    fn gather_bits<'g>(self, sources: impl Iterator<Item = (Self::Vector, &'g Gather)>) -> [u64; 4];
 
     fn load_set(self, set: &u128) -> Self::Set;
     fn store_set(self, set: Self::Set, slot: &mut u128);
@@ -74,11 +74,17 @@ pub trait Simd: Copy + Send + Sync + 'static {
         false
     }
 
-    /// Lists the zeros among the first `len` bits of `bytes`, which are few, and returns their number.
-    /// `bytes` must be padded to whole words, and `out` needs room for [`SCAN_SLACK`] entries more.
+    /// Lists the zeros among the first `len` bits, which are few, and returns their number. `visit` gets each one's
+    /// index and place. `bytes` must have a bitmap's slack, and `out` needs room for [`SCAN_SLACK`] entries more.
     #[inline(always)]
-    fn list_zeros(self, bytes: &[u8], len: usize, out: &mut [u32]) -> usize {
-        scan::list_sparse_zeros(bytes, len, out)
+    fn list_zeros(self, bytes: &[u8], len: usize, out: &mut [u32], visit: impl FnMut(usize, usize)) -> usize {
+        scan::list_sparse_zeros(self, bytes, len, out, visit)
+    }
+
+    /// The bits from each of the `starts` on. Only the lowest 25 that lie inside `bytes` are meaningful.
+    #[inline(always)]
+    fn bit_fields(self, bytes: &[u8; 16], starts: [u32; 8]) -> [u32; 8] {
+        starts.map(|start| (u128::from_le_bytes(*bytes) >> start) as u32)
     }
 
     /// Lists `base + i` for the set bits `i` of `word`, which are many. It may write all of `out`.

@@ -28,7 +28,8 @@ macro_rules! token {
 }
 
 token!(Avx2, enter_avx2: "avx2", "bmi1", "bmi2", "lzcnt", "popcnt");
-token!(Avx512, enter_avx512: "avx512f", "avx512bw", "avx512dq", "avx512vl", "avx512vbmi", "avx512vbmi2", "bmi1", "bmi2", "lzcnt", "popcnt");
+token!(Avx512, enter_avx512:
+    "avx512f", "avx512bw", "avx512dq", "avx512vl", "avx512vbmi", "avx512vbmi2", "bmi1", "bmi2", "lzcnt", "popcnt");
 
 #[inline(always)]
 fn prefetch<T>(data: &[T], ahead: usize) {
@@ -38,17 +39,17 @@ fn prefetch<T>(data: &[T], ahead: usize) {
 
 /// Defines methods whose bodies are intrinsics.
 macro_rules! intrinsics {
-    ($(fn $name:ident($($argument:ident: $type:ty),*) $(-> $result:ty)? $body:block)*) => {$(
+    ($(fn $name:ident $(<$life:lifetime>)? ($($argument:ident: $type:ty),*) $(-> $result:ty)? $body:block)*) => {$(
         #[inline(always)]
-        fn $name(self, $($argument: $type),*) $(-> $result)? {
+        fn $name $(<$life>)? (self, $($argument: $type),*) $(-> $result)? {
             // SAFETY: `self` proves the CPU features, and each pointer is from a slice cut to the access's size.
             unsafe { $body }
         }
     )*};
 }
 
-/// Both back ends keep a single set in a 128-bit register.
-macro_rules! single_sets {
+/// What both back ends do alike, on narrow registers.
+macro_rules! narrow_operations {
     () => {
         type Set = __m128i;
 
@@ -61,6 +62,15 @@ macro_rules! single_sets {
                 let ones = _mm_set1_epi8(-1);
                 _mm_andnot_si128(set, _mm_sub_epi64(set, _mm_unpacklo_epi64(ones, _mm_cmpeq_epi64(set, ones))))
             }
+            fn bit_fields(bytes: &[u8; 16], starts: [u32; 8]) -> [u32; 8] {
+                let bytes = _mm256_broadcastsi128_si256(_mm_loadu_si128(bytes.as_ptr().cast()));
+                let places = starts.map(|start| start / 8 * 0x0101_0101 + 0x0302_0100);
+                let words = _mm256_shuffle_epi8(bytes, _mm256_loadu_si256(places.as_ptr().cast()));
+                let shifts = _mm256_and_si256(_mm256_loadu_si256(starts.as_ptr().cast()), _mm256_set1_epi32(7));
+                let mut fields = [0u32; 8];
+                _mm256_storeu_si256(fields.as_mut_ptr().cast(), _mm256_srlv_epi32(words, shifts));
+                fields
+            }
         }
     };
 }
@@ -69,7 +79,7 @@ macro_rules! single_sets {
 const SINGLE_BITS: i64 = 0x8040_2010_0804_0201_u64 as i64;
 
 impl Simd for Avx2 {
-    single_sets!();
+    narrow_operations!();
 
     type Vector = __m256i;
     const LANES: usize = 8;
@@ -112,16 +122,22 @@ impl Simd for Avx2 {
         }
         fn load_sets(sets: &[u128]) -> __m256i { _mm256_loadu_si256(sets[..2].as_ptr().cast()) }
         fn store_sets(a: __m256i, sets: &mut [u128]) { _mm256_storeu_si256(sets[..2].as_mut_ptr().cast(), a) }
-        fn gather_bits(source: __m256i, gather: &Gather) -> [u64; 4] {
-            let (low, high) = (_mm256_permute4x64_epi64(source, 0x44), _mm256_permute4x64_epi64(source, 0xee));
-            let (nibble, mut words) = (_mm256_set1_epi8(15), [0; 4]);
-            for (half, indices) in gather.0.as_flattened().as_chunks::<32>().0.iter().enumerate() {
-                let indices = _mm256_loadu_si256(indices.as_ptr().cast());
-                let places = _mm256_and_si256(_mm256_srli_epi16(indices, 3), nibble);
-                let (low, high) = (_mm256_shuffle_epi8(low, places), _mm256_shuffle_epi8(high, places));
-                let masks = _mm256_shuffle_epi8(_mm256_set1_epi64x(SINGLE_BITS), _mm256_and_si256(indices, nibble));
-                let bits = _mm256_cmpeq_epi8(_mm256_and_si256(_mm256_blendv_epi8(low, high, indices), masks), masks);
-                words[half / 2] |= u64::from(_mm256_movemask_epi8(bits) as u32) << (half % 2 * 32);
+        fn gather_bits<'g>(sources: impl Iterator<Item = (__m256i, &'g Gather)>) -> [u64; 4] {
+            let (nibble, zero, mut words) = (_mm256_set1_epi8(15), _mm256_setzero_si256(), [u64::MAX; 4]);
+            let mut unions = [zero; 8];
+            for (source, gather) in sources {
+                let (low, high) = (_mm256_permute4x64_epi64(source, 0x44), _mm256_permute4x64_epi64(source, 0xee));
+                for (union, indices) in unions.iter_mut().zip(gather.0.as_flattened().as_chunks::<32>().0) {
+                    let indices = _mm256_loadu_si256(indices.as_ptr().cast());
+                    let places = _mm256_and_si256(_mm256_srli_epi16(indices, 3), nibble);
+                    let (low, high) = (_mm256_shuffle_epi8(low, places), _mm256_shuffle_epi8(high, places));
+                    let masks = _mm256_shuffle_epi8(_mm256_set1_epi64x(SINGLE_BITS), _mm256_and_si256(indices, nibble));
+                    *union = _mm256_or_si256(*union, _mm256_and_si256(_mm256_blendv_epi8(low, high, indices), masks));
+                }
+            }
+            for (half, union) in unions.into_iter().enumerate() {
+                let clear = _mm256_movemask_epi8(_mm256_cmpeq_epi8(union, zero)) as u32;
+                words[half / 2] ^= u64::from(clear) << (half % 2 * 32);
             }
             words
         }
@@ -190,7 +206,6 @@ impl Avx512 {
             zipped
         }
 
-
         // The indices of the set bits of `word`, followed by arbitrary lanes.
         fn bit_indices(word: u64) -> [__m512i; 4] {
             let indices = _mm512_loadu_si512(BYTE_INDICES.as_ptr().cast());
@@ -207,7 +222,7 @@ impl Avx512 {
 }
 
 impl Simd for Avx512 {
-    single_sets!();
+    narrow_operations!();
 
     type Vector = __m512i;
     const LANES: usize = 16;
@@ -260,13 +275,17 @@ impl Simd for Avx512 {
         }
         fn load_sets(sets: &[u128]) -> __m512i { _mm512_loadu_si512(sets[..4].as_ptr().cast()) }
         fn store_sets(a: __m512i, sets: &mut [u128]) { _mm512_storeu_si512(sets[..4].as_mut_ptr().cast(), a) }
-        fn gather_bits(source: __m512i, gather: &Gather) -> [u64; 4] {
-            // With the source there twice, the stray bit that the 16-bit shift brings in does no harm.
-            let (source, mut words) = (_mm512_shuffle_i64x2(source, source, 0x44), [0; 4]);
-            for (word, indices) in words.iter_mut().zip(&gather.0) {
-                let indices = _mm512_loadu_si512(indices.as_ptr().cast());
-                let bytes = _mm512_permutexvar_epi8(_mm512_srli_epi16(indices, 3), source);
-                *word = _mm512_test_epi8_mask(bytes, _mm512_permutexvar_epi8(indices, _mm512_set1_epi64(SINGLE_BITS)));
+        fn gather_bits<'g>(sources: impl Iterator<Item = (__m512i, &'g Gather)>) -> [u64; 4] {
+            let mut words = [0; 4];
+            for (source, gather) in sources {
+                // With the source there twice, the stray bit that the 16-bit shift brings in does no harm.
+                let source = _mm512_shuffle_i64x2(source, source, 0x44);
+                for (word, indices) in words.iter_mut().zip(&gather.0) {
+                    let indices = _mm512_loadu_si512(indices.as_ptr().cast());
+                    let bytes = _mm512_permutexvar_epi8(_mm512_srli_epi16(indices, 3), source);
+                    let masks = _mm512_permutexvar_epi8(indices, _mm512_set1_epi64(SINGLE_BITS));
+                    *word |= _mm512_test_epi8_mask(bytes, masks);
+                }
             }
             words
         }
@@ -293,7 +312,7 @@ impl Simd for Avx512 {
     }
 
     #[inline(always)]
-    fn list_zeros(self, bytes: &[u8], len: usize, out: &mut [u32]) -> usize {
+    fn list_zeros(self, bytes: &[u8], len: usize, out: &mut [u32], mut visit: impl FnMut(usize, usize)) -> usize {
         let (mut count, mut base) = (0, self.splat(0));
         let words = &bytes.as_chunks().0[..len.div_ceil(64)];
         for (i, word) in words.iter().enumerate() {
@@ -307,6 +326,7 @@ impl Simd for Avx512 {
             count += zeros.count_ones() as usize;
             base = self.add(base, self.splat(64));
         }
+        out[..count].iter().enumerate().for_each(|(index, &place)| visit(index, place as usize));
         count
     }
 }

@@ -23,7 +23,7 @@ fn section_ends(count: usize, len: u32, low_width: u32) -> [usize; 3] {
     [samples, unary, unary + (count * low_width as usize).div_ceil(8)]
 }
 
-/// Whole bytes and nibbles decode fastest, so they get a bit's grace for each loss.
+/// Whole bytes and nibbles are the fastest to code, so they get a bit's grace for each loss.
 fn choose_low_width(count: usize, len: u32) -> u32 {
     let cost = |&width: &u32| section_ends(count, len, width)[2] + if matches!(width, 4 | 8) { 0 } else { count / 8 };
     [4, 8, (len / count as u32).ilog2()].into_iter().min_by_key(cost).unwrap_or(8)
@@ -161,7 +161,7 @@ impl<'a> Losses<'a> {
         let Cursor { mut index, bit } = if from == 0 { Cursor { index: 0, bit: 0 } } else { self.seek(from) };
         let end = if to >= self.len { self.count } else { self.seek(to).index };
         let (mut word_index, mut mask) = (bit / 64, !low_bits(bit % 64));
-        let (mut batch, mut least) = ([0u32; BATCH + SCAN_SLACK], from);
+        let ([mut batch, mut lows], mut least) = ([[0u32; BATCH + SCAN_SLACK]; 2], from);
         while index < end {
             for line in [4, 5, 6, 7] {
                 simd.prefetch(self.lows, index * self.low_width as usize / 8 + 64 * line);
@@ -177,12 +177,14 @@ impl<'a> Losses<'a> {
                 simd.list_ones(word, (64 * word_index).wrapping_sub(index) as u32, slots);
                 (filled, word_index) = (filled + word.count_ones() as usize, word_index + 1);
             }
-            let batch = &mut batch[..filled.min(end - index)];
-            self.add_lows(batch, index, bias);
-            let offset = |biased: u32| biased.wrapping_sub(bias);
-            let ascends = batch.iter().zip(&batch[1..]).fold(true, |all, (&a, &b)| all & (offset(a) < offset(b)));
+            let count = filled.min(end - index);
+            self.add_lows(simd, &mut batch[..count], &mut lows, index, bias);
+            let (batch, offset) = (&batch[..count], |biased: u32| biased.wrapping_sub(bias));
+            // Small steps cannot add up to a whole wrap, and are quick to check.
+            let steps = batch.iter().zip(&batch[1..]).fold(0, |all, (&a, &b)| all | b.wrapping_sub(a).wrapping_sub(1));
+            let ascends = steps < 1 << 23 || batch.is_sorted_by(|&a, &b| offset(a) < offset(b));
             let (first, last) = (offset(batch[0]), offset(batch[batch.len() - 1]));
-            if !ascends || first < least || last >= to.min(self.len) {
+            if !ascends || first < least || last < first || last >= to.min(self.len) {
                 return Err(Malformed);
             }
             take(batch);
@@ -191,37 +193,25 @@ impl<'a> Losses<'a> {
         Ok(())
     }
 
-    /// Turns places in the unary section, less `first`, into biased offsets.
+    /// Turns places in the unary section, less `first`, into biased offsets. `lows` is scratch space.
     #[inline(always)]
-    fn add_lows(&self, batch: &mut [u32], first: usize, bias: u32) {
-        let width = self.low_width;
+    fn add_lows<S: Simd>(&self, simd: S, batch: &mut [u32], lows: &mut [u32], first: usize, bias: u32) {
+        let (width, bit) = (self.low_width, first * self.low_width as usize);
         let combine = |place: u32, i: usize, low: u32| (place.wrapping_sub(i as u32) << width | low).wrapping_add(bias);
-        let mut nibbles = [[0u8; 2]; (BATCH + SCAN_SLACK) / 2];
-        let lows = match width {
-            8 => &self.lows[first..],
-            4 => {
-                nibbles.iter_mut().zip(&self.lows[first / 2..]).for_each(|(pair, byte)| *pair = [byte & 15, byte >> 4]);
-                &nibbles.as_flattened()[first % 2..]
-            }
-            ..=14 => {
-                // One word holds the low bits of four losses.
-                let mut lows = [[0u16; 4]; (BATCH + SCAN_SLACK) / 4];
-                for (group, lows) in lows[..batch.len().div_ceil(4)].iter_mut().enumerate() {
-                    let bit = (first + 4 * group) * width as usize;
-                    let word = word_at(self.lows, bit / 8) >> (bit % 8);
-                    *lows = [0, 1, 2, 3].map(|i| (word >> (i * width)) as u16);
-                }
-                let lows = lows.as_flattened().iter().map(|&low| u32::from(low) & low_bits(width as usize) as u32);
-                batch.iter_mut().zip(lows).enumerate().for_each(|(i, (place, low))| *place = combine(*place, i, low));
-                return;
-            }
-            _ => {
-                batch.iter_mut().enumerate().for_each(|(i, place)| *place = combine(*place, i, self.low(first + i)));
-                return;
-            }
-        };
-        for (i, (place, &low)) in batch.iter_mut().zip(lows).enumerate() {
-            *place = combine(*place, i, low.into());
+        if width == 8 {
+            let pairs = batch.iter_mut().zip(&self.lows[first..]).enumerate();
+            return pairs.for_each(|(i, (place, &low))| *place = combine(*place, i, low.into()));
+        }
+        // Sixteen bytes hold the low bits of eight losses, unless they are wide or the block ends.
+        let (starts, mut done) = (std::array::from_fn(|i| bit as u32 % 8 + i as u32 * width), 0);
+        let mut bytes = if width < 16 { &self.lows[bit / 8..] } else { &[] };
+        for eight in &mut lows.as_chunks_mut().0[..batch.len().div_ceil(8)] {
+            let Some(window) = bytes.first_chunk() else { break };
+            (*eight, bytes, done) = (simd.bit_fields(window, starts), &bytes[width as usize..], done + 8);
+        }
+        (done..batch.len()).for_each(|i| lows[i] = self.low(first + i));
+        for (i, (place, low)) in batch.iter_mut().zip(lows).enumerate() {
+            *place = combine(*place, i, *low & low_bits(width as usize) as u32);
         }
     }
 }

@@ -40,14 +40,14 @@ pub struct Found {
 struct Candidates {
     ranks: Vec<u32>,
     codes: Vec<u32>,
-    /// The codes of those that have turned out to be losses.
-    loss_codes: Vec<u32>,
+    /// The indices of those that have turned out to be losses.
+    losses: Vec<u32>,
 }
 
 impl Found {
     pub fn new(leaves: &[Leaf]) -> Found {
         let room = vec![0; leaves.iter().map(|leaf| leaf.codes.len()).max().unwrap_or(0) + SCAN_SLACK];
-        let candidates = Candidates { ranks: room.clone(), codes: room.clone(), loss_codes: room };
+        let candidates = Candidates { ranks: room.clone(), codes: room.clone(), losses: room };
         Found { losses: Vec::new(), digest: 0, candidates }
     }
 }
@@ -102,24 +102,21 @@ impl Leaf {
         mut record: impl FnMut(u32),
     ) {
         let (ranks, codes) = (&mut room.ranks[..], &mut room.codes[..]);
-        let candidates = simd.list_zeros(marks.bytes(), len, ranks);
-        for (code, &rank) in codes.iter_mut().zip(&ranks[..candidates]) {
-            *code = self.codes[rank as usize];
-        }
-        let (loss_codes, mut count) = (&mut room.loss_codes[..], 0);
+        let all_codes = &self.codes[..len];
+        let candidates = simd.list_zeros(marks.bytes(), len, ranks, |index, rank| codes[index] = all_codes[rank]);
+        let (losses, mut count) = (&mut room.losses[..], 0);
         for start in (0..candidates).step_by(BATCH) {
-            let [ranks, batch]: [&[u32; BATCH]; 2] =
-                [&ranks, &codes].map(|list| list[start..].first_chunk().expect("the list has slack"));
+            let batch: &[u32; BATCH] = codes[start..].first_chunk().expect("the list has slack");
             let mut open = low_bits(candidates - start) as u32;
-            for &loss in &loss_codes[..count] {
-                open &= !parents::<S, PATHS>(simd, batch, loss);
+            for &loss in &losses[..count] {
+                open &= !parents::<S, PATHS>(simd, batch, codes[loss as usize]);
             }
             while open != 0 {
                 let lane = open.trailing_zeros() as usize;
                 open &= !parents::<S, PATHS>(simd, batch, batch[lane]);
-                loss_codes[count] = batch[lane];
+                losses[count] = (start + lane) as u32;
                 count += 1;
-                record(ranks[lane]);
+                record(ranks[start + lane]);
             }
         }
     }

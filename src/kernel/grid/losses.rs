@@ -69,7 +69,7 @@ impl<'a, S: Simd> GridLosses<'a, S> {
                     start,
                     len,
                     #[inline(always)]
-                    |losses| marks.set_all(losses, 0),
+                    |losses| marks.set_all(losses, 0, 0),
                 )?;
             }
         }
@@ -105,14 +105,15 @@ impl<'a, S: Simd> GridLosses<'a, S> {
                         self.descend(slab_marks, slab, (base + start, key), inner, found);
                     }
                     if slab < height {
-                        for offset in found.losses[next..]
-                            .iter()
-                            .map(|loss| loss - base - start)
-                            .take_while(|&offset| offset < len)
-                        {
-                            carry.set(offset as usize);
-                            next += 1;
-                        }
+                        // Only the leaf's losses reach into later slabs.
+                        let (fresh, origin) = (&found.losses[next..], base + start);
+                        let count = if slab < leaf.height {
+                            fresh.iter().take_while(|&&loss| loss - origin < len).count()
+                        } else {
+                            fresh.len()
+                        };
+                        carry.set_all(&fresh[..count], origin, 0);
+                        next += count;
                     }
                 }
             },
@@ -183,7 +184,7 @@ impl<S: Simd> Worker for Scratch<'_, S> {
         kernel.gather(table, &mut self.run.carry, (first, columns - 1), first, lower_slabs)?;
         for slab in first..=last {
             if slab > first {
-                self.run.carry.set_all(&self.found.losses, 0);
+                self.run.carry.set_all(&self.found.losses, 0, 0);
                 kernel.simd.run(
                     #[inline(always)]
                     || kernel.grow(&mut self.run.carry, slab, columns - 1),

@@ -18,6 +18,9 @@ use crate::{
 #[repr(align(32))]
 struct Mask([u64; Gather::BITS / 64]);
 
+/// Candidates in each word of a leaf whose table entries are fetched early.
+const PREFETCHES: usize = 4;
+
 struct Leaf {
     /// For each position: itself, and the positions that have it as an option.
     parents: Vec<Mask>,
@@ -83,7 +86,7 @@ impl<S: Simd> Worker for Scratch<'_, S> {
                     source.start,
                     len as u32,
                     #[inline(always)]
-                    |losses| marks.bits.set_all(losses, offset),
+                    |losses| marks.bits.set_all(losses, 0, offset),
                 )?;
             }
             if trace == Ideals::END && marks.decides_all(offset) {
@@ -131,7 +134,7 @@ impl<S: Simd> Marks<S> {
         self.losses.resize(count + SCAN_SLACK, 0);
         self.simd.run(
             #[inline(always)]
-            || self.simd.list_zeros(self.bits.bytes(), len, &mut self.losses),
+            || self.simd.list_zeros(self.bits.bytes(), len, &mut self.losses, |_, _| ()),
         );
         self.losses.truncate(count);
     }
@@ -180,10 +183,20 @@ impl<S: Simd> Arena for Marks<S> {
 
     #[inline(always)]
     fn solve_leaf(&mut self, leaf: &Leaf, offsets: &[usize], rank: usize, key: u64) {
-        let Mask(mut open) = leaf.all;
-        for (gather, &offset) in leaf.gathers.iter().zip(offsets) {
-            let marks = self.simd.gather_bits(self.bits.vector(self.simd, offset), gather);
-            open = std::array::from_fn(|word| open[word] & !marks[word]);
+        let (simd, bits) = (self.simd, &self.bits);
+        let marks = simd.gather_bits(offsets.iter().zip(&leaf.gathers).map(
+            #[inline(always)]
+            |(&offset, gather)| (bits.vector(simd, offset), gather),
+        ));
+        let open: [u64; 4] = std::array::from_fn(|word| leaf.all.0[word] & !marks[word]);
+        // Each loss waits for the mask of the one before, which is rarely in the cache.
+        for (word, mut candidates) in open.into_iter().enumerate() {
+            for _ in 0..PREFETCHES {
+                let position = 64 * word + candidates.trailing_zeros() as usize;
+                simd.prefetch(&leaf.parents, size_of::<Mask>() * position);
+                simd.prefetch(&leaf.keys, size_of::<u64>() * position);
+                candidates &= candidates.wrapping_sub(1);
+            }
         }
         let mut open = [0, 2].map(|word| u128::from(open[word]) | u128::from(open[word + 1]) << 64);
         let mut digest = self.digest;
