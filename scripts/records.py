@@ -25,7 +25,6 @@ COLUMNS = {"openings": ["winning_moves"], "grundy": ["grundy"], "counts": ["posi
 AXES = {2: ["rows", "cols"], 3: ["a", "b", "c"]}
 
 
-
 @dataclass
 class Job:
     name: str
