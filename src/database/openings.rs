@@ -65,7 +65,7 @@ impl Database {
         }
         match on_full(board, |board| Ok(theorem::opening(board)))? {
             Some(analysis) => Ok(analysis.into_answer(board, detail, Source::Theorem)),
-            None => self.query(board, detail),
+            None => self.first_answer(board, detail),
         }
     }
 }

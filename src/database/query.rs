@@ -17,6 +17,8 @@ use crate::{
 
 /// A token game this small is answered by induction, though a theorem could.
 const SMALL_GAME_EFFORT: usize = 50_000;
+/// A bundled board with no more positions than this is searched too, for the values of its moves.
+const SMALL_BOARD_POSITIONS: u128 = 10_000_000;
 
 impl Database {
     /// Who wins. On a stored 2D board this is one table lookup.
@@ -41,7 +43,7 @@ impl Database {
         {
             return Ok(value.into());
         }
-        self.query(position, Detail::Grundy)?.grundy.ok_or_else(|| self.not_in_tables(position, Detail::Grundy))
+        self.first_answer(position, Detail::Grundy)?.grundy.ok_or_else(|| self.not_in_tables(position, Detail::Grundy))
     }
 
     /// The outcome, every winning move and, if asked, Grundy values.
@@ -49,14 +51,29 @@ impl Database {
     /// Fails with [`ErrorKind::NotInTables`] if nothing stored or bundled covers the position, no theorem does, and
     /// solving it in memory would take more than about two seconds.
     pub fn query(&self, position: &Position, detail: Detail) -> Result<Answer> {
-        if let Some(answer) = self.query_without_search(position, detail)? {
+        let answer = self.first_answer(position, detail)?;
+        let fuller = if lacks_cheap_move_values(&answer) { self.analyse_by_search(position, detail)? } else { None };
+        Ok(match fuller {
+            Some(analysis) => analysis.into_answer(position, detail, answer.source),
+            None => answer,
+        })
+    }
+
+    /// The answer of [`Database::query`], unless that needs a search.
+    #[cfg(feature = "server")]
+    pub(crate) fn query_without_search(&self, position: &Position, detail: Detail) -> Result<Option<Answer>> {
+        Ok(self.look_up(position, detail)?.filter(|answer| !lacks_cheap_move_values(answer)))
+    }
+
+    pub(super) fn first_answer(&self, position: &Position, detail: Detail) -> Result<Answer> {
+        if let Some(answer) = self.look_up(position, detail)? {
             return Ok(answer);
         }
         let analysis = self.analyse_by_search(position, detail)?.ok_or_else(|| self.not_in_tables(position, detail))?;
         Ok(analysis.into_answer(position, detail, Source::Search))
     }
 
-    pub(crate) fn query_without_search(&self, position: &Position, detail: Detail) -> Result<Option<Answer>> {
+    fn look_up(&self, position: &Position, detail: Detail) -> Result<Option<Answer>> {
         let answer = |source| move |analysis: Analysis| analysis.into_answer(position, detail, source);
         let by_theorem = match &position.kind {
             Kind::Tokens(tokens) if detail == Detail::Grundy && tokens.passes != [0, 0] => {
@@ -109,6 +126,13 @@ impl Database {
             }
         }
     }
+}
+
+fn lacks_cheap_move_values(answer: &Answer) -> bool {
+    let positions = || Board::around(&answer.position).ok()?.exact_positions();
+    answer.source == Source::Bundled
+        && answer.detail == Detail::Grundy
+        && positions().is_some_and(|positions| positions <= SMALL_BOARD_POSITIONS)
 }
 
 /// What `tables` know of a Chomp position.

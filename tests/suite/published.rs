@@ -114,6 +114,8 @@ fn a_fresh_installation_answers_from_the_bundled_records() {
         assert_eq!(sandbox.json(question)["source"], "bundled", "{question}");
     }
     assert_eq!(sandbox.json("query 42x10")["winning_moves"], json!([[26, 8], [30, 7], [36, 5]]));
+    let move_values = |board| sandbox.json(&format!("query {board} --grundy"))["move_values"].as_array().map(Vec::len);
+    assert_eq!(["4x7", "3x2x4", "17x18"].map(move_values), [Some(27), Some(23), None]);
     // Garg's count.
     assert_eq!(sandbox.json("stats 4x3000")["p_positions"], 961_619_972);
     let solved = sandbox.json("solve 8x10");
