@@ -67,7 +67,7 @@ pub trait Simd: Copy + Send + Sync + 'static {
     /// ORs lane `i` of the four planes, lowest first, into `sets[i]`.
     fn merge_planes(self, planes: [Self::Vector; 4], sets: &mut [u128]);
 
-    /// Adds byte `i` of every source to `sets[i]`, for each `i` below `len` rounded up to 64; bytes from 128 on add
+    /// Adds byte `i` of every source to `sets[i]`, for each `i` below `len` and up to 63 more; bytes from 128 on add
     /// nothing. Returns `false`, having done nothing, on a back end that has no faster way than by [`Simd::shl`].
     #[inline(always)]
     fn add_bytes_to_sets(self, _sources: &[&[u8]], _len: usize, _sets: &mut [u128]) -> bool {
