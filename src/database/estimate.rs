@@ -1,5 +1,4 @@
-//! What a stage will cost. Sizes are fitted to real tables, and times to a core a third faster than the one in
-//! `docs/performance.md`, which lies in the middle of today's range.
+//! What a stage will cost. Sizes are fitted to real tables, and times to a core in the middle of today's range.
 
 use std::fmt;
 
