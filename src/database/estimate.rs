@@ -48,7 +48,7 @@ impl Estimate {
         let cores = threads.min(std::thread::available_parallelism().map_or(1, usize::from)) as f64;
         let slowdown = match backend.name() {
             "avx512" => 1.0,
-            "avx2" => 1.2,
+            "avx2" => 1.4,
             _ => 3.0,
         };
         let scratch = self.memory_bytes.min(THREAD_BYTES) * (threads - 1) as f64;
@@ -86,6 +86,16 @@ fn stored_losses(width: u32, from: u32, to: u32, bytes_per_height: f64) -> (f64,
     (losses, losses * (2.0 - density.log2()) / 8.0 + f64::from(to - from) * bytes_per_height + 200.0)
 }
 
+/// Positions that the Grundy kernel solves in one piece.
+fn value_piece(width: u32, to: u32) -> f64 {
+    if to >= 24 * width { 4e6 } else { 4e4 }
+}
+
+/// Whether each height of a Grundy family is so few pieces that its tiles form a chain, and keep one thread busy.
+pub(super) fn is_chain_of_values(width: u32, to: u32) -> bool {
+    below(to, width - 1) <= 4.0 * value_piece(width, to)
+}
+
 pub(super) fn of_grid(width: u32, from: u32, to: u32, content: Content) -> Estimate {
     let (positions, heights) = (below(to, width) - below(from, width), f64::from(to - from));
     let (width_f, to_f) = (f64::from(width), f64::from(to));
@@ -104,17 +114,19 @@ pub(super) fn of_grid(width: u32, from: u32, to: u32, content: Content) -> Estim
     }
     // Values run to about two thirds of the cells, and each 128 of them cost a pass.
     let largest = 0.62 * width_f * to_f;
-    let bytes_each = if largest < 256.0 {
+    let bytes_each = if largest < 270.0 {
         1.0
     } else if largest < 65_536.0 {
-        2.0 - (256.0 / largest).powf(width_f)
+        2.0 - (270.0 / largest).powf(width_f)
     } else {
         4.0
     };
     let passes = (0.8 * largest / 128.0).max(1.0);
-    let nanoseconds = (positions * 17.0 + heights * 100.0) * passes + VOLUME_NANOSECONDS;
-    let piece = if to >= 24 * width { 4e6 } else { 4e4 };
-    let memory = positions.min(piece) * 100.0 + positions / 200.0 + per_height;
+    // Once a height is cut into pieces, the longer the fixed rows are, the more sources each piece reads.
+    let is_cut = below(to, width - 1) > value_piece(width, to);
+    let reading = if is_cut { (to_f / width_f / 2.4).max(1.0).powf(0.4) } else { 1.0 };
+    let nanoseconds = (positions * 17.0 * reading + heights * 100.0) * passes + VOLUME_NANOSECONDS;
+    let memory = positions.min(value_piece(width, to)) * 100.0 + positions / 200.0 + per_height;
     Estimate::new(positions, nanoseconds, positions * bytes_each * 1.003 + heights * 25.0 + 200.0, memory)
 }
 

@@ -120,10 +120,10 @@ impl Stage {
                 }
             }
         };
-        let threads = if matches!(method, Method::Strip { .. }) {
-            request.threads.min(strip::WORDS_IN_FLIGHT)
-        } else {
-            request.threads
+        let threads = match method {
+            Method::Strip { .. } => request.threads.min(strip::WORDS_IN_FLIGHT),
+            Method::Grid if key.content == Content::Values && estimate::is_chain_of_values(key.shape.width(), to) => 1,
+            _ => request.threads,
         };
         Stage { key, from, to, method, estimate: estimate.on(threads, request.tuning.backend) }
     }
