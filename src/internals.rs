@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-pub use crate::position::{Bitboard, Ranks};
+pub use crate::ranking::{Bitboard, Ranks};
 use crate::{
     Database, Position, Result,
     bits::{Backend, with_simd},
@@ -10,7 +10,7 @@ use crate::{
         Kernel, Output, Tuning,
         grid::{Family, GridLosses},
     },
-    position::{Batch, Entry, NamedPoset, Syntax},
+    position::{NamedPoset, Syntax},
     sweep::{Control, Solo, Sweep},
     table::{Content, Table},
 };
@@ -39,26 +39,26 @@ impl Setup {
 /// Solves the families of a board in memory, and lends `measure` the number of positions in the last one's largest
 /// tile, and a function that solves that tile again.
 pub fn with_largest_tile(
-    width: usize,
-    height: usize,
+    row_count: usize,
+    length: usize,
     measure: impl FnOnce(u64, &mut dyn FnMut() -> Result<()>),
 ) -> Result<()> {
-    fn kernel<'a>(narrower: &'a [&'a Table], height: usize, tuning: &Tuning) -> Box<dyn Kernel + 'a> {
-        let family = Family::new(narrower.len() + 1, 0..height, narrower);
+    fn kernel<'a>(narrower: &'a [&'a Table], length: usize, tuning: &Tuning) -> Box<dyn Kernel + 'a> {
+        let family = Family::new(narrower.len() + 1, 0..length, narrower);
         with_simd!(tuning.backend, |simd| Box::new(GridLosses::new(simd, family, tuning)))
     }
     let (tuning, control, mut tables) = (Tuning::standard(Backend::chosen()?), Control::unlimited(), Vec::new());
-    for _ in 0..width {
+    for _ in 0..row_count {
         let (narrower, mut table) = (tables.iter().collect::<Vec<_>>(), Table::new(Content::Losses, Vec::new()));
         Sweep { team: &Solo, control: &control, threads: 1 }
-            .in_memory(&*kernel(&narrower, height, &tuning), &mut table)?;
+            .in_memory(&*kernel(&narrower, length, &tuning), &mut table)?;
         tables.push(table);
     }
-    let narrower: Vec<&Table> = tables[..width - 1].iter().collect();
-    let kernel = kernel(&narrower, height, &tuning);
+    let narrower: Vec<&Table> = tables[..row_count - 1].iter().collect();
+    let kernel = kernel(&narrower, length, &tuning);
     if let Some(tile) = kernel.tiles().into_iter().filter(|tile| tile.shape > 0).max_by_key(|tile| tile.len) {
         let mut worker = kernel.worker();
-        measure(tile.len, &mut || worker.solve(&tile, &tables[width - 1], &mut Output::default()));
+        measure(tile.len, &mut || worker.solve(&tile, &tables[row_count - 1], &mut Output::default()));
     }
     Ok(())
 }
@@ -69,10 +69,12 @@ pub fn read_poset(input: impl Read) -> Result<usize> {
 }
 
 /// The positions in a batch file, which may name no poset files.
+#[cfg(feature = "cli")]
 pub fn read_batch(input: impl Read) -> Result<Vec<Position>> {
-    let (mut batch, mut positions) = (Batch::new(input, Syntax { xy: false, no_files: true })?, Vec::new());
+    let (mut batch, mut positions) =
+        (crate::cli::batch::Batch::new(input, Syntax { xy: false, no_files: true })?, Vec::new());
     while let Some(entry) = batch.next_entry()? {
-        if let Entry::Position { position: Ok(position), .. } = entry {
+        if let crate::cli::batch::Entry::Position { position: Ok(position), .. } = entry {
             positions.push(position);
         }
     }

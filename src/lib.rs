@@ -31,6 +31,7 @@
 #[cfg(not(all(unix, target_pointer_width = "64")))]
 compile_error!("chompdb maps whole tables and locks files, for which it needs a 64-bit Unix");
 
+mod answer;
 mod bits;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
@@ -44,14 +45,21 @@ mod picture;
 mod position;
 #[cfg(feature = "python")]
 mod python;
+mod ranking;
 #[cfg(feature = "server")]
 mod server;
+mod solve;
+mod store;
 mod sweep;
 mod table;
+mod theory;
+mod verify;
 
 pub use crate::{
-    database::{Answer, Database, Detail, Estimate, Export, Opening, Openings, SolveOptions, Source, Stats},
+    answer::{Answer, Detail, Opening, Source},
+    database::{Database, Export, Openings, Stats},
     error::{Error, ErrorKind, Result},
     position::{Move, Outcome, Position},
+    solve::{Estimate, SolveOptions},
     sweep::Progress,
 };

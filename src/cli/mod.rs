@@ -1,22 +1,9 @@
 //! The `chomp` program. This module is public only so that `main.rs` can reach it; it is no part of the library's API.
 
-mod baseline;
-mod bench;
-mod explain;
-mod export;
-mod grow;
-mod info;
-mod openings;
+pub(crate) mod batch;
+mod commands;
 mod output;
-mod play;
-mod plot;
 mod progress;
-mod query;
-#[cfg(feature = "server")]
-mod serve;
-mod solve;
-mod stats;
-mod verify;
 
 use std::{io, path::PathBuf, process::ExitCode};
 
@@ -24,7 +11,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use self::output::{Format, Output, note};
 use crate::{
-    Database, Error, ErrorKind, Position,
+    Database, Error, ErrorKind, Position, Result,
     position::{Syntax, printable},
 };
 
@@ -55,7 +42,7 @@ struct Cli {
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Options for every command")]
-struct Common {
+pub(crate) struct Common {
     /// The database directory [default: $CHOMP_DB, else `chompdb` in the platform's data directory]
     #[arg(long, global = true, value_name = "DIR")]
     db: Option<PathBuf>,
@@ -69,19 +56,19 @@ struct Common {
 
 #[derive(Subcommand)]
 enum Command {
-    Solve(solve::Args),
-    Query(query::Args),
-    Openings(openings::Args),
-    Stats(stats::Args),
-    Export(export::Args),
-    Info(info::Args),
-    Verify(verify::Args),
-    Bench(bench::Args),
-    Play(play::Args),
-    Explain(explain::Args),
-    Plot(plot::Args),
+    Solve(commands::solve::Args),
+    Query(commands::query::Args),
+    Openings(commands::openings::Args),
+    Stats(commands::stats::Args),
+    Export(commands::export::Args),
+    Info(commands::info::Args),
+    Verify(commands::verify::Args),
+    Bench(commands::bench::Args),
+    Play(commands::play::Args),
+    Explain(commands::explain::Args),
+    Plot(commands::plot::Args),
     #[cfg(feature = "server")]
-    Serve(serve::Args),
+    Serve(commands::serve::Args),
     /// Print a completion script for a shell
     #[command(after_help = "Examples:\n  chomp completions bash\n  chomp completions zsh")]
     Completions {
@@ -91,7 +78,7 @@ enum Command {
 }
 
 /// Why a command ended early.
-enum Failure {
+pub(crate) enum Failure {
     Error(Error),
     /// Standard output could not be written.
     Output(io::Error),

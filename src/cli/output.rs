@@ -83,14 +83,14 @@ impl Output {
     }
 
     /// A move as the user wants to see it.
-    pub fn turned(&self, choice: &Move) -> Move {
+    pub fn as_shown(&self, choice: &Move) -> Move {
         if self.xy { choice.transposed() } else { choice.clone() }
     }
 
-    pub fn all_turned(&self, moves: &[Move]) -> Vec<Move> {
-        let mut turned: Vec<Move> = moves.iter().map(|choice| self.turned(choice)).collect();
-        turned.sort();
-        turned
+    pub fn all_as_shown(&self, moves: &[Move]) -> Vec<Move> {
+        let mut as_shown: Vec<Move> = moves.iter().map(|choice| self.as_shown(choice)).collect();
+        as_shown.sort();
+        as_shown
     }
 }
 

@@ -16,7 +16,7 @@ use signal_hook::{consts, flag};
 use super::output::note;
 use crate::{
     Progress,
-    database::estimate::{count, duration},
+    solve::estimate::{count, duration},
 };
 
 const FIRST_LINE: Duration = Duration::from_secs(1);

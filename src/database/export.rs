@@ -2,16 +2,13 @@
 
 use std::{collections::VecDeque, ops::Range, sync::Arc};
 
-use super::{
-    Database, Detail,
-    key::{Shape, TableKey},
-    space_reader::Ideal,
-    stored::Stored,
-    tables::{Holding, Tables},
-};
+use super::Database;
 use crate::{
+    answer::Detail,
     error::Result,
-    position::{Bitboard, Board, Diagram, ElementSet, Kind, Position, Solid, Within},
+    position::{Board, Diagram, ElementSet, Kind, Position, Solid},
+    ranking::{Bitboard, Ideal, Within},
+    store::{Scope, Shape, Stored, TableKey, Tables},
     table::Content,
 };
 
@@ -61,14 +58,17 @@ impl Database {
 impl Export {
     fn new(tables: &Tables, board: &Position, whole: &Board, detail: Detail) -> Result<Option<Export>> {
         let export = |walk| Export { board: board.clone(), detail, walk, current: None, ready: VecDeque::new() };
-        if let Some((own, flat)) = tables.own_tables(whole, detail, Holding::EveryPosition).zip(board.flattened()) {
+        if let Some((own, flat)) = tables.own_tables(whole, detail, Scope::EveryPosition).zip(board.flattened()) {
             let (rows, columns) = (flat.rows(), flat.columns());
             let (short, long, mut ranges) = (rows.min(columns), rows.max(columns), Vec::new());
-            for (width, &stored) in (1..).zip(&own) {
+            for (row_count, &stored) in (1..).zip(&own) {
                 // A win/loss table is far less to read than a table of values.
-                let smaller = tables.get(&TableKey::full(Content::Losses, Shape::Family(width)));
-                let stored = smaller.filter(|wins| detail == Detail::Outcome && wins.height >= long).unwrap_or(stored);
-                ranges.push((stored.clone(), stored.ranks_of_height(width)?.start..stored.ranks_of_height(long)?.end));
+                let smaller = tables.get(&TableKey::full(Content::Losses, Shape::Family(row_count)));
+                let stored = smaller.filter(|wins| detail == Detail::Outcome && wins.length >= long).unwrap_or(stored);
+                ranges.push((
+                    stored.clone(),
+                    stored.ranks_of_length(row_count)?.start..stored.ranks_of_length(long)?.end,
+                ));
             }
             ranges.reverse();
             let mut export = export(Walk::Families { rows, columns, ranges });
@@ -114,9 +114,9 @@ impl Export {
 
     fn push(&mut self, stored: &Stored, rank: u64, value: u64) -> Result<()> {
         match (&self.walk, &stored.key.shape) {
-            (&Walk::Families { rows, columns, .. }, &Shape::Family(width)) => {
-                let diagram = Diagram::from(&Bitboard::unrank(stored.ranks()?, width as usize, rank));
-                let mirror = (diagram.columns() > width).then(|| diagram.mirror());
+            (&Walk::Families { rows, columns, .. }, &Shape::Family(row_count)) => {
+                let diagram = Diagram::from(&Bitboard::unrank(stored.ranks()?, row_count as usize, rank));
+                let mirror = (diagram.columns() > row_count).then(|| diagram.mirror());
                 for diagram in [Some(diagram), mirror].into_iter().flatten() {
                     if diagram.rows() <= rows && diagram.columns() <= columns {
                         self.push_diagram(diagram, value);

@@ -1,14 +1,15 @@
 //! What a database covers.
 
-use std::path::Path;
-
 use serde::Serialize;
 
-use super::{Database, Detail, key::Shape, solve::SCRATCH, tables::Tables};
+use super::Database;
 use crate::{
+    answer::Detail,
     error::Result,
     position::joined,
-    table::{Content, FORMAT_VERSION, Shelf},
+    solve::{SCRATCH, bytes_under},
+    store::{Shape, Tables},
+    table::{Content, FORMAT_VERSION, VolumeDirectory},
 };
 
 #[derive(Serialize)]
@@ -42,7 +43,8 @@ impl Database {
         for directory in
             self.directory().into_iter().flat_map(|directory| [directory.to_owned(), directory.join(SCRATCH)])
         {
-            unfinished.extend(Shelf::new(directory).unfinished()?.into_iter().map(|(name, _)| name.to_string()));
+            unfinished
+                .extend(VolumeDirectory::new(directory).unfinished()?.into_iter().map(|(name, _)| name.to_string()));
         }
         let kinds = [false, true]
             .into_iter()
@@ -60,16 +62,6 @@ impl Database {
     }
 }
 
-/// The size of the table files in a database directory and its own subdirectories.
-pub fn bytes_under(directory: &Path) -> u64 {
-    let size = |entry: std::fs::DirEntry| match (entry.metadata(), entry.file_name().to_str()) {
-        (Ok(file), _) if file.is_file() => file.len(),
-        (_, Some(SCRATCH | "unfinished")) => bytes_under(&entry.path()),
-        _ => 0,
-    };
-    std::fs::read_dir(directory).into_iter().flatten().flatten().map(size).sum()
-}
-
 fn covered(tables: &Tables, content: Content, openings_only: bool) -> Vec<Covered> {
     let (mut boards, mut posets, mut next_family) = (Vec::<Vec<u32>>::new(), Vec::new(), (1, u32::MAX));
     for stored in
@@ -77,11 +69,11 @@ fn covered(tables: &Tables, content: Content, openings_only: bool) -> Vec<Covere
     {
         match stored.key.shape {
             // A summary is not kept where a full table has it already, so its families may start late.
-            Shape::Family(width) if width == next_family.0 || openings_only => {
-                let height = stored.height.min(next_family.1);
-                let reaches_square = content == Content::Losses && height == width + 1;
-                boards.push(vec![if reaches_square { height } else { width.min(height) }, height]);
-                next_family = (width + 1, height);
+            Shape::Family(row_count) if row_count == next_family.0 || openings_only => {
+                let length = stored.length.min(next_family.1);
+                let reaches_square = content == Content::Losses && length == row_count + 1;
+                boards.push(vec![if reaches_square { length } else { row_count.min(length) }, length]);
+                next_family = (row_count + 1, length);
             }
             Shape::Family(_) => {}
             Shape::Box(ref sides) => boards.push(sides.to_vec()),

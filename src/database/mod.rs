@@ -1,31 +1,17 @@
 //! The library's face: open, solve, probe. It picks a table, a theorem, a bundled result or a search.
 
-mod answer;
-mod bundled;
-mod deep;
-pub(crate) mod estimate;
+mod advice;
+pub(crate) mod explain;
 mod export;
-mod grid_reader;
-pub(crate) mod grow;
-mod induction;
+mod growing;
 pub(crate) mod info;
-mod key;
-pub(crate) mod lesson;
-pub(crate) mod model;
 mod openings;
-mod plan;
 mod query;
-mod repair;
 mod search;
-mod solve;
-mod space_reader;
-mod stage;
-pub(crate) mod stats;
-mod stored;
-pub(crate) mod sum;
-mod tables;
-mod theorem;
-pub(crate) mod verify;
+mod solving;
+mod stats;
+mod sum;
+mod verification;
 
 use std::{
     path::{Path, PathBuf},
@@ -33,16 +19,9 @@ use std::{
     time::{Duration, SystemTime},
 };
 
-pub use self::{
-    answer::{Answer, Detail, Opening, Source},
-    estimate::Estimate,
-    export::Export,
-    openings::Openings,
-    solve::SolveOptions,
-    stats::Stats,
-};
-use self::{search::Search, tables::Tables};
-use crate::{bits::Backend, error::Result, kernel::Tuning, table::Catalog};
+use self::search::Search;
+pub use self::{export::Export, openings::Openings, stats::Stats};
+use crate::{bits::Backend, error::Result, kernel::Tuning, store::Tables, table::Catalog};
 
 /// A directory of tables, and the fallbacks for positions that they do not cover.
 ///

@@ -1,14 +1,12 @@
 //! The answers for every full board inside a board.
 
-use super::{
-    Answer, Database, Detail, Opening, Source,
-    query::{on_full, stored_opening},
-    tables::Holding,
-    theorem,
-};
+use super::Database;
 use crate::{
+    answer::{Answer, Detail, Opening, Source, on_full},
     error::{ErrorKind, Result, refuse},
     position::{Board, Position, boards_inside},
+    store::{Scope, stored_opening},
+    theory::theorem,
 };
 
 /// The iterator that [`Database::openings`] returns.
@@ -35,7 +33,7 @@ impl Database {
         sides.sort_unstable();
         let answer = move |sides: Vec<u32>| self.opening(sides, detail);
         let advise = |error: crate::Error| match error.kind() {
-            ErrorKind::NotInTables => self.advise_solving(&whole, board, detail, Holding::Openings),
+            ErrorKind::NotInTables => self.advise_solving(&whole, board, detail, Scope::Openings),
             _ => error,
         };
         // The largest go first: they fail soonest, and a search of one covers the smaller ones.

@@ -1,18 +1,12 @@
 //! Answers one position from the first source that can: a table, a theorem, a bundled result or a search.
 
-use super::{
-    Answer, Database, Detail, Source,
-    answer::Analysis,
-    bundled, grid_reader,
-    induction::{FULL_EFFORT, Induced},
-    key::Shape,
-    space_reader::Ideal,
-    tables::{Holding, Tables},
-    theorem,
-};
+use super::Database;
 use crate::{
+    answer::{Analysis, Answer, Detail, Source, on_flat, on_full},
     error::{Error, ErrorKind, Result, refuse},
     position::{Board, Diagram, Kind, Move, Outcome, Position},
+    store::{Scope, analyse_stored, grid_reader},
+    theory::{FULL_EFFORT, Minimax, bundled, theorem},
 };
 
 /// A token game this small is answered by induction, though a theorem could.
@@ -91,8 +85,8 @@ impl Database {
                 });
             }
         };
-        Ok(match Induced::of(position, SMALL_GAME_EFFORT) {
-            Some(induced) => Some(answer(Source::Search)(induced.into_analysis(detail))),
+        Ok(match Minimax::of(position, SMALL_GAME_EFFORT) {
+            Some(minimax) => Some(answer(Source::Search)(minimax.into_analysis(detail))),
             None => by_theorem
                 .filter(|known| detail == Detail::Outcome || known.grundy.is_some())
                 .map(answer(Source::Theorem)),
@@ -101,7 +95,7 @@ impl Database {
 
     pub(super) fn analyse_by_search(&self, position: &Position, detail: Detail) -> Result<Option<Analysis>> {
         if matches!(position.kind, Kind::Nim(_) | Kind::Tokens(_)) {
-            return Ok(Induced::of(position, FULL_EFFORT).map(|induced| induced.into_analysis(detail)));
+            return Ok(Minimax::of(position, FULL_EFFORT).map(|minimax| minimax.into_analysis(detail)));
         }
         let search = |position: &Position| self.search.analyse(position, detail, &self.tuning);
         let shortened = |diagram: &Diagram| match detail {
@@ -116,7 +110,7 @@ impl Database {
 
     pub(super) fn not_in_tables(&self, position: &Position, detail: Detail) -> Error {
         match Board::around(position) {
-            Ok(board) => self.advise_solving(&board, position, detail, Holding::EveryPosition),
+            Ok(board) => self.advise_solving(&board, position, detail, Scope::EveryPosition),
             Err(_) => {
                 let remedy = if detail == Detail::Grundy { "ask without Grundy values, or " } else { "" };
                 Error::new(
@@ -133,62 +127,4 @@ fn lacks_cheap_move_values(answer: &Answer) -> bool {
     answer.source == Source::Bundled
         && answer.detail == Detail::Grundy
         && positions().is_some_and(|positions| positions <= SMALL_BOARD_POSITIONS)
-}
-
-/// What `tables` know of a Chomp position.
-pub fn analyse_stored(tables: &Tables, position: &Position, detail: Detail) -> Result<Option<Analysis>> {
-    if let Some(analysis) = on_flat(position, |diagram| grid_reader::analyse(tables, diagram, detail))? {
-        return Ok(Some(analysis));
-    }
-    if let Some(stored) = tables.enclosing(&Board::around(position)?, detail)
-        && let Some(ideal) = Ideal::of(position)
-    {
-        return ideal.analyse(stored.space()?, &stored.table, detail);
-    }
-    on_full(position, |board| stored_opening(tables, board, detail))
-}
-
-/// The answer that a table's summary has for a full board, on its ascending sides.
-pub fn stored_opening(tables: &Tables, board: &Board, detail: Detail) -> Result<Option<Analysis>> {
-    let family = |width, height| tables.find(&Shape::Family(width), height, detail, Holding::Openings);
-    let (stored, mut sides) = match *board {
-        Board::Flat { short, long } if family(short, long).is_some() => (family(short, long), board.sides()),
-        Board::Flat { short, long }
-            if short == long && detail == Detail::Outcome && family(short - 1, long).is_some() =>
-        {
-            return Ok(Some(Analysis::of_winning_moves(vec![Move::from_cell(&[1, 1])], None)));
-        }
-        _ => (tables.find_box(board, detail, Holding::Openings), board.sides()),
-    };
-    let Some(stored) = stored else { return Ok(None) };
-    let padding = if let Shape::Box(outer) = &stored.key.shape { outer.len() - sides.len() } else { 0 };
-    sides.splice(0..0, std::iter::repeat_n(1, padding));
-    let is_inside = |cell: &Vec<u32>| cell.len() == sides.len() && cell.iter().zip(&sides).all(|(x, side)| x < side);
-    let opening = stored.summary()?.opening(&sides).filter(|opening| opening.cells.iter().all(is_inside));
-    let opening = opening.ok_or_else(|| stored.inconsistent("its summary lacks a board"))?;
-    let moves = opening.cells.iter().map(|cell| Move::from_cell(&cell[padding..])).collect();
-    Ok(Some(Analysis::of_winning_moves(moves, opening.grundy.map(u64::from))))
-}
-
-/// Applies `analyse` to the diagram of a flat position, and names the moves as the position does.
-fn on_flat(
-    position: &Position,
-    analyse: impl FnOnce(&Diagram) -> Result<Option<Analysis>>,
-) -> Result<Option<Analysis>> {
-    match &position.kind {
-        Kind::Diagram(diagram) => analyse(diagram),
-        Kind::Solid(solid) => {
-            Ok(solid.flatten().map_or(Ok(None), |diagram| analyse(&diagram))?.map(|found| found.on_long_axes_of(solid)))
-        }
-        _ => Ok(None),
-    }
-}
-
-/// Applies `analyse` to a position that is a full board, and names the moves as the position does.
-pub fn on_full(
-    position: &Position,
-    analyse: impl FnOnce(&Board) -> Result<Option<Analysis>>,
-) -> Result<Option<Analysis>> {
-    let Some(solid) = position.as_solid().filter(|solid| solid.is_full()) else { return Ok(None) };
-    Ok(analyse(&Board::with_sides(solid.sides()))?.map(|found| found.on_long_axes_of(&solid)))
 }

@@ -5,20 +5,14 @@ use std::{
     time::{Duration, Instant},
 };
 
-use super::{
-    Detail,
-    answer::Analysis,
-    estimate::{self, Estimate},
-    plan::{Plan, Request},
-    query::analyse_stored,
-    space_reader::Ideal,
-    stage::poset_kernel,
-    tables::{Holding, Tables},
-};
 use crate::{
+    answer::{Analysis, Detail},
     error::{ErrorKind, Result},
     kernel::Tuning,
-    position::{Board, Patience, Position, Space},
+    position::{Board, Position},
+    ranking::{Ideal, RankingLimits, Space},
+    solve::{Estimate, Plan, Request, estimate, poset_kernel},
+    store::{Scope, Tables, analyse_stored, space_reader},
     sweep::{Control, Solo, Sweep},
     table::{Content, Table},
 };
@@ -30,7 +24,7 @@ const TRIFLE_SECONDS: f64 = 0.025;
 /// A search that takes this long, on a slow or busy machine, is given up.
 const DEADLINE: Duration = Duration::from_secs(12);
 const MOST_BYTES: u64 = 400 << 20;
-const PATIENCE: Patience = Patience { most_positions: 2e9, effort: Patience::FULL.effort / 8 };
+const PATIENCE: RankingLimits = RankingLimits { most_positions: 2e9, effort: RankingLimits::FULL.effort / 8 };
 
 #[derive(Default)]
 pub struct Search(Mutex<Kept>);
@@ -59,7 +53,11 @@ impl Lone {
             (origin, position) => matches!((origin, position), (Ideal::Cells(_), Ideal::Cells(_))),
         };
         let has_detail = detail == Detail::Outcome || self.table.content() == Content::Values;
-        if is_same_game && has_detail { ideal.analyse(&self.space, &self.table, detail) } else { Ok(None) }
+        if is_same_game && has_detail {
+            space_reader::analyse(ideal, &self.space, &self.table, detail)
+        } else {
+            Ok(None)
+        }
     }
 }
 
@@ -134,11 +132,11 @@ impl Search {
         seconds: f64,
     ) -> Result<Option<Arc<Tables>>> {
         let known = self.kept().boards.clone();
-        if known.cover(board, detail, Holding::EveryPosition) {
+        if known.cover(board, detail, Scope::EveryPosition) {
             return Ok(Some(known));
         }
         let is_crowded = known.iter().map(|stored| stored.table.heap_bytes()).sum::<u64>() > MOST_BYTES / 2;
-        let request = Request { detail, holding: Holding::EveryPosition, threads: 1, tuning, patience: PATIENCE };
+        let request = Request { detail, scope: Scope::EveryPosition, threads: 1, tuning, limits: PATIENCE };
         // Whether a board is answered must not depend on earlier questions, so the limit counts it from nothing.
         let from_nothing = Plan::new(std::slice::from_ref(board), &request, &Tables::default(), &[]);
         if !from_nothing.is_ok_and(|plan| is_affordable(&plan.estimate(), BUDGET_SECONDS)) {
@@ -147,8 +145,7 @@ impl Search {
         let mut tables = if is_crowded { Tables::default() } else { Tables::clone(&known) };
         let plan = Plan::new(std::slice::from_ref(board), &request, &tables, &[]).ok();
         let Some(plan) = plan.filter(|plan| is_affordable(&plan.estimate(), seconds)) else { return Ok(None) };
-        let solve =
-            |sweep: Sweep| plan.stages.iter().try_for_each(|stage| stage.run_in_memory(sweep, &mut tables, tuning));
+        let solve = |sweep: Sweep| plan.jobs.iter().try_for_each(|job| job.run_in_memory(sweep, &mut tables, tuning));
         if bounded(solve)?.is_none() {
             return Ok(None);
         }

@@ -4,17 +4,15 @@ use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
 
-use super::{
-    Database, Detail, Source, bundled,
-    plan::space_of,
-    space_reader::Ideal,
-    stored::Stored,
-    tables::{Holding, Tables},
-};
+use super::Database;
 use crate::{
-    error::{Error, ErrorKind, Result},
-    kernel::Shell,
-    position::{Board, Patience, Position, digest},
+    answer::{Detail, Source},
+    error::Result,
+    position::{Board, Position, digest},
+    ranking::{Ideal, positions_inside},
+    store::{Scope, Stored, Tables},
+    table::Counts,
+    theory::bundled,
 };
 
 /// Counts for one board. It serialises to the JSON of `chomp stats`.
@@ -54,21 +52,21 @@ impl Database {
             None if detail == Detail::Outcome => count(tables, detail),
             counted => Ok(counted),
         };
-        let (shell, source) = if let Some(shell) = self.ask_tables(with_values_if_stored)? {
-            (shell, Source::Table)
-        } else if let Some(shell) = bundled::counts(&whole).filter(|_| detail == Detail::Outcome) {
-            (shell, Source::Bundled)
+        let (counts, source) = if let Some(counts) = self.ask_tables(with_values_if_stored)? {
+            (counts, Source::Table)
+        } else if let Some(counts) = bundled::counts(&whole).filter(|_| detail == Detail::Outcome) {
+            (counts, Source::Bundled)
         } else {
             let searched =
                 self.search.board(&whole, detail, &self.tuning)?.map_or(Ok(None), |tables| count(&tables, detail))?;
-            (searched.ok_or_else(|| self.advise_solving(&whole, board, detail, Holding::Openings))?, Source::Search)
+            (searched.ok_or_else(|| self.advise_solving(&whole, board, detail, Scope::Openings))?, Source::Search)
         };
-        let histogram = Some(shell.histogram).filter(|histogram| !histogram.is_empty());
+        let histogram = Some(counts.histogram).filter(|histogram| !histogram.is_empty());
         Ok(Stats {
             board: board.sides(),
             positions: positions_inside(&whole)?,
-            p_positions: shell.losses,
-            digest: shell.digest,
+            p_positions: counts.losses,
+            digest: counts.digest,
             max_grundy: histogram.as_ref().map(|histogram| histogram.len() as u64 - 1),
             histogram,
             source,
@@ -76,55 +74,48 @@ impl Database {
     }
 
     /// The losses and digest of a board that has tables of its own, which takes no reading of blocks.
-    pub(crate) fn recorded_counts(&self, position: &Position, board: &Board) -> Result<Option<Shell>> {
-        self.ask_tables(|tables| match tables.own_tables(board, Detail::Outcome, Holding::Openings) {
+    pub(crate) fn recorded_counts(&self, position: &Position, board: &Board) -> Result<Option<Counts>> {
+        self.ask_tables(|tables| match tables.own_tables(board, Detail::Outcome, Scope::Openings) {
             Some(_) => count(tables, position, board, Detail::Outcome),
             None => Ok(None),
         })
     }
 }
 
-pub fn positions_inside(board: &Board) -> Result<u128> {
-    let ranked = || Some(space_of(board, Patience::FULL).ok()??.ideals.len().into());
-    let uncountable =
-        || Error::new(ErrorKind::NoRoom, format!("{board} has too many positions to count; choose a smaller one"));
-    board.exact_positions().or_else(ranked).ok_or_else(uncountable)
-}
-
-fn count(tables: &Tables, position: &Position, board: &Board, detail: Detail) -> Result<Option<Shell>> {
-    let shell = |stored: &Arc<Stored>, height| match detail {
-        Detail::Grundy => stored.shell_with_histogram(height),
-        Detail::Outcome => stored.shell(height).map(|shell| Shell { histogram: Vec::new(), ..shell }),
+fn count(tables: &Tables, position: &Position, board: &Board, detail: Detail) -> Result<Option<Counts>> {
+    let counts = |stored: &Arc<Stored>, length| match detail {
+        Detail::Grundy => stored.counts_with_histogram(length),
+        Detail::Outcome => stored.counts(length).map(|counts| Counts { histogram: Vec::new(), ..counts }),
     };
-    let Some(own) = tables.own_tables(board, detail, Holding::Openings) else {
+    let Some(own) = tables.own_tables(board, detail, Scope::Openings) else {
         let enclosing = tables.enclosing(board, detail).zip(Ideal::of(position));
         return enclosing.map_or(Ok(None), |(stored, ideal)| count_inside(stored, &ideal, detail));
     };
-    let &Board::Flat { short, long } = board else { return shell(own[0], 1).map(Some) };
-    let mut total = Shell::default();
-    for (width, stored) in (1..).zip(&own) {
-        for height in width..=long {
+    let &Board::Flat { short, long } = board else { return counts(own[0], 1).map(Some) };
+    let mut total = Counts::default();
+    for (row_count, stored) in (1..).zip(&own) {
+        for length in row_count..=long {
             // The mirror images lie inside the board too, unless they are too tall.
-            total.add(&shell(stored, height)?, if height > width && height <= short { 2 } else { 1 });
+            total.add(&counts(stored, length)?, if length > row_count && length <= short { 2 } else { 1 });
         }
     }
     if own.len() < short as usize {
-        total.add(&Shell::new(0, 1, digest::of_even_hook(short)), 1);
+        total.add(&Counts::new(0, 1, digest::of_even_hook(short)), 1);
     }
     Ok(Some(total))
 }
 
 /// Goes through the part of a larger box's table that lies inside `ideal`.
-fn count_inside(stored: &Stored, ideal: &Ideal, detail: Detail) -> Result<Option<Shell>> {
+fn count_inside(stored: &Stored, ideal: &Ideal, detail: Detail) -> Result<Option<Counts>> {
     let space = stored.space()?;
     let Some(mut within) = ideal.elements(space).map(|elements| space.ideals.within(elements)) else { return Ok(None) };
-    let mut total = Shell::default();
+    let mut total = Counts::default();
     while let Some(ranks) = within.next(&space.ideals) {
         if detail == Detail::Grundy {
             total.add(&stored.histogram(ranks.clone())?, 1);
         }
         stored.table.scan_losses(ranks, |rank| {
-            total.add(&Shell::new(0, 1, space.digest_of(rank)), 1);
+            total.add(&Counts::new(0, 1, space.digest_of(rank)), 1);
             Ok(())
         })?;
     }

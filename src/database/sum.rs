@@ -2,10 +2,12 @@
 
 use serde::Serialize;
 
-use super::{Database, Detail, Source, theorem};
+use super::Database;
 use crate::{
+    answer::{Detail, Source},
     error::Result,
     position::{Kind, Move, Outcome, Position},
+    theory::theorem,
 };
 
 #[derive(Serialize)]

@@ -3,15 +3,12 @@
 pub mod grid;
 pub mod poset;
 pub mod strip;
-mod summary;
 mod value_sets;
-
-pub use summary::{Opening, Shell, Summary};
 
 use crate::{
     bits::Backend,
     error::Result,
-    table::{Blocks, Table},
+    table::{Blocks, Summary, Table},
 };
 
 /// A piece of work that depends only on tiles of earlier layers.

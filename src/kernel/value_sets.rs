@@ -5,6 +5,7 @@
 
 use crate::{
     bits::{MAX_LANES, Simd},
+    error::Result,
     table::Run,
 };
 

@@ -2,7 +2,7 @@
 
 use super::svg::{Grid, INK, PAPER, Svg};
 use crate::{
-    database::Opening,
+    answer::Opening,
     position::{Move, joined},
 };
 

@@ -2,7 +2,7 @@
 
 use super::svg::{CHOCOLATE, INK, PAPER, POISON, Svg, WINNING, text_width};
 use crate::{
-    database::Answer,
+    answer::Answer,
     position::{Kind, Move, Poset, Position},
 };
 

@@ -5,7 +5,7 @@ use super::{
     svg::{CHOCOLATE, Grid, INK, PAPER, POISON, Svg, WINNING},
 };
 use crate::{
-    database::Answer,
+    answer::Answer,
     error::{Result, refuse},
     position::{Kind, Move, Outcome, joined},
 };

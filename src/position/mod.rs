@@ -1,21 +1,15 @@
-//! Positions, their moves, their ranks and their written forms.
+//! Positions, their moves and their written forms.
 
-mod batch;
-mod bitboard;
 mod board;
 mod diagram;
 pub mod digest;
-mod ideals;
-mod lines;
+pub mod files;
 mod moves;
 mod named;
 mod nim;
 mod parse;
 mod poset;
-mod poset_file;
-mod ranks;
 mod solid;
-mod space;
 mod tokens;
 
 use std::{fmt, str::FromStr};
@@ -23,19 +17,14 @@ use std::{fmt, str::FromStr};
 use serde::{Serialize, Serializer};
 
 pub use self::{
-    batch::{Batch, Entry},
-    bitboard::Bitboard,
     board::{Board, boards_inside},
     diagram::Diagram,
-    ideals::{Ideals, NodeId, Range, TooMany, Within},
     moves::{Cell, Move, Outcome, printable},
     named::{NamedPoset, Remainder},
     nim::Nim,
-    parse::Syntax,
+    parse::{KEYWORDS, Syntax},
     poset::{ElementSet, MAX_ELEMENTS, Poset},
-    ranks::Ranks,
     solid::{Labels, Solid},
-    space::{Patience, Space},
     tokens::Tokens,
 };
 use crate::error::{Error, Result, refuse};

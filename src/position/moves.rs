@@ -4,6 +4,7 @@ use serde::{Serialize, Serializer};
 use smallvec::SmallVec;
 
 use super::joined;
+use crate::error::Result;
 
 /// Coordinates counted from 0, so the poison is all zeros.
 pub type Cell = SmallVec<[u32; 4]>;

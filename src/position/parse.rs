@@ -2,7 +2,10 @@
 
 use std::{path::Path, sync::Arc};
 
-use super::{Diagram, Kind, Labels, Move, NamedPoset, Nim, Position, Remainder, Solid, Tokens, joined, printable};
+use super::{
+    Diagram, Kind, Labels, Move, NamedPoset, Nim, Position, Remainder, Solid, Tokens, files::lines::is_padding, joined,
+    printable,
+};
 use crate::error::{Error, Result, refuse};
 
 pub const KEYWORDS: [&str; 5] = ["divisors", "subsets", "poset", "nim", "tokens"];
@@ -148,7 +151,7 @@ fn without_brackets(text: &str) -> &str {
 
 /// The items of a list. An empty item in the middle is kept, so that it is refused and not passed over.
 fn items(text: &str) -> impl Iterator<Item = &str> {
-    let list = without_brackets(text).trim_end_matches(super::lines::is_padding);
+    let list = without_brackets(text).trim_end_matches(is_padding);
     list.split([',', ';', '，']).flat_map(|item| item.split_whitespace().chain(item.trim().is_empty().then_some("")))
 }
 

@@ -13,10 +13,10 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     MAX_BODY_BYTES,
-    lanes::Service,
+    queues::Service,
     reply::{Body, Parameters, Refusal, Reply, parse_position},
 };
-use crate::{Answer, Database, Detail, Position, Source, database::info::Info, position::Kind};
+use crate::{Answer, Database, Detail, Position, Result, Source, database::info::Info, position::Kind};
 
 /// A position of up to this many cells is looked up on the thread that read the request.
 const LIGHT_CELLS: f64 = 4096.0;

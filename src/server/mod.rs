@@ -1,9 +1,9 @@
 //! `chomp serve`: the library's answers as JSON over HTTP, and one page that uses them.
 
 mod api;
-mod lanes;
+mod game;
+mod queues;
 mod reply;
-mod turn;
 
 use std::{net::SocketAddr, sync::Arc};
 
@@ -15,7 +15,7 @@ use axum::{
     serve::ListenerExt,
 };
 
-use self::{lanes::Service, reply::Refusal};
+use self::{queues::Service, reply::Refusal};
 use crate::{Database, Error, ErrorKind, Result};
 
 const MAX_BODY_BYTES: usize = 1 << 20;
@@ -46,7 +46,7 @@ fn router(database: Database) -> Router {
         .route("/page/style.css", embedded("text/css; charset=utf-8", include_str!("page/style.css")))
         .route("/page/app.js", embedded("text/javascript; charset=utf-8", include_str!("page/app.js")))
         .route("/page/board.js", embedded("text/javascript; charset=utf-8", include_str!("page/board.js")))
-        .route("/page/turn", get(turn::turn))
+        .route("/page/turn", get(game::state))
         .fallback(refuse(StatusCode::NOT_FOUND, "there is no such route; /openapi.json lists them"))
         .method_not_allowed_fallback(refuse(
             StatusCode::METHOD_NOT_ALLOWED,

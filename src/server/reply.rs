@@ -9,7 +9,7 @@ use axum::{
 };
 use serde::Serialize;
 
-use crate::{Detail, Error, ErrorKind, Position};
+use crate::{Detail, Error, ErrorKind, Position, Result};
 
 const MAX_POSITION_BYTES: usize = 8192;
 

@@ -96,7 +96,7 @@ impl Control {
     pub fn supervise<T: Send>(
         &self,
         threads: usize,
-        report: &mut dyn FnMut(&Progress) -> ControlFlow<()>,
+        report: Report,
         work: impl FnOnce() -> Result<T> + Send,
     ) -> Result<T> {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
@@ -119,3 +119,6 @@ impl Control {
         result.expect("the scope passes on a panic of the work")
     }
 }
+
+/// Hears of progress, and may stop the work.
+pub type Report<'a> = &'a mut dyn FnMut(&Progress) -> ControlFlow<()>;

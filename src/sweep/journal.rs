@@ -5,8 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use super::Team;
 use crate::{
     error::{Error, Result},
-    kernel::Summary,
-    table::{Blocks, Contents, Log, Receipt, Segment, Shelf, Table, VolumeName},
+    table::{Blocks, Contents, Log, Receipt, Segment, Summary, Table, VolumeDirectory, VolumeName},
 };
 
 pub trait Journal: Sync {
@@ -45,15 +44,15 @@ impl Journal for MemoryJournal {
     }
 }
 
-/// Each rank appends to its own part. Other ranks never open that part while it grows: they read a copy of each
+/// Each member appends to its own part. Other members never open that part while it grows: they read a copy of each
 /// layer, which is closed before they hear of it.
 pub struct DiskJournal<'a> {
     team: &'a dyn Team,
-    shelf: &'a Shelf,
+    volumes: &'a VolumeDirectory,
     name: &'a VolumeName,
     plan: u64,
     log: Log,
-    /// Where the current layer starts in this rank's part.
+    /// Where the current layer starts in this member's part.
     layer_start: u64,
     /// The sizes of the parts that an earlier run wrote, by part.
     recovered_sizes: Vec<u64>,
@@ -63,35 +62,35 @@ impl<'a> DiskJournal<'a> {
     /// Also adds the tiles of an interrupted run to `table`, and returns their receipts.
     pub fn open(
         team: &'a dyn Team,
-        shelf: &'a Shelf,
+        volumes: &'a VolumeDirectory,
         name: &'a VolumeName,
         plan: u64,
         table: &mut Table,
     ) -> Result<(Self, Vec<Receipt>)> {
         let (mut receipts, mut recovered_sizes, mut segments) = (Vec::new(), Vec::new(), Vec::new());
-        for recovered in team.lead(|| shelf.begin(name, plan, team.size() > 1))? {
-            let segment = Arc::new(Segment::of_file(shelf.part_path(name, recovered.part), 0, recovered.size));
+        for recovered in team.lead(|| volumes.begin(name, plan, team.size() > 1))? {
+            let segment = Arc::new(Segment::of_file(volumes.part_path(name, recovered.part), 0, recovered.size));
             recovered.receipts.iter().for_each(|receipt| table.add(receipt, &segment, 0));
             receipts.extend(recovered.receipts);
             recovered_sizes.resize(recovered.part as usize, 0);
             recovered_sizes.push(recovered.size);
             segments.push(segment);
         }
-        // Every rank opens the old parts before any rank appends to one.
+        // Every member opens the old parts before any member appends to one.
         team.agree(segments.iter().try_for_each(|segment| segment.bytes().map(drop)))?;
-        let opened = shelf.log(name, plan, team.rank() as u32).and_then(|log| Ok((log.flush()?, log)));
+        let opened = volumes.log(name, plan, team.member() as u32).and_then(|log| Ok((log.flush()?, log)));
         let (layer_start, log) = team.agree(opened)?;
-        Ok((DiskJournal { team, shelf, name, plan, log, layer_start, recovered_sizes }, receipts))
+        Ok((DiskJournal { team, volumes, name, plan, log, layer_start, recovered_sizes }, receipts))
     }
 
-    /// Makes this rank's part durable, and returns its size.
+    /// Makes this member's part durable, and returns its size.
     pub fn close(&mut self) -> Result<u64> {
         self.log.close()
     }
 
     pub fn seal(&self, table: &Table, mut part_sizes: Vec<u64>, rank_end: u64, note: &[u8]) -> Result<()> {
         part_sizes.extend(self.recovered_sizes.iter().skip(part_sizes.len()));
-        self.shelf.seal(self.name, table, &Contents { plan: self.plan, rank_end, part_sizes: &part_sizes, note })
+        self.volumes.seal(self.name, table, &Contents { plan: self.plan, rank_end, part_sizes: &part_sizes, note })
     }
 }
 
@@ -99,7 +98,7 @@ impl Journal for DiskJournal<'_> {
     fn begin_layer(&self, layer: u32) -> Result<()> {
         match self.team.size() {
             1 => Ok(()),
-            _ => self.log.copy_into(self.shelf.exchange_path(self.name, layer, self.team.rank() as u32)),
+            _ => self.log.copy_into(self.volumes.exchange_path(self.name, layer, self.team.member() as u32)),
         }
     }
 
@@ -113,10 +112,10 @@ impl Journal for DiskJournal<'_> {
             Ok((std::mem::replace(&mut self.layer_start, end)..end, receipts))
         });
         let mut all = Vec::new();
-        for (rank, (bytes, receipts)) in self.team.gather(written)?.into_iter().enumerate() {
-            let (path, offset) = match rank == self.team.rank() {
+        for (member, (bytes, receipts)) in self.team.gather(written)?.into_iter().enumerate() {
+            let (path, offset) = match member == self.team.member() {
                 true => (self.log.path().to_owned(), bytes.start),
-                false => (self.shelf.exchange_path(self.name, layer, rank as u32), 0),
+                false => (self.volumes.exchange_path(self.name, layer, member as u32), 0),
             };
             let segment = Arc::new(Segment::of_file(path, offset, bytes.end - bytes.start));
             receipts.iter().for_each(|receipt| table.add(receipt, &segment, bytes.start));

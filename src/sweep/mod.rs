@@ -14,7 +14,7 @@ use rayon::prelude::*;
 #[cfg(feature = "mpi")]
 pub use self::mpi::MpiTeam;
 pub use self::{
-    control::{Control, Progress},
+    control::{Control, Progress, Report},
     schedule::share_out,
     team::{Solo, Team},
 };
@@ -24,8 +24,8 @@ use self::{
 };
 use crate::{
     error::Result,
-    kernel::{Kernel, Output, Summary, Tile, Worker},
-    table::{Receipt, Shelf, Table, VolumeName},
+    kernel::{Kernel, Output, Tile, Worker},
+    table::{Receipt, Summary, Table, VolumeDirectory, VolumeName},
 };
 
 /// Who does the work. With more than one thread, it must be called inside a rayon pool of that size.
@@ -47,12 +47,18 @@ impl Sweep<'_> {
     }
 
     /// Computes and seals the volume that continues `table`, or what an interrupted run has left of it.
-    pub fn to_disk(self, kernel: &dyn Kernel, mut table: Table, shelf: &Shelf, name: &VolumeName) -> Result<()> {
+    pub fn to_disk(
+        self,
+        kernel: &dyn Kernel,
+        mut table: Table,
+        volumes: &VolumeDirectory,
+        name: &VolumeName,
+    ) -> Result<()> {
         if kernel.is_stateful() && self.team.size() > 1 {
-            return self.team.lead(|| Sweep { team: &Solo, ..self }.to_disk(kernel, table, shelf, name));
+            return self.team.lead(|| Sweep { team: &Solo, ..self }.to_disk(kernel, table, volumes, name));
         }
         let schedule = Schedule::new(kernel.tiles());
-        let (mut journal, earlier) = DiskJournal::open(self.team, shelf, name, schedule.fingerprint(), &mut table)?;
+        let (mut journal, earlier) = DiskJournal::open(self.team, volumes, name, schedule.fingerprint(), &mut table)?;
         let solved = self.run(kernel, &schedule, &mut table, &mut journal, earlier);
         // Whatever happened, the finished tiles are worth syncing.
         let closed = journal.close();
@@ -90,7 +96,7 @@ impl Sweep<'_> {
             let Some(&first) = open.first() else { continue };
             let shares = share_out(open.iter().map(|&index| tiles[index].len), self.team.size());
             let (mine, others): (Vec<_>, Vec<_>) =
-                open.into_iter().zip(shares).partition(|&(_, rank)| rank == self.team.rank());
+                open.into_iter().zip(shares).partition(|&(_, member)| member == self.team.member());
             let layer = Layer {
                 sweep: self,
                 kernel,
@@ -120,7 +126,7 @@ struct Layer<'a, 'k> {
     recorded: &'a [bool],
     table: &'a Table,
     journal: &'a dyn Journal,
-    /// Tile numbers, largest first, each with the rank it was given to.
+    /// Tile numbers, largest first, each with the member it was given to.
     queue: &'a [(usize, usize)],
     next: AtomicUsize,
 }

@@ -1,21 +1,21 @@
-//! A team of MPI ranks. Only block directories and errors travel through MPI; blocks travel through files.
+//! A team of MPI members. Only block directories and errors travel through MPI; blocks travel through files.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use mpi::{Threading, datatype::PartitionMut, topology::SimpleCommunicator, traits::*};
 
-use super::Team;
+use super::{Team, mpi};
 use crate::error::{Error, ErrorKind, Result};
 
 pub struct MpiTeam {
-    rank: usize,
+    member: usize,
     size: usize,
     failed_together: AtomicBool,
 }
 
 impl MpiTeam {
-    /// Runs `job` on this rank. `report` gets an error that this rank should print: rank 0 prints those that all ranks
-    /// share. It returns the exit status, with which a rank that fails alone ends the whole job.
+    /// Runs `job` on this member. `report` gets an error that this member should print: member 0 prints those that all members
+    /// share. It returns the exit status, with which a member that fails alone ends the whole job.
     pub fn run(job: impl FnOnce(&dyn Team) -> Result<()>, report: impl FnOnce(&Error) -> u8) -> u8 {
         // The sweep calls MPI from one thread, which is not the main one.
         let Some((universe, Threading::Serialized | Threading::Multiple)) =
@@ -27,21 +27,22 @@ impl MpiTeam {
             ));
         };
         let world = universe.world();
-        let team = MpiTeam { rank: world.rank() as usize, size: world.size() as usize, failed_together: false.into() };
+        let team =
+            MpiTeam { member: world.rank() as usize, size: world.size() as usize, failed_together: false.into() };
         match job(&team) {
             Ok(()) => 0,
             Err(error) if team.size == 1 || team.failed_together.load(Relaxed) => {
-                // The others leave with success, or the launcher might kill rank 0 before it has spoken.
-                if team.rank == 0 { report(&error) } else { 0 }
+                // The others leave with success, or the launcher might kill member 0 before it has spoken.
+                if team.member == 0 { report(&error) } else { 0 }
             }
-            Err(error) => world.abort(report(&error.within(format_args!("rank {}", team.rank))).into()),
+            Err(error) => world.abort(report(&error.within(format_args!("process {}", team.member))).into()),
         }
     }
 }
 
 impl Team for MpiTeam {
-    fn rank(&self) -> usize {
-        self.rank
+    fn member(&self) -> usize {
+        self.member
     }
 
     fn size(&self) -> usize {
@@ -61,7 +62,7 @@ impl Team for MpiTeam {
             let starts: Vec<i32> =
                 counts.iter().scan(0, |start, count| Some(std::mem::replace(start, *start + count))).collect();
             let mut all = vec![0u8; counts.iter().sum::<i32>() as usize];
-            let own = &message[sent.min(message.len())..][..counts[self.rank] as usize];
+            let own = &message[sent.min(message.len())..][..counts[self.member] as usize];
             world.all_gather_varcount_into(own, &mut PartitionMut::new(&mut all[..], &counts[..], &starts[..]));
             for (message, (&start, &count)) in messages.iter_mut().zip(starts.iter().zip(&counts)) {
                 message.extend_from_slice(&all[start as usize..][..count as usize]);

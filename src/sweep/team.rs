@@ -6,7 +6,7 @@ use crate::error::{Error, ErrorKind, Result};
 
 /// Every member must make the same calls in the same order.
 pub trait Team: Sync {
-    fn rank(&self) -> usize;
+    fn member(&self) -> usize;
 
     fn size(&self) -> usize;
 
@@ -21,7 +21,7 @@ pub trait Team: Sync {
 pub struct Solo;
 
 impl Team for Solo {
-    fn rank(&self) -> usize {
+    fn member(&self) -> usize {
         0
     }
 
@@ -40,19 +40,20 @@ impl dyn Team + '_ {
         if self.size() == 1 {
             return own.map(|own| vec![own]);
         }
-        let garbled = |cause| Error::new(ErrorKind::Io, format!("{cause}; run the same build of chomp on every rank"));
-        let read = |(rank, message): (usize, Vec<u8>)| {
+        let garbled =
+            |cause| Error::new(ErrorKind::Io, format!("{cause}; run the same build of chomp on every process"));
+        let read = |(member, message): (usize, Vec<u8>)| {
             let result = postcard::from_bytes::<Result<T>>(&message).map_err(garbled).and_then(|result| result);
-            result.map_err(|error| if rank == 0 { error } else { error.within(format_args!("rank {rank}")) })
+            result.map_err(|error| if member == 0 { error } else { error.within(format_args!("process {member}")) })
         };
         let messages = self.exchange(postcard::to_stdvec(&own).map_err(garbled)?);
         messages.into_iter().enumerate().map(read).collect::<Result<_>>().inspect_err(|_| self.fail_together())
     }
 
-    /// Runs `action` on rank 0 alone, and gives every member its result.
+    /// Runs `action` on member 0 alone, and gives every member its result.
     pub fn lead<T: Serialize + DeserializeOwned>(&self, action: impl FnOnce() -> Result<T>) -> Result<T> {
-        let results = self.gather((self.rank() == 0).then(action).transpose())?;
-        Ok(results.into_iter().flatten().next().expect("rank 0 has answered"))
+        let results = self.gather((self.member() == 0).then(action).transpose())?;
+        Ok(results.into_iter().flatten().next().expect("member 0 has answered"))
     }
 
     /// Goes on only if every member's `own` step succeeded.

@@ -5,7 +5,7 @@ use std::{
     sync::atomic::{AtomicBool, Ordering::Relaxed},
 };
 
-use super::{
+use super::format::{
     losses::{Losses, Malformed},
     record::Entry,
     values,

@@ -10,9 +10,11 @@ use std::{
 
 use super::{
     Volume, VolumeName,
-    header::{INDEX_MAGIC, check_preamble},
-    name::Role,
-    shelf::WORK,
+    directory::WORK,
+    format::{
+        header::{INDEX_MAGIC, check_preamble},
+        name::Role,
+    },
 };
 use crate::error::{Error, ErrorKind, IoContext, Result};
 
@@ -52,8 +54,8 @@ impl Listing {
 
 #[derive(Default)]
 pub struct Catalog {
-    /// For each table, the volumes that follow one another from height 0.
-    chains: BTreeMap<String, Vec<Arc<Volume>>>,
+    /// For each table, the volumes that follow one another from length 0.
+    usable: BTreeMap<String, Vec<Arc<Volume>>>,
     /// Volumes that lie beyond a missing one.
     stranded: Vec<Arc<Volume>>,
     /// Volumes that other files show to have existed, with the error to report.
@@ -97,13 +99,13 @@ impl Catalog {
             return note_missing(name);
         }
         let volume = Arc::new(Volume::new(directory, name.clone()));
-        let chain = self.chains.entry(name.table.clone()).or_default();
-        let height = chain.last().map_or(0, |last| last.name().to);
-        if name.from == height {
-            return chain.push(volume);
+        let volumes = self.usable.entry(name.table.clone()).or_default();
+        let length = volumes.last().map_or(0, |last| last.name().to);
+        if name.from == length {
+            return volumes.push(volume);
         }
         let others = self.stranded.iter().map(|volume| volume.name()).chain(self.missing.iter().map(|(name, _)| name));
-        let accounted_for = others.filter(|other| other.table == name.table).fold(height, |to, other| to.max(other.to));
+        let accounted_for = others.filter(|other| other.table == name.table).fold(length, |to, other| to.max(other.to));
         if accounted_for < name.from {
             let gap = VolumeName { table: name.table, from: accounted_for, to: name.from };
             self.missing.push((gap.clone(), Error::damaged(&directory.join(gap.file(Role::Index)), "it is missing")));
@@ -112,21 +114,21 @@ impl Catalog {
     }
 
     pub fn tables(&self) -> impl Iterator<Item = &str> {
-        self.chains.iter().filter(|(_, chain)| !chain.is_empty()).map(|(table, _)| table.as_str())
+        self.usable.iter().filter(|(_, volumes)| !volumes.is_empty()).map(|(table, _)| table.as_str())
     }
 
-    pub fn chain(&self, table: &str) -> &[Arc<Volume>] {
-        self.chains.get(table).map_or(&[], Vec::as_slice)
+    pub fn volumes_of(&self, table: &str) -> &[Arc<Volume>] {
+        self.usable.get(table).map_or(&[], Vec::as_slice)
     }
 
     /// How far the table reaches without a gap.
-    pub fn height(&self, table: &str) -> u32 {
-        self.chain(table).last().map_or(0, |volume| volume.name().to)
+    pub fn length(&self, table: &str) -> u32 {
+        self.volumes_of(table).last().map_or(0, |volume| volume.name().to)
     }
 
     /// Every volume that has an index.
     pub fn volumes(&self) -> impl Iterator<Item = &Arc<Volume>> {
-        self.chains.values().flatten().chain(&self.stranded)
+        self.usable.values().flatten().chain(&self.stranded)
     }
 
     pub fn missing(&self) -> &[(VolumeName, Error)] {

@@ -1,32 +1,32 @@
 //! The file format: codecs, checksums, mapping and the life of files. It knows ranks, and nothing of games.
 //!
-//! A *table* is a chain of immutable *volumes*. A volume is an index and one or more *parts*; a part is a log of
+//! A *table* is a sequence of immutable *volumes*. A volume is an index and one or more *parts*; a part is a log of
 //! *records*, one a tile, which hold the *blocks*. `docs/format.md` gives the bytes.
 
 mod block;
 mod catalog;
-mod chain;
-mod header;
+mod directory;
+mod format;
 mod lock;
 mod log;
-mod losses;
 mod mapping;
-mod name;
-mod record;
-mod shelf;
-mod values;
+mod reader;
 mod volume;
 
-pub use block::Content;
-pub use catalog::Catalog;
-pub use chain::Table;
-pub use header::FORMAT_VERSION;
-pub use lock::WriteLock;
-pub use log::Log;
-
-pub use mapping::Segment;
-pub use name::VolumeName;
-pub use record::{Blocks, Receipt};
-pub use shelf::Shelf;
-pub use values::Run;
-pub use volume::{Contents, Volume};
+pub use self::{
+    block::Content,
+    catalog::Catalog,
+    directory::VolumeDirectory,
+    format::{
+        header::FORMAT_VERSION,
+        name::VolumeName,
+        record::{Blocks, Receipt},
+        summary::{BoardRecord, Counts, Summary},
+        values::Run,
+    },
+    lock::WriteLock,
+    log::Log,
+    mapping::Segment,
+    reader::Table,
+    volume::{Contents, Volume},
+};

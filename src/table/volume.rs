@@ -9,12 +9,16 @@ use memmap2::Mmap;
 use rayon::prelude::*;
 
 use super::{
-    VolumeName,
+    Receipt, VolumeName,
     block::{Block, Content},
-    header::{INDEX_MAGIC, PART_MAGIC, PREAMBLE_BYTES, append_checksum, check_preamble, ends_in_checksum, preamble},
+    format::{
+        header::{
+            INDEX_MAGIC, PART_MAGIC, PREAMBLE_BYTES, append_checksum, check_preamble, ends_in_checksum, preamble,
+        },
+        name::Role,
+        record::Entry,
+    },
     mapping::map,
-    name::Role,
-    record::{Entry, Receipt},
 };
 use crate::{
     bits::word_at,

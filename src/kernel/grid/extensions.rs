@@ -1,36 +1,39 @@
-//! Bites in the bottom row. A loss in a narrower family is an option of all its extensions by more columns, and
+//! Bites in the first column. A loss in a narrower family is an option of all its extensions by more rows, and
 //! those are a contiguous range.
 
 use std::sync::OnceLock;
 
-use crate::{bits::Bitmap, position::Ranks};
+use crate::{bits::Bitmap, ranking::Ranks};
 
-/// Up to this many diagrams of each column count have their ranges in a table.
+/// Up to this many diagrams of each row count have their ranges in a table.
 const TABULATED: u64 = 4096;
 
 pub struct Extensions {
-    /// For each column count, the greatest tabulated height.
-    heights: Vec<usize>,
-    /// By column count and added columns: where each diagram's range starts. It ends where the next starts.
+    /// For each row count, the greatest tabulated length.
+    lengths: Vec<usize>,
+    /// By row count and added rows: where each diagram's range starts. It ends where the next starts.
     starts: Vec<Vec<OnceLock<Vec<u32>>>>,
 }
 
-/// The diagrams of `columns` columns up to `height`, which begin at rank `from`; their extensions begin at `to`.
+/// The diagrams of `free_rows` rows up to `length`, which begin at rank `from`; their extensions begin at `to`.
 #[derive(Clone, Copy)]
 pub struct Source {
-    pub height: usize,
-    pub columns: usize,
+    pub length: usize,
+    pub free_rows: usize,
     pub from: u32,
     pub to: u32,
 }
 
 impl Extensions {
-    pub fn new(ranks: &Ranks, cap: usize, width: usize, most: u64) -> Extensions {
-        let tallest = |columns| if columns <= 1 { cap } else { ranks.tallest(columns, cap, TABULATED.min(most)) };
-        Extensions { heights: (0..width).map(tallest).collect(), starts: vec![vec![OnceLock::new(); width]; width] }
+    pub fn new(ranks: &Ranks, cap: usize, row_count: usize, most: u64) -> Extensions {
+        let longest = |free_rows| if free_rows <= 1 { cap } else { ranks.longest(free_rows, cap, TABULATED.min(most)) };
+        Extensions {
+            lengths: (0..row_count).map(longest).collect(),
+            starts: vec![vec![OnceLock::new(); row_count]; row_count],
+        }
     }
 
-    /// Marks the extensions by `added` columns of the leading `losses` that lie in `source`, and returns the others.
+    /// Marks the extensions by `added` rows of the leading `losses` that lie in `source`, and returns the others.
     pub fn mark<'l>(
         &self,
         ranks: &Ranks,
@@ -39,24 +42,24 @@ impl Extensions {
         losses: &'l [u32],
         marks: &mut Bitmap,
     ) -> &'l [u32] {
-        let Source { height, columns, from, to } = source;
-        let tabulated = self.heights[columns];
-        let starts = self.starts[columns][added].get_or_init(|| {
-            let start = |heights: &[usize]| ranks.rank(heights, columns + added) as u32;
-            Ranks::tabulate(ranks.within(tabulated, columns) + 1, columns, start)
+        let Source { length, free_rows, from, to } = source;
+        let tabulated = self.lengths[free_rows];
+        let starts = self.starts[free_rows][added].get_or_init(|| {
+            let start = |lengths: &[usize]| ranks.rank(lengths, free_rows + added) as u32;
+            Ranks::tabulate(ranks.within(tabulated, free_rows) + 1, free_rows, start)
         });
-        let end_of = |height| from + ranks.within(height, columns) as u32;
-        let (mut losses, end) = (losses, end_of(height.min(tabulated)));
+        let end_of = |length| from + ranks.within(length, free_rows) as u32;
+        let (mut losses, end) = (losses, end_of(length.min(tabulated)));
         while let Some((&loss, rest)) = losses.split_first().filter(|&(&loss, _)| loss < end) {
             let index = (loss - from) as usize;
             marks.fill((to + starts[index]) as usize, (starts[index + 1] - starts[index]) as usize);
             losses = rest;
         }
-        for slab in tabulated + 1..=height {
+        for slab in tabulated + 1..=length {
             if losses.first().is_some_and(|&loss| loss < end_of(slab)) {
-                let (from, to) = (end_of(slab - 1), to + ranks.below(slab, columns + added) as u32);
+                let (from, to) = (end_of(slab - 1), to + ranks.below(slab, free_rows + added) as u32);
                 losses =
-                    self.mark(ranks, Source { height: slab, columns: columns - 1, from, to }, added, losses, marks);
+                    self.mark(ranks, Source { length: slab, free_rows: free_rows - 1, from, to }, added, losses, marks);
             }
         }
         losses

@@ -4,23 +4,24 @@ use std::ops::Range;
 
 use crate::{
     error::Result,
-    kernel::{Opening, Summary, Tile},
-    position::{Ranks, digest},
-    table::{Content, Table},
+    kernel::Tile,
+    position::digest,
+    ranking::Ranks,
+    table::{BoardRecord, Content, Summary, Table},
 };
 
 pub struct Family<'a> {
-    pub width: usize,
-    /// The heights of the first column above the bottom row.
-    pub heights: Range<usize>,
+    pub rows: usize,
+    /// The lengths of the first row above the first column.
+    pub lengths: Range<usize>,
     pub ranks: Ranks,
-    /// The families of width 1, 2 and so on, finished to the same height.
+    /// The families of row_count 1, 2 and so on, finished to the same length.
     pub narrower: &'a [&'a Table],
-    /// For each column, the digest key of its lowest `n` cells.
+    /// For each row, the digest key of its lowest `n` cells.
     pub keys: Vec<Vec<u64>>,
 }
 
-/// The slabs `first..=last` of the column after `prefix`.
+/// The slabs `first..=last` of the row after `prefix`.
 pub struct Slabs {
     pub prefix: Vec<usize>,
     pub first: usize,
@@ -34,42 +35,42 @@ pub struct Cut {
     pub piece: u64,
     /// Most positions in a run of slabs, which are solved one after another.
     pub run: u64,
-    /// The slab that is as tall as it is wide becomes one tile, however large.
+    /// The slab that is as long as it is wide becomes one tile, however large.
     pub isolate_square: bool,
 }
 
 impl<'a> Family<'a> {
-    pub fn new(width: usize, heights: Range<usize>, narrower: &'a [&'a Table]) -> Self {
-        let keys = (0..width).map(|column| digest::row_keys(column, heights.end)).collect();
-        Family { width, ranks: Ranks::new(heights.end, width), heights, narrower, keys }
+    pub fn new(row_count: usize, lengths: Range<usize>, narrower: &'a [&'a Table]) -> Self {
+        let keys = (0..row_count).map(|row| digest::row_keys(row, lengths.end)).collect();
+        Family { rows: row_count, ranks: Ranks::new(lengths.end, row_count), lengths, narrower, keys }
     }
 
     pub fn rank_end(&self) -> u64 {
-        self.ranks.below(self.heights.end, self.width)
+        self.ranks.below(self.lengths.end, self.rows)
     }
 
-    /// The digest key of the columns from `first_column` on, given their heights above the bottom row.
+    /// The digest key of the rows from `first_row` on, given their lengths above the first column.
     #[inline]
-    pub fn key(&self, first_column: usize, heights: impl IntoIterator<Item = usize>) -> u64 {
-        self.keys[first_column..].iter().zip(heights).fold(0, |sum, (keys, height)| sum.wrapping_add(keys[height + 1]))
+    pub fn key(&self, first_row: usize, lengths: impl IntoIterator<Item = usize>) -> u64 {
+        self.keys[first_row..].iter().zip(lengths).fold(0, |sum, (keys, length)| sum.wrapping_add(keys[length + 1]))
     }
 
     pub fn tiles(&self, cut: Cut) -> Vec<Tile> {
         let mut tiles = Vec::new();
-        self.split(cut, Tile { layer: 0, len: 0, start: 0, shape: 0 }, self.heights.clone(), &mut tiles);
+        self.split(cut, Tile { layer: 0, len: 0, start: 0, shape: 0 }, self.lengths.clone(), &mut tiles);
         tiles
     }
 
     /// Cuts the slabs behind the prefix that `origin` describes. The cuts depend on the prefix's length alone, so a
     /// tile's least position, whose cells give its layer, lies above that of every tile it reads.
     fn split(&self, cut: Cut, origin: Tile, slabs: Range<usize>, tiles: &mut Vec<Tile>) {
-        let columns = self.width - origin.shape as usize;
-        let is_square = |height: usize| cut.isolate_square && origin.shape == 0 && height + 1 == self.width;
-        let is_piece = |height: usize| self.ranks.within(height, columns - 1) <= cut.piece;
+        let free_rows = self.rows - origin.shape as usize;
+        let is_square = |length: usize| cut.isolate_square && origin.shape == 0 && length + 1 == self.rows;
+        let is_piece = |length: usize| self.ranks.within(length, free_rows - 1) <= cut.piece;
         let mut first = slabs.start;
         while first < slabs.end {
-            let offset = self.ranks.below(first, columns);
-            let len_to = |last: usize| self.ranks.within(last, columns) - offset;
+            let offset = self.ranks.below(first, free_rows);
+            let len_to = |last: usize| self.ranks.within(last, free_rows) - offset;
             let tile = Tile { layer: origin.layer + first as u32, start: origin.start + offset, ..origin };
             let mut last = first;
             if is_piece(first) || is_square(first) {
@@ -86,25 +87,25 @@ impl<'a> Family<'a> {
 
     pub fn slabs(&self, tile: &Tile) -> Slabs {
         let depth = tile.shape as usize;
-        let mut prefix: Vec<usize> = self.ranks.unrank(tile.start, self.width).take(depth + 1).collect();
+        let mut prefix: Vec<usize> = self.ranks.unrank(tile.start, self.rows).take(depth + 1).collect();
         let first = prefix.pop().unwrap_or(0);
-        let last = self.ranks.unrank(tile.start + tile.len - 1, self.width).nth(depth).unwrap_or(first);
+        let last = self.ranks.unrank(tile.start + tile.len - 1, self.rows).nth(depth).unwrap_or(first);
         Slabs { prefix, first, last }
     }
 
-    /// The first rank of the range that each bite to `height` in the first `bitten` columns of `prefix` leads to.
-    /// The range runs over the other columns, clipped to that height.
-    pub fn bites<'p>(&'p self, prefix: &'p [usize], bitten: usize, height: usize) -> impl Iterator<Item = u64> + 'p {
-        let mut rank = self.ranks.rank(prefix, self.width);
-        let taller = prefix.iter().enumerate().rev().filter(move |&(_, &own)| own > height);
-        let ranks = taller.map(move |(column, &own)| {
-            rank -= self.ranks.below(own, self.width - column) - self.ranks.below(height, self.width - column);
-            (column, rank)
+    /// The first rank of the range that each bite to `length` in the first `bitten` rows of `prefix` leads to.
+    /// The range runs over the other rows, clipped to that length.
+    pub fn bites<'p>(&'p self, prefix: &'p [usize], bitten: usize, length: usize) -> impl Iterator<Item = u64> + 'p {
+        let mut rank = self.ranks.rank(prefix, self.rows);
+        let longer = prefix.iter().enumerate().rev().filter(move |&(_, &own)| own > length);
+        let ranks = longer.map(move |(row, &own)| {
+            rank -= self.ranks.below(own, self.rows - row) - self.ranks.below(length, self.rows - row);
+            (row, rank)
         });
-        ranks.filter(move |&(column, _)| column < bitten).map(|(_, rank)| rank)
+        ranks.filter(move |&(row, _)| row < bitten).map(|(_, rank)| rank)
     }
 
-    /// The narrower family and the first rank that a bottom-row bite leads to, if it spares `kept` columns.
+    /// The narrower family and the first rank that a first column bite leads to, if it spares `kept` rows.
     pub fn cut_to(&self, prefix: &[usize], kept: usize) -> (&'a Table, u64) {
         (self.narrower[kept - 1], self.ranks.rank(&prefix[..kept.min(prefix.len())], kept))
     }
@@ -112,33 +113,33 @@ impl<'a> Family<'a> {
     /// The positions in all the ranges that a tile reads.
     pub fn positions_read(&self, tile: &Tile) -> u64 {
         let Slabs { prefix, first, last } = self.slabs(tile);
-        let columns = self.width - prefix.len();
-        let lower = |height: usize, columns| self.ranks.below(height, columns);
+        let free_rows = self.rows - prefix.len();
+        let lower = |length: usize, free_rows| self.ranks.below(length, free_rows);
         let clipped_to = |left: usize| match left.min(last) {
-            height if height >= first => {
-                lower(height + 1, columns) - lower(first, columns)
-                    + u64::from(first > 0) * (last - height) as u64 * lower(height + 1, columns - 1)
+            length if length >= first => {
+                lower(length + 1, free_rows) - lower(first, free_rows)
+                    + u64::from(first > 0) * (last - length) as u64 * lower(length + 1, free_rows - 1)
             }
-            height => (last + 1 - first) as u64 * lower(height + 1, columns - 1),
+            length => (last + 1 - first) as u64 * lower(length + 1, free_rows - 1),
         };
-        let in_prefix: u64 = prefix.iter().flat_map(|&height| 0..height).map(clipped_to).sum();
-        let in_bottom_row: u64 = (1..columns).map(|kept| lower(last + 1, kept) - lower(first, kept)).sum();
-        in_prefix + lower(first, columns) + in_bottom_row
+        let in_prefix: u64 = prefix.iter().flat_map(|&length| 0..length).map(clipped_to).sum();
+        let in_first_column: u64 = (1..free_rows).map(|kept| lower(last + 1, kept) - lower(first, kept)).sum();
+        in_prefix + lower(first, free_rows) + in_first_column
     }
 
     /// Records the winning bites of each full board that is at least as long as this family is wide.
     pub fn describe(&self, table: &Table, summary: &mut Summary) -> Result<()> {
-        let (width, ranks) = (self.width, &self.ranks);
-        for height in self.heights.start.max(width - 1)..self.heights.end {
+        let (row_count, ranks) = (self.rows, &self.ranks);
+        for length in self.lengths.start.max(row_count - 1)..self.lengths.end {
             // A bite in the first row or column leaves a rectangle, which loses only if it is the poison alone.
-            let mut cells = if width == 1 && height > 0 { vec![vec![0, 1]] } else { Vec::new() };
-            let full = ranks.within(height, width) - 1;
-            for (row, column) in (1..width).flat_map(|row| (1..=height).map(move |column| (row, column))) {
-                let rank = full - ranks.within(height, width - row) + ranks.within(column - 1, width - row);
+            let mut cells = if row_count == 1 && length > 0 { vec![vec![0, 1]] } else { Vec::new() };
+            let full = ranks.within(length, row_count) - 1;
+            for (row, column) in (1..row_count).flat_map(|row| (1..=length).map(move |column| (row, column))) {
+                let rank = full - ranks.within(length, row_count - row) + ranks.within(column - 1, row_count - row);
                 cells.extend(table.is_loss(rank)?.then(|| vec![row as u32, column as u32]));
             }
             let grundy = (table.content() == Content::Values).then(|| table.value(full)).transpose()?;
-            summary.openings.push(Opening { sides: vec![width as u32, height as u32 + 1], grundy, cells });
+            summary.openings.push(BoardRecord { sides: vec![row_count as u32, length as u32 + 1], grundy, cells });
         }
         Ok(())
     }

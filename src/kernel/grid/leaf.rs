@@ -6,24 +6,25 @@
 use super::Family;
 use crate::{
     bits::{Bitmap, SCAN_SLACK, Simd, low_bits},
-    position::{Ranks, digest},
+    position::digest,
+    ranking::Ranks,
 };
 
 const BATCH: usize = 32;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Coding {
-    /// At most one column: every position is an option of all later ones.
+    /// At most one row: every position is an option of all later ones.
     Line,
     /// The boundary path.
     Path,
-    /// A byte for each column's height, for tall boxes whose paths are too long.
-    Heights,
+    /// A byte for each row's length, for long boxes whose paths are too long.
+    Lengths,
 }
 
-/// The diagrams of the last few columns, up to `height`.
+/// The diagrams of the last few rows, up to `length`.
 pub struct Leaf {
-    pub height: usize,
+    pub length: usize,
     coding: Coding,
     codes: Vec<u32>,
     keys: Vec<u64>,
@@ -40,7 +41,7 @@ pub struct Found {
 struct Candidates {
     ranks: Vec<u32>,
     codes: Vec<u32>,
-    /// The indices of those that have turned out to be losses.
+    /// The indices of those that have as_shown out to be losses.
     losses: Vec<u32>,
 }
 
@@ -53,29 +54,29 @@ impl Found {
 }
 
 impl Leaf {
-    pub fn new(family: &Family, columns: usize, most: u64) -> Leaf {
-        let cap = family.heights.end - 1;
-        let fitting = family.ranks.tallest(columns, cap, most);
-        let path_height = 32usize.saturating_sub(columns);
-        let (coding, height) = match columns {
+    pub fn new(family: &Family, free_rows: usize, most: u64) -> Leaf {
+        let cap = family.lengths.end - 1;
+        let fitting = family.ranks.longest(free_rows, cap, most);
+        let path_length = 32usize.saturating_sub(free_rows);
+        let (coding, length) = match free_rows {
             0 | 1 => (Coding::Line, cap),
-            2..=4 if fitting > path_height => (Coding::Heights, fitting.min(255)),
-            _ => (Coding::Path, fitting.min(path_height)),
+            2..=4 if fitting > path_length => (Coding::Lengths, fitting.min(255)),
+            _ => (Coding::Path, fitting.min(path_length)),
         };
-        let code = |heights: &[usize]| -> u32 {
-            let bit = |(column, height): (usize, &usize)| match coding {
-                Coding::Heights => (*height as u32) << (8 * column),
-                _ => 1u32.unbounded_shl((height + columns - 1 - column) as u32),
+        let code = |lengths: &[usize]| -> u32 {
+            let bit = |(row, length): (usize, &usize)| match coding {
+                Coding::Lengths => (*length as u32) << (8 * row),
+                _ => 1u32.unbounded_shl((length + free_rows - 1 - row) as u32),
             };
-            heights.iter().enumerate().map(bit).sum()
+            lengths.iter().enumerate().map(bit).sum()
         };
-        let count = family.ranks.within(height, columns);
-        let codes = if coding == Coding::Line { Vec::new() } else { Ranks::tabulate(count, columns, code) };
-        let key = |heights: &[usize]| family.key(family.width - columns, heights.iter().copied());
-        Leaf { height, coding, codes, keys: Ranks::tabulate(count, columns, key) }
+        let count = family.ranks.within(length, free_rows);
+        let codes = if coding == Coding::Line { Vec::new() } else { Ranks::tabulate(count, free_rows, code) };
+        let key = |lengths: &[usize]| family.key(family.rows - free_rows, lengths.iter().copied());
+        Leaf { length, coding, codes, keys: Ranks::tabulate(count, free_rows, key) }
     }
 
-    /// Finds the losses among the first `len` positions. They start at `base`, behind columns with this digest key.
+    /// Finds the losses among the first `len` positions. They start at `base`, behind rows with this digest key.
     #[inline(always)]
     pub fn solve<S: Simd>(&self, simd: S, marks: &Bitmap, len: usize, (base, key): (u32, u64), found: &mut Found) {
         let mut digest = found.digest;
@@ -86,7 +87,7 @@ impl Leaf {
         match self.coding {
             Coding::Line => marks.first_zero(len).into_iter().for_each(|rank| record(rank as u32)),
             Coding::Path => self.sift::<S, true>(simd, marks, len, &mut found.candidates, record),
-            Coding::Heights => self.sift::<S, false>(simd, marks, len, &mut found.candidates, record),
+            Coding::Lengths => self.sift::<S, false>(simd, marks, len, &mut found.candidates, record),
         }
         found.digest = digest;
     }

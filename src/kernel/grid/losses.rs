@@ -9,60 +9,60 @@ use super::{
 use crate::{
     bits::{Bitmap, Simd},
     error::Result,
-    kernel::{Kernel, Output, Shell, Summary, Tile, Tuning, Worker},
+    kernel::{Kernel, Output, Tile, Tuning, Worker},
     position::digest,
-    table::Table,
+    table::{Counts, Summary, Table},
 };
 
 pub struct GridLosses<'a, S> {
     simd: S,
     family: Family<'a>,
     cut: Cut,
-    /// By number of columns.
+    /// By number of rows.
     leaves: Vec<Leaf>,
     extensions: Extensions,
 }
 
 impl<'a, S: Simd> GridLosses<'a, S> {
     pub fn new(simd: S, family: Family<'a>, tuning: &Tuning) -> Self {
-        let leaves = (0..family.width).map(|columns| Leaf::new(&family, columns, tuning.grid_leaf)).collect();
-        let extensions = Extensions::new(&family.ranks, family.heights.end - 1, family.width, tuning.grid_leaf);
+        let leaves = (0..family.rows).map(|free_rows| Leaf::new(&family, free_rows, tuning.grid_leaf)).collect();
+        let extensions = Extensions::new(&family.ranks, family.lengths.end - 1, family.rows, tuning.grid_leaf);
         // Large tiles read fewer sources, but a layer needs several of them to keep the threads busy.
         let run = (family.rank_end() / 1024).max(tuning.grid_tile / 8).min(16 * tuning.grid_tile);
         let cut = Cut { piece: run.min(tuning.grid_tile), run, isolate_square: true };
         GridLosses { simd, family, cut, leaves, extensions }
     }
 
-    /// Extends marks over the diagrams below `height` to those of that height, each taking the mark of itself clipped.
+    /// Extends marks over the diagrams below `length` to those of that length, each taking the mark of itself clipped.
     #[inline(always)]
-    fn grow(&self, marks: &mut Bitmap, height: usize, columns: usize) {
+    fn grow(&self, marks: &mut Bitmap, length: usize, free_rows: usize) {
         let ranks = &self.family.ranks;
         marks.append_suffixes(
             self.simd,
-            ranks.below(height, columns) as usize,
-            ranks.clipped_suffixes(height, columns),
+            ranks.below(length, free_rows) as usize,
+            ranks.clipped_suffixes(length, free_rows),
         );
     }
 
-    /// Marks, over the diagrams of `columns` columns up to `height`, the losses in the ranges that `bites` lists for
-    /// each height that a bite can leave.
+    /// Marks, over the diagrams of `free_rows` rows up to `length`, the losses in the ranges that `bites` lists for
+    /// each length that a bite can leave.
     fn gather<I: Iterator<Item = u64>>(
         &self,
         table: &Table,
         marks: &mut Bitmap,
-        (height, columns): (usize, usize),
-        bite_heights: usize,
+        (length, free_rows): (usize, usize),
+        bite_lengths: usize,
         bites: impl Fn(usize) -> I,
     ) -> Result<()> {
         marks.clear(1);
-        for left in 0..bite_heights.max(height + 1) {
-            if (1..=height).contains(&left) {
+        for left in 0..bite_lengths.max(length + 1) {
+            if (1..=length).contains(&left) {
                 self.simd.run(
                     #[inline(always)]
-                    || self.grow(marks, left, columns),
+                    || self.grow(marks, left, free_rows),
                 );
             }
-            let len = self.family.ranks.within(left.min(height), columns) as u32;
+            let len = self.family.ranks.within(left.min(length), free_rows) as u32;
             for start in bites(left) {
                 table.read_losses(
                     self.simd,
@@ -76,38 +76,38 @@ impl<'a, S: Simd> GridLosses<'a, S> {
         Ok(())
     }
 
-    /// Solves the diagrams of `levels.len()` columns up to `height`, given the marks from all bites outside them.
-    fn descend(&self, marks: &Bitmap, height: usize, origin: (u32, u64), levels: &mut [Level], found: &mut Found) {
+    /// Solves the diagrams of `levels.len()` rows up to `length`, given the marks from all bites outside them.
+    fn descend(&self, marks: &Bitmap, length: usize, origin: (u32, u64), levels: &mut [Level], found: &mut Found) {
         self.simd.run(
             #[inline(always)]
             || {
-                let (ranks, columns, (base, key)) = (&self.family.ranks, levels.len(), origin);
-                let (leaf, mut next) = (&self.leaves[columns], found.losses.len());
-                leaf.solve(self.simd, marks, ranks.within(height.min(leaf.height), columns) as usize, origin, found);
+                let (ranks, free_rows, (base, key)) = (&self.family.ranks, levels.len(), origin);
+                let (leaf, mut next) = (&self.leaves[free_rows], found.losses.len());
+                leaf.solve(self.simd, marks, ranks.within(length.min(leaf.length), free_rows) as usize, origin, found);
                 let Some((Level { carry, slab_marks }, inner)) = levels.split_last_mut() else { return };
-                if height <= leaf.height {
+                if length <= leaf.length {
                     return;
                 }
-                // The carry marks what a bite in the first column refutes; it is empty below the first loss.
+                // The carry marks what a bite in the first row refutes; it is empty below the first loss.
                 let ends_before = |slab: &usize| {
-                    found.losses.get(next).is_none_or(|&loss| u64::from(loss - base) >= ranks.within(*slab, columns))
+                    found.losses.get(next).is_none_or(|&loss| u64::from(loss - base) >= ranks.within(*slab, free_rows))
                 };
-                let first = (0..leaf.height).take_while(ends_before).count();
-                carry.clear(ranks.within(first, columns - 1) as usize);
-                for slab in first..=height {
-                    let (start, len) = (ranks.below(slab, columns) as u32, ranks.within(slab, columns - 1) as u32);
+                let first = (0..leaf.length).take_while(ends_before).count();
+                carry.clear(ranks.within(first, free_rows - 1) as usize);
+                for slab in first..=length {
+                    let (start, len) = (ranks.below(slab, free_rows) as u32, ranks.within(slab, free_rows - 1) as u32);
                     if slab > first {
-                        self.grow(carry, slab, columns - 1);
+                        self.grow(carry, slab, free_rows - 1);
                     }
-                    if slab > leaf.height {
+                    if slab > leaf.length {
                         slab_marks.assign_union(self.simd, marks, start as usize, carry, len as usize);
-                        let key = key.wrapping_add(self.family.keys[self.family.width - columns][slab + 1]);
+                        let key = key.wrapping_add(self.family.keys[self.family.rows - free_rows][slab + 1]);
                         self.descend(slab_marks, slab, (base + start, key), inner, found);
                     }
-                    if slab < height {
+                    if slab < length {
                         // Only the leaf's losses reach into later slabs.
                         let (fresh, origin) = (&found.losses[next..], base + start);
-                        let count = if slab < leaf.height {
+                        let count = if slab < leaf.length {
                             fresh.iter().take_while(|&&loss| loss - origin < len).count()
                         } else {
                             fresh.len()
@@ -131,15 +131,15 @@ impl<S: Simd> Kernel for GridLosses<'_, S> {
     }
 
     fn worker(&self) -> Box<dyn Worker + '_> {
-        let (ranks, tallest) = (&self.family.ranks, self.family.heights.end - 1);
-        let bitmap = |columns: usize| Bitmap::zeros(ranks.within(tallest, columns).min(self.cut.piece) as usize);
-        let level = |columns| Level { carry: bitmap(columns), slab_marks: bitmap(columns) };
-        let widest = self.family.width - 1;
+        let (ranks, longest) = (&self.family.ranks, self.family.lengths.end - 1);
+        let bitmap = |free_rows: usize| Bitmap::zeros(ranks.within(longest, free_rows).min(self.cut.piece) as usize);
+        let level = |free_rows| Level { carry: bitmap(free_rows), slab_marks: bitmap(free_rows) };
+        let most_free_rows = self.family.rows - 1;
         Box::new(Scratch {
             kernel: self,
-            marks: bitmap(widest),
-            run: level(widest),
-            levels: (0..widest).map(level).collect(),
+            marks: bitmap(most_free_rows),
+            run: level(most_free_rows),
+            levels: (0..most_free_rows).map(level).collect(),
             found: Found::new(&self.leaves),
             narrower_losses: Vec::new(),
         })
@@ -150,7 +150,7 @@ impl<S: Simd> Kernel for GridLosses<'_, S> {
     }
 }
 
-/// The bitmaps of one column, over the columns after it.
+/// The bitmaps of one row, over the rows after it.
 struct Level {
     carry: Bitmap,
     slab_marks: Bitmap,
@@ -169,25 +169,25 @@ impl<S: Simd> Worker for Scratch<'_, S> {
     fn solve(&mut self, tile: &Tile, table: &Table, output: &mut Output) -> Result<()> {
         let (kernel, family) = (self.kernel, &self.kernel.family);
         let Slabs { mut prefix, first, last } = family.slabs(tile);
-        if prefix.is_empty() && first + 1 == family.width {
-            // Biting (2,2) wins every position that is as tall as it is wide, unless it is already that bare hook.
+        if prefix.is_empty() && first + 1 == family.rows {
+            // Biting (2,2) wins every position that is as long as it is wide, unless it is already that bare hook.
             output.blocks.push_losses(tile.start, &[0]);
-            output.summary.shells.push(Shell::new(family.width, 1, digest::of_even_hook(family.width as u32)));
+            output.summary.counts.push(Counts::new(family.rows, 1, digest::of_even_hook(family.rows as u32)));
             return Ok(());
         }
         if first == 0 && !prefix.is_empty() {
             return self.solve_piece(table, &prefix, last, false, output);
         }
-        let columns = family.width - prefix.len();
-        let origin = family.ranks.rank(&prefix, family.width);
-        let lower_slabs = |slab| (slab < first).then(|| origin + family.ranks.below(slab, columns)).into_iter();
-        kernel.gather(table, &mut self.run.carry, (first, columns - 1), first, lower_slabs)?;
+        let free_rows = family.rows - prefix.len();
+        let origin = family.ranks.rank(&prefix, family.rows);
+        let lower_slabs = |slab| (slab < first).then(|| origin + family.ranks.below(slab, free_rows)).into_iter();
+        kernel.gather(table, &mut self.run.carry, (first, free_rows - 1), first, lower_slabs)?;
         for slab in first..=last {
             if slab > first {
                 self.run.carry.set_all(&self.found.losses, 0, 0);
                 kernel.simd.run(
                     #[inline(always)]
-                    || kernel.grow(&mut self.run.carry, slab, columns - 1),
+                    || kernel.grow(&mut self.run.carry, slab, free_rows - 1),
                 );
             }
             prefix.push(slab);
@@ -199,21 +199,21 @@ impl<S: Simd> Worker for Scratch<'_, S> {
 }
 
 impl<S: Simd> Scratch<'_, S> {
-    /// Solves the diagrams up to `height` behind `prefix`. In a run, the carry stands for its last column's bites.
+    /// Solves the diagrams up to `length` behind `prefix`. In a run, the carry stands for its last row's bites.
     fn solve_piece(
         &mut self,
         table: &Table,
         prefix: &[usize],
-        height: usize,
+        length: usize,
         in_run: bool,
         output: &mut Output,
     ) -> Result<()> {
         let (kernel, family, simd) = (self.kernel, &self.kernel.family, self.kernel.simd);
-        let (ranks, columns) = (&family.ranks, family.width - prefix.len());
-        let (len, bitten) = (ranks.within(height, columns) as usize, prefix.len() - usize::from(in_run));
+        let (ranks, free_rows) = (&family.ranks, family.rows - prefix.len());
+        let (len, bitten) = (ranks.within(length, free_rows) as usize, prefix.len() - usize::from(in_run));
         self.found.losses.clear();
         self.found.digest = 0;
-        for kept in 1..=prefix.len().min(family.width - 1) {
+        for kept in 1..=prefix.len().min(family.rows - 1) {
             let (narrower, rank) = family.cut_to(prefix, kept);
             if narrower.is_loss(rank)? {
                 return Ok(());
@@ -223,17 +223,17 @@ impl<S: Simd> Scratch<'_, S> {
             self.marks.clear(len);
         } else {
             let bites = |left| family.bites(prefix, bitten, left);
-            kernel.gather(table, &mut self.marks, (height, columns), prefix[0], bites)?;
+            kernel.gather(table, &mut self.marks, (length, free_rows), prefix[0], bites)?;
         }
-        for kept in prefix.len() + 1..family.width {
+        for kept in prefix.len() + 1..family.rows {
             let (narrower, start) = family.cut_to(prefix, kept);
-            let source = Source { height, columns: kept - prefix.len(), from: 0, to: 0 };
+            let source = Source { length, free_rows: kept - prefix.len(), from: 0, to: 0 };
             let losses = &mut self.narrower_losses;
             losses.clear();
-            narrower.read_losses(simd, start, ranks.within(height, source.columns) as u32, |batch| {
+            narrower.read_losses(simd, start, ranks.within(length, source.free_rows) as u32, |batch| {
                 losses.extend_from_slice(batch)
             })?;
-            kernel.extensions.mark(ranks, source, family.width - kept, losses, &mut self.marks);
+            kernel.extensions.mark(ranks, source, family.rows - kept, losses, &mut self.marks);
         }
         let marks = simd.run(
             #[inline(always)]
@@ -246,13 +246,13 @@ impl<S: Simd> Scratch<'_, S> {
             },
         );
         let key = family.key(0, prefix.iter().copied());
-        kernel.descend(marks, height, (0, key), &mut self.levels[..columns], &mut self.found);
+        kernel.descend(marks, length, (0, key), &mut self.levels[..free_rows], &mut self.found);
         simd.run(
             #[inline(always)]
-            || output.blocks.push_losses(ranks.rank(prefix, family.width), &self.found.losses),
+            || output.blocks.push_losses(ranks.rank(prefix, family.rows), &self.found.losses),
         );
         if !self.found.losses.is_empty() {
-            output.summary.shells.push(Shell::new(prefix[0] + 1, self.found.losses.len(), self.found.digest));
+            output.summary.counts.push(Counts::new(prefix[0] + 1, self.found.losses.len(), self.found.digest));
         }
         Ok(())
     }

@@ -3,40 +3,42 @@
 use super::{
     Family,
     family::{Cut, Slabs},
-    value_leaf::{self, MOST, SPAN, Stream},
+    value_leaf,
+    value_leaf::{MOST, SPAN, Stream},
 };
 use crate::{
     bits::Simd,
     error::Result,
     kernel::{
-        Kernel, Output, Shell, Summary, Tile, Tuning, Worker,
+        Kernel, Output, Tile, Tuning, Worker,
         value_sets::{SLACK, Set, Window, zeros},
     },
-    position::{Ranks, digest},
-    table::{Run, Table},
+    position::digest,
+    ranking::Ranks,
+    table::{Counts, Run, Summary, Table},
 };
 
 pub struct GridValues<'a, S> {
     simd: S,
     family: Family<'a>,
     cut: Cut,
-    /// By number of columns: the rank of each diagram once its first column's height is lowered by one throughout.
+    /// By number of rows: the rank of each diagram once its first row's length is lowered by one throughout.
     clipped: Vec<Vec<u32>>,
 }
 
 impl<'a, S: Simd> GridValues<'a, S> {
     pub fn new(simd: S, family: Family<'a>, tuning: &Tuning) -> Self {
-        // In a long, thin family each fixed column has hundreds of bites to pull, so whole slabs beat the cache.
-        let is_thin = family.heights.end >= 24 * family.width;
+        // In a long, thin family each fixed row has hundreds of bites to pull, so whole slabs beat the cache.
+        let is_thin = family.lengths.end >= 24 * family.rows;
         let piece = tuning.grid_value_tile * if is_thin { 128 } else { 1 };
         let cut = Cut { piece, run: 4 * piece, isolate_square: false };
-        let (ranks, cap) = (&family.ranks, family.heights.end - 1);
-        let clipped = (0..family.width - 1).map(|columns| {
+        let (ranks, cap) = (&family.ranks, family.lengths.end - 1);
+        let clipped = (0..family.rows - 1).map(|free_rows| {
             let mut clipped = vec![0];
-            for height in 1..=ranks.tallest(columns + 1, cap, piece) {
-                let end = ranks.below(height, columns) as u32;
+            for length in 1..=ranks.longest(free_rows + 1, cap, piece) {
+                let end = ranks.below(length, free_rows) as u32;
                 clipped.extend(
-                    ranks.clipped_suffixes(height, columns).iter().rev().flat_map(|&len| end - len as u32..end),
+                    ranks.clipped_suffixes(length, free_rows).iter().rev().flat_map(|&len| end - len as u32..end),
                 );
             }
             clipped
@@ -44,42 +46,42 @@ impl<'a, S: Simd> GridValues<'a, S> {
         GridValues { simd, clipped: clipped.collect(), family, cut }
     }
 
-    /// Collects, over the diagrams of `columns` columns up to `height`, the values in the ranges that `bites` lists
-    /// for each height that a bite can leave.
+    /// Collects, over the diagrams of `free_rows` rows up to `length`, the values in the ranges that `bites` lists
+    /// for each length that a bite can leave.
     fn gather<I: Iterator<Item = u64>>(
         &self,
         (table, window): (&Table, Window),
         sets: &mut [Set],
-        (height, columns): (usize, usize),
-        bite_heights: usize,
+        (length, free_rows): (usize, usize),
+        bite_lengths: usize,
         bites: impl Fn(usize) -> I,
     ) -> Result<()> {
         // All runs are looked up first, so that their first bytes arrive while others are being pulled.
         let (ranks, mut runs, mut ends) = (&self.family.ranks, Vec::<Run>::with_capacity(128), vec![0]);
-        for left in 0..=height {
-            for start in (left..if left < height { left + 1 } else { bite_heights }).flat_map(&bites) {
-                let run = table.run(start, ranks.within(left, columns) as usize)?;
+        for left in 0..=length {
+            for start in (left..if left < length { left + 1 } else { bite_lengths }).flat_map(&bites) {
+                let run = table.run(start, ranks.within(left, free_rows) as usize)?;
                 (0..256).step_by(64).for_each(|ahead| self.simd.prefetch(&run.bytes, ahead));
                 runs.push(run);
             }
             ends.push(runs.len());
         }
         sets[0] = 0;
-        for left in 0..=height {
+        for left in 0..=length {
             if left > 0 {
-                grow(ranks, sets, left, columns);
+                grow(ranks, sets, left, free_rows);
             }
-            window.pull(self.simd, &runs[ends[left]..ends[left + 1]], ranks.within(left, columns) as usize, sets);
+            window.pull(self.simd, &runs[ends[left]..ends[left + 1]], ranks.within(left, free_rows) as usize, sets);
         }
         Ok(())
     }
 
-    /// Turns the options from outside the diagrams of `carries.len()` columns up to `height` into their values.
-    /// `common` is an option of them all, and `streams[n]` lists what cutting off `n` columns leads to.
+    /// Turns the options from outside the diagrams of `carries.len()` rows up to `length` into their values.
+    /// `common` is an option of them all, and `streams[n]` lists what cutting off `n` rows leads to.
     fn descend(
         &self,
         sets: &mut [Set],
-        height: usize,
+        length: usize,
         common: S::Set,
         carries: &mut [Vec<Set>],
         streams: &mut [Stream],
@@ -87,10 +89,10 @@ impl<'a, S: Simd> GridValues<'a, S> {
         self.simd.run(
             #[inline(always)]
             || {
-                let (simd, ranks, columns) = (self.simd, &self.family.ranks, carries.len());
-                let Some((carry, inner)) = carries.split_last_mut().filter(|_| columns > 1) else {
+                let (simd, ranks, free_rows) = (self.simd, &self.family.ranks, carries.len());
+                let Some((carry, inner)) = carries.split_last_mut().filter(|_| free_rows > 1) else {
                     let mut options = common;
-                    for set in &mut sets[..ranks.within(height, columns) as usize] {
+                    for set in &mut sets[..ranks.within(length, free_rows) as usize] {
                         let value = simd.lowest_absent(simd.unite_sets(options, simd.load_set(set)));
                         simd.store_set(value, set);
                         options = simd.unite_sets(options, value);
@@ -98,23 +100,23 @@ impl<'a, S: Simd> GridValues<'a, S> {
                     return;
                 };
                 let (leaf, leaf_carry) = (first_leaf(sets), first_leaf(carry));
-                seq_macro::seq!(COLUMNS in 2..8 {
-                    match columns {
-                        #(COLUMNS => value_leaf::solve::<S, COLUMNS>(simd, leaf, leaf_carry, common, streams),)*
+                seq_macro::seq!(ROWS in 2..8 {
+                    match free_rows {
+                        #(ROWS => value_leaf::solve::<S, ROWS>(simd, leaf, leaf_carry, common, streams),)*
                         _ => {
-                            let cuts = streams[1..columns].iter_mut().fold(leaf[0], |union, cut| union | cut.take());
+                            let cuts = streams[1..free_rows].iter_mut().fold(leaf[0], |union, cut| union | cut.take());
                             let options = simd.unite_sets(common, simd.load_set(&cuts));
                             simd.store_set(simd.lowest_absent(options), &mut leaf[0]);
                             leaf_carry[0] = 0;
                         }
                     }
                 });
-                for slab in SPAN.saturating_sub(columns) + 1..=height {
-                    let [old, new] = [slab, slab + 1].map(|height| ranks.below(height, columns - 1) as usize);
-                    let (before, onward) = sets.split_at_mut(ranks.below(slab, columns) as usize);
+                for slab in SPAN.saturating_sub(free_rows) + 1..=length {
+                    let [old, new] = [slab, slab + 1].map(|length| ranks.below(length, free_rows - 1) as usize);
+                    let (before, onward) = sets.split_at_mut(ranks.below(slab, free_rows) as usize);
                     let previous = &before[before.len() - old..];
-                    carry_on(simd, &mut carry[..new], previous, &self.clipped[columns - 1][old..new], onward);
-                    let common = simd.unite_sets(common, simd.load_set(streams[columns - 1].take()));
+                    carry_on(simd, &mut carry[..new], previous, &self.clipped[free_rows - 1][old..new], onward);
+                    let common = simd.unite_sets(common, simd.load_set(streams[free_rows - 1].take()));
                     self.descend(onward, slab, common, inner, streams);
                 }
             },
@@ -126,7 +128,7 @@ impl<'a, S: Simd> GridValues<'a, S> {
 #[inline(always)]
 fn carry_on<S: Simd>(simd: S, carry: &mut [Set], previous: &[Set], clipped: &[u32], next: &mut [Set]) {
     let (old, step) = (previous.len(), S::LANES / 4);
-    let ((lower, taller), (next_lower, next_taller)) = (carry.split_at_mut(old), next.split_at_mut(old));
+    let ((lower, longer), (next_lower, next_longer)) = (carry.split_at_mut(old), next.split_at_mut(old));
     let vectors = lower.chunks_exact_mut(step).zip(previous.chunks_exact(step)).zip(next_lower.chunks_exact_mut(step));
     for ((carried, values), sets) in vectors {
         let union = simd.or(simd.load_sets(carried), simd.load_sets(values));
@@ -138,7 +140,7 @@ fn carry_on<S: Simd>(simd: S, carry: &mut [Set], previous: &[Set], clipped: &[u3
         simd.store_set(union, &mut lower[at]);
         simd.store_set(simd.unite_sets(union, simd.load_set(&next_lower[at])), &mut next_lower[at]);
     }
-    for ((carried, &source), set) in taller.iter_mut().zip(clipped).zip(next_taller) {
+    for ((carried, &source), set) in longer.iter_mut().zip(clipped).zip(next_longer) {
         let union = simd.load_set(&lower[source as usize]);
         simd.store_set(union, carried);
         simd.store_set(simd.unite_sets(union, simd.load_set(set)), set);
@@ -150,11 +152,11 @@ fn first_leaf(sets: &mut [Set]) -> &mut [Set; MOST] {
     sets.first_chunk_mut().expect("buffers have slack")
 }
 
-/// Extends sets over the diagrams below `height` to those of that height, each taking the set of itself clipped.
-fn grow(ranks: &Ranks, sets: &mut [Set], height: usize, columns: usize) {
-    let end = ranks.below(height, columns) as usize;
+/// Extends sets over the diagrams below `length` to those of that length, each taking the set of itself clipped.
+fn grow(ranks: &Ranks, sets: &mut [Set], length: usize, free_rows: usize) {
+    let end = ranks.below(length, free_rows) as usize;
     let mut at = end;
-    for &len in ranks.clipped_suffixes(height, columns).iter().rev() {
+    for &len in ranks.clipped_suffixes(length, free_rows).iter().rev() {
         sets.copy_within(end - len as usize..end, at);
         at += len as usize;
     }
@@ -170,14 +172,14 @@ impl<S: Simd> Kernel for GridValues<'_, S> {
     }
 
     fn worker(&self) -> Box<dyn Worker + '_> {
-        let (ranks, tallest, widest) = (&self.family.ranks, self.family.heights.end - 1, self.family.width - 1);
-        let sets = |columns| vec![0; ranks.within(tallest, columns).min(self.cut.piece) as usize + SLACK];
+        let (ranks, longest, most_free_rows) = (&self.family.ranks, self.family.lengths.end - 1, self.family.rows - 1);
+        let sets = |free_rows| vec![0; ranks.within(longest, free_rows).min(self.cut.piece) as usize + SLACK];
         let piece = Piece {
-            sets: sets(widest),
-            carries: (0..widest).map(sets).collect(),
-            streams: vec![Stream::default(); widest],
+            sets: sets(most_free_rows),
+            carries: (0..most_free_rows).map(sets).collect(),
+            streams: vec![Stream::default(); most_free_rows],
         };
-        Box::new(Scratch { kernel: self, piece, run_carry: sets(widest), values: Vec::new() })
+        Box::new(Scratch { kernel: self, piece, run_carry: sets(most_free_rows), values: Vec::new() })
     }
 
     fn describe(&self, table: &Table, summary: &mut Summary) -> Result<()> {
@@ -202,24 +204,24 @@ impl<S: Simd> Worker for Scratch<'_, S> {
     fn solve(&mut self, tile: &Tile, table: &Table, output: &mut Output) -> Result<()> {
         let (kernel, family, ranks) = (self.kernel, &self.kernel.family, &self.kernel.family.ranks);
         let Slabs { mut prefix, first, last } = family.slabs(tile);
-        let (columns, origin) = (family.width - prefix.len(), ranks.rank(&prefix, family.width));
+        let (free_rows, origin) = (family.rows - prefix.len(), ranks.rank(&prefix, family.rows));
         Window::fill(&mut self.values, tile.len as usize, |window, values| {
             let source = (table, window);
             if first == 0 && !prefix.is_empty() {
                 return self.piece.solve(kernel, source, &prefix, last, None, values);
             }
-            let lower_slabs = |slab| (slab < first).then(|| origin + ranks.below(slab, columns)).into_iter();
-            kernel.gather(source, &mut self.run_carry, (first, columns - 1), first, lower_slabs)?;
+            let lower_slabs = |slab| (slab < first).then(|| origin + ranks.below(slab, free_rows)).into_iter();
+            kernel.gather(source, &mut self.run_carry, (first, free_rows - 1), first, lower_slabs)?;
             let mut settled = true;
             for slab in first..=last {
-                let values = &mut values[(origin + ranks.below(slab, columns) - tile.start) as usize..];
-                let values = &mut values[..ranks.within(slab, columns - 1) as usize];
+                let values = &mut values[(origin + ranks.below(slab, free_rows) - tile.start) as usize..];
+                let values = &mut values[..ranks.within(slab, free_rows - 1) as usize];
                 prefix.push(slab);
                 settled &= self.piece.solve(kernel, source, &prefix, slab, Some(&self.run_carry), values)?;
                 prefix.pop();
                 if slab < last {
                     unite(kernel.simd, &mut self.run_carry[..values.len()], &self.piece.sets);
-                    grow(ranks, &mut self.run_carry, slab + 1, columns - 1);
+                    grow(ranks, &mut self.run_carry, slab + 1, free_rows - 1);
                 }
             }
             Ok(settled)
@@ -230,13 +232,14 @@ impl<S: Simd> Worker for Scratch<'_, S> {
                 output.blocks.push_values(tile.start, &self.values);
                 let prefix_key = family.key(0, prefix.iter().copied());
                 zeros(kernel.simd, &self.values, |offset| {
-                    let mut heights = ranks.unrank_up_to(last, tile.start - origin + offset as u64, columns).peekable();
-                    let height = prefix.first().or(heights.peek()).map_or(0, |above_bottom| above_bottom + 1);
-                    let key = prefix_key.wrapping_add(family.key(prefix.len(), heights));
-                    let loss = Shell::new(height, 1, digest::of_loss(key));
-                    match output.summary.shells.last_mut().filter(|shell| shell.height == loss.height) {
-                        Some(shell) => shell.add(&loss, 1),
-                        None => output.summary.shells.push(loss),
+                    let mut lengths =
+                        ranks.unrank_up_to(last, tile.start - origin + offset as u64, free_rows).peekable();
+                    let length = prefix.first().or(lengths.peek()).map_or(0, |past_first| past_first + 1);
+                    let key = prefix_key.wrapping_add(family.key(prefix.len(), lengths));
+                    let loss = Counts::new(length, 1, digest::of_loss(key));
+                    match output.summary.counts.last_mut().filter(|counts| counts.length == loss.length) {
+                        Some(counts) => counts.add(&loss, 1),
+                        None => output.summary.counts.push(loss),
                     }
                 });
             },
@@ -257,35 +260,35 @@ fn unite<S: Simd>(simd: S, sets: &mut [Set], others: &[Set]) {
 }
 
 impl Piece {
-    /// One window's pass over the diagrams up to `height` behind `prefix`; returns whether all values are known.
-    /// In a run, the carry stands for the bites in the prefix's last column.
+    /// One window's pass over the diagrams up to `length` behind `prefix`; returns whether all values are known.
+    /// In a run, the carry stands for the bites in the prefix's last row.
     fn solve<S: Simd>(
         &mut self,
         kernel: &GridValues<S>,
         (table, window): (&Table, Window),
         prefix: &[usize],
-        height: usize,
+        length: usize,
         run_carry: Option<&[Set]>,
         values: &mut [u32],
     ) -> Result<bool> {
         let (family, len) = (&kernel.family, values.len());
-        let (columns, bitten) = (family.width - prefix.len(), prefix.len() - usize::from(run_carry.is_some()));
+        let (free_rows, bitten) = (family.rows - prefix.len(), prefix.len() - usize::from(run_carry.is_some()));
         if bitten == 0 {
             self.sets[..len].fill(0);
         } else {
             let bites = |left| family.bites(prefix, bitten, left);
-            kernel.gather((table, window), &mut self.sets, (height, columns), prefix[0], bites)?;
+            kernel.gather((table, window), &mut self.sets, (length, free_rows), prefix[0], bites)?;
         }
         unite(kernel.simd, &mut self.sets[..len], run_carry.unwrap_or_default());
         let mut common = 0;
-        for kept in 1..family.width {
+        for kept in 1..family.rows {
             let (narrower, start) = family.cut_to(prefix, kept);
             if kept <= prefix.len() {
                 common |= window.set_of(narrower.value(start)?);
                 continue;
             }
             let (stream, len) =
-                (&mut self.streams[family.width - kept], family.ranks.within(height, kept - prefix.len()) as usize);
+                (&mut self.streams[family.rows - kept], family.ranks.within(length, kept - prefix.len()) as usize);
             window.places(&narrower.run(start, len)?, len, &mut stream.places);
             stream.places.resize(len + MOST, u8::MAX);
             stream.next = 0;
@@ -293,9 +296,9 @@ impl Piece {
         window.silence_settled(&mut self.sets, values);
         kernel.descend(
             &mut self.sets,
-            height,
+            length,
             kernel.simd.load_set(&common),
-            &mut self.carries[..columns],
+            &mut self.carries[..free_rows],
             &mut self.streams,
         );
         Ok(kernel.simd.run(

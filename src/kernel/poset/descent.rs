@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use crate::{
     bits::Simd,
-    position::{Ideals, NodeId, Range, Space},
+    ranking::{Ideals, NodeId, Range, Space},
 };
 
 /// Memory that holds one item for each position of each trace. The tile's own results lie at offset 0.

@@ -8,9 +8,10 @@ use super::{
 use crate::{
     bits::{Bitmap, Gather, SCAN_SLACK, Simd, low_bits},
     error::Result,
-    kernel::{Kernel, Output, Shell, Summary, Tile, Tuning, Worker},
-    position::{Ideals, NodeId, Space, digest},
-    table::Table,
+    kernel::{Kernel, Output, Tile, Tuning, Worker},
+    position::digest,
+    ranking::{Ideals, NodeId, Space},
+    table::{Counts, Summary, Table},
 };
 
 /// One bit for each position of a leaf.
@@ -97,16 +98,16 @@ impl<S: Simd> Worker for Scratch<'_, S> {
         marks.losses.clear();
         marks.digest = 0;
         descent.solve(*simd, marks, Place { node: tile.shape, rank: 0, key: head.key, free }, &mut self.offsets, 0);
-        let mut shell = Shell::new(1, marks.losses.len(), marks.digest);
+        let mut counts = Counts::new(1, marks.losses.len(), marks.digest);
         marks.push(tile.start, output);
         if let Some(mirror) = mirror
             && let Some(pair) = mirror.pair_of(tile)
         {
             marks.reflect(mirror, pair, len);
             marks.push(pair.image.start, output);
-            shell.add(&shell.clone(), 1);
+            counts.add(&counts.clone(), 1);
         }
-        output.summary.shells.push(shell);
+        output.summary.counts.push(counts);
         Ok(())
     }
 }

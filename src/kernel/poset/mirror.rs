@@ -8,7 +8,7 @@ use std::sync::OnceLock;
 use crate::{
     bits::Bitmap,
     kernel::Tile,
-    position::{Ideals, NodeId, Range, Space},
+    ranking::{Ideals, NodeId, Range, Space},
 };
 
 /// A range and its mirror image.

@@ -2,9 +2,10 @@
 
 use crate::{
     error::Result,
-    kernel::{Opening, Summary, Tile},
-    position::{ElementSet, Range, Space, boards_inside, digest},
-    table::{Content, Table},
+    kernel::Tile,
+    position::{ElementSet, boards_inside, digest},
+    ranking::{Range, Space},
+    table::{BoardRecord, Content, Summary, Table},
 };
 
 pub struct Tiling<'a> {
@@ -82,7 +83,7 @@ impl Tiling<'_> {
             }
             cells.sort();
             let grundy = (table.content() == Content::Values).then(|| table.value(ideals.rank(&board))).transpose()?;
-            summary.openings.push(Opening { sides, grundy, cells });
+            summary.openings.push(BoardRecord { sides, grundy, cells });
         }
         Ok(())
     }

@@ -8,11 +8,12 @@ use crate::{
     bits::Simd,
     error::Result,
     kernel::{
-        Kernel, Output, Shell, Summary, Tile, Tuning, Worker,
+        Kernel, Output, Tile, Tuning, Worker,
         value_sets::{SLACK, Set, Window, mex, zeros},
     },
-    position::{NodeId, Range, Space, digest},
-    table::Table,
+    position::digest,
+    ranking::{NodeId, Range, Space},
+    table::{Counts, Summary, Table},
 };
 
 struct Leaf {
@@ -92,7 +93,7 @@ impl<S: Simd> Worker for Scratch<'_, S> {
             );
             Ok(window.harvest(&self.sets.0, values))
         })?;
-        let mut shell = Shell::new(1, 0, 0);
+        let mut counts = Counts::new(1, 0, 0);
         simd.run(
             #[inline(always)]
             || {
@@ -100,11 +101,11 @@ impl<S: Simd> Worker for Scratch<'_, S> {
                 zeros(*simd, &self.values, |offset| {
                     let elements = ideals.unrank(Range { start: 0, node: tile.shape }, offset as u64);
                     let key = elements.fold(head.key, |key, element| key.wrapping_add(poset.key(element)));
-                    shell.add(&Shell::new(1, 1, digest::of_loss(key)), 1);
+                    counts.add(&Counts::new(1, 1, digest::of_loss(key)), 1);
                 });
             },
         );
-        output.summary.shells.push(shell);
+        output.summary.counts.push(counts);
         Ok(())
     }
 }

@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use crate::{
     bits::ones,
-    kernel::{Opening, Output, Shell, grid::Family},
+    kernel::{Output, grid::Family},
     position::digest,
+    table::{BoardRecord, Counts},
 };
 
 /// Where the fibres that differ only in their last row lie in the family.
@@ -37,7 +38,7 @@ pub struct Emitter<'k> {
     origin: u64,
     by_top: Box<ByTop>,
     diagonal_rests: Vec<usize>,
-    openings: Vec<Opening>,
+    openings: Vec<BoardRecord>,
 }
 
 impl<'k> Emitter<'k> {
@@ -48,7 +49,7 @@ impl<'k> Emitter<'k> {
     }
 
     fn sheet_start(&self, second: usize) -> u64 {
-        self.family.ranks.below(second.saturating_sub(1), self.family.width - 1)
+        self.family.ranks.below(second.saturating_sub(1), self.family.rows - 1)
     }
 
     pub fn begin(&mut self, tops: Range<usize>, first_second: usize) {
@@ -65,7 +66,7 @@ impl<'k> Emitter<'k> {
     /// Records the losses of one line, one for each bit of `tops`. An empty last row puts a loss in a narrower family.
     #[inline(always)]
     pub fn losses(&mut self, line: Line, tops: u64, lasts: &Lasts) {
-        let (by_top, last_keys) = (&mut *self.by_top, &self.family.keys[self.family.width - 1][1..]);
+        let (by_top, last_keys) = (&mut *self.by_top, &self.family.keys[self.family.rows - 1][1..]);
         for place in ones(tops) {
             if let Some(&last_key) = last_keys.get(lasts[place].wrapping_sub(1) as usize) {
                 let key = line.key.wrapping_add(by_top.keys[place]).wrapping_add(last_key);
@@ -95,9 +96,9 @@ impl<'k> Emitter<'k> {
     }
 
     fn opening(&mut self, length: usize, row: usize, column: usize) {
-        if length >= self.family.width && column > 0 {
-            let (sides, cell) = (vec![self.family.width as u32, length as u32], vec![row as u32, column as u32]);
-            self.openings.push(Opening { sides, grundy: None, cells: vec![cell] });
+        if length >= self.family.rows && column > 0 {
+            let (sides, cell) = (vec![self.family.rows as u32, length as u32], vec![row as u32, column as u32]);
+            self.openings.push(BoardRecord { sides, grundy: None, cells: vec![cell] });
         }
     }
 
@@ -105,7 +106,7 @@ impl<'k> Emitter<'k> {
     pub fn take_diagonal_rests(&mut self, second: usize) -> impl Iterator<Item = usize> + '_ {
         let family = self.family;
         for index in 0..self.diagonal_rests.len() {
-            let lengths = family.ranks.unrank(self.diagonal_rests[index] as u64, family.width - 2);
+            let lengths = family.ranks.unrank(self.diagonal_rests[index] as u64, family.rows - 2);
             let mut shorter = (2..).zip(lengths).skip_while(|&(_, length)| length == second);
             if let Some((row, column)) = shorter.next()
                 && shorter.all(|(_, length)| length == column)
@@ -120,9 +121,9 @@ impl<'k> Emitter<'k> {
     pub fn finish(&mut self, output: &mut Output) {
         let ByTop { digests, counts, offsets, .. } = &mut *self.by_top;
         for (place, length) in self.tops.clone().enumerate().filter(|&(place, _)| counts[place] > 0) {
-            let start = self.family.ranks.below(length - 1, self.family.width) + self.origin;
+            let start = self.family.ranks.below(length - 1, self.family.rows) + self.origin;
             output.blocks.push_losses(start, &offsets[place]);
-            output.summary.shells.push(Shell::new(length, counts[place], digests[place]));
+            output.summary.counts.push(Counts::new(length, counts[place], digests[place]));
             offsets[place].clear();
         }
         (*counts, *digests) = ([0; 64], [0; 64]);

@@ -4,8 +4,8 @@
 use std::hint::select_unpredictable;
 
 use super::{
-    Emitter, Plane, Sheet,
-    emitter::{Lasts, Line},
+    Plane, Sheet,
+    emitter::{Emitter, Lasts, Line},
     floor_and_diagonal, grow,
 };
 use crate::bits::{Bitmap, Simd, low_bits};
@@ -125,7 +125,7 @@ impl<const ROWS: usize> ManyRows<ROWS> {
                     let skipped = family.ranks.below(length, rows) as usize;
                     let at = std::array::from_fn(|k| if k == 0 || k >= rows { at[k] + skipped } else { 0 });
                     let offset = line.offset + family.ranks.below(length.saturating_sub(1), rows) as u32;
-                    let line = Line { offset, key: line.key.wrapping_add(family.keys[family.width - rows][length]) };
+                    let line = Line { offset, key: line.key.wrapping_add(family.keys[family.rows - rows][length]) };
                     match rows {
                         2 => {
                             let tops = self.solve_line(pass, length + 1, at);

@@ -14,22 +14,22 @@ use std::{
 };
 
 use self::emitter::Emitter;
-use super::{Kernel, Output, Summary, Tile, Tuning, Worker, grid::Family};
+use super::{Kernel, Output, Tile, Tuning, Worker, grid::Family};
 use crate::{
     bits::{Bitmap, Simd, low_bits},
     error::Result,
-    position::Ranks,
-    table::Table,
+    ranking::Ranks,
+    table::{Summary, Table},
 };
 
-pub const WIDTHS: std::ops::RangeInclusive<usize> = 2..=6;
+pub const ROW_COUNTS: std::ops::RangeInclusive<usize> = 2..=6;
 /// Words that run at once, each a tile behind the one before; so at most this many threads are busy.
 pub const WORDS_IN_FLIGHT: usize = 4;
 
-/// The kernel for this family, whose width must be in [`WIDTHS`]. Without `keep_losses` it only counts them.
+/// The kernel for this family, whose row_count must be in [`ROW_COUNTS`]. Without `keep_losses` it only counts them.
 pub fn kernel<'a, S: Simd>(simd: S, family: Family<'a>, keep_losses: bool, tuning: &Tuning) -> Box<dyn Kernel + 'a> {
     use many_rows::ManyRows;
-    match family.width {
+    match family.rows {
         2 => Box::new(Strip::<S, ManyRows<0>>::new(simd, family, keep_losses, tuning)),
         3 => Box::new(Strip::<S, three_rows::ThreeRows>::new(simd, family, keep_losses, tuning)),
         4 => Box::new(Strip::<S, ManyRows<2>>::new(simd, family, keep_losses, tuning)),
@@ -83,12 +83,12 @@ impl<'a, S: Simd, P: Plane> Strip<'a, S, P> {
         // Offsets inside a tile are 32-bit.
         const MOST_FIBRES: u64 = 1 << 30;
         // Up to three rows a sheet is one line, and long chunks would leave other threads nothing to do.
-        let least_lines = if family.width <= 3 { tuning.strip_tile / 16 } else { tuning.strip_tile };
+        let least_lines = if family.rows <= 3 { tuning.strip_tile / 16 } else { tuning.strip_tile };
         let (mut chunks, mut start, mut lines, mut fibres) = (Vec::new(), 0, 0, 0);
-        for second in 0..=family.heights.end {
-            lines += family.ranks.within(second, family.width.saturating_sub(3));
-            fibres += family.ranks.within(second, family.width - 2);
-            if lines >= least_lines || fibres >= MOST_FIBRES || second == family.heights.end {
+        for second in 0..=family.lengths.end {
+            lines += family.ranks.within(second, family.rows.saturating_sub(3));
+            fibres += family.ranks.within(second, family.rows - 2);
+            if lines >= least_lines || fibres >= MOST_FIBRES || second == family.lengths.end {
                 chunks.push(start..second + 1);
                 (start, lines, fibres) = (second + 1, 0, 0);
             }
@@ -99,13 +99,13 @@ impl<'a, S: Simd, P: Plane> Strip<'a, S, P> {
 
     /// The top lengths of a word.
     fn tops(&self, word: u64) -> Range<usize> {
-        let first = self.family.heights.start + 1 + 64 * word as usize;
-        first..(first + 64).min(self.family.heights.end + 1)
+        let first = self.family.lengths.start + 1 + 64 * word as usize;
+        first..(first + 64).min(self.family.lengths.end + 1)
     }
 
     /// Starts the sheet of the next second length; a rest is live there if it was when clipped.
     fn open_sheet(&self, live: &mut Bitmap, second: usize) -> P::Sheet {
-        let (ranks, rows) = (&self.family.ranks, self.family.width - 2);
+        let (ranks, rows) = (&self.family.ranks, self.family.rows - 2);
         let len = ranks.within(second, rows) as usize;
         live.reserve(len);
         match second {
@@ -121,13 +121,13 @@ impl<'a, S: Simd, P: Plane> Strip<'a, S, P> {
 
     /// Replays the stored losses of one top length, of this family and the narrower ones.
     fn replay(&self, table: &Table, top: usize, live: &mut Bitmap, sheets: &mut [P::Sheet]) -> Result<()> {
-        let (ranks, width) = (&self.family.ranks, self.family.width);
+        let (ranks, row_count) = (&self.family.ranks, self.family.rows);
         for (rows, table) in (1..).zip(self.family.narrower.iter().copied().chain([table])) {
             table.scan_losses(ranks.below(top - 1, rows)..ranks.below(top, rows), |rank| {
-                let mut lengths = ranks.unrank(rank, rows).skip(1).map(|above_bottom| above_bottom + 1);
+                let mut lengths = ranks.unrank(rank, rows).skip(1).map(|past_first| past_first + 1);
                 let second = lengths.next().unwrap_or(0);
                 let rest =
-                    (1..width - 1).rev().zip(lengths).map(|(rows, length)| ranks.below(length, rows)).sum::<u64>();
+                    (1..row_count - 1).rev().zip(lengths).map(|(rows, length)| ranks.below(length, rows)).sum::<u64>();
                 sheets[second].settle(rest as usize, second == top);
                 if second == top {
                     live.unset(rest as usize);
@@ -143,13 +143,13 @@ impl<'a, S: Simd, P: Plane> Strip<'a, S, P> {
 impl<S: Simd, P: Plane> Kernel for Strip<'_, S, P> {
     fn tiles(&self) -> Vec<Tile> {
         let (mut tiles, mut first_layer) = (Vec::<Tile>::new(), 0);
-        for word in 0..self.family.heights.len().div_ceil(64) as u64 {
+        for word in 0..self.family.lengths.len().div_ceil(64) as u64 {
             let (tops, lag) = (self.tops(word), word as u32 % WORDS_IN_FLIGHT as u32);
             if lag == 0 {
                 first_layer = tiles.last().map_or(0, |tile| tile.layer + 1);
             }
             for (shape, seconds) in (0..).zip(&self.chunks).take_while(|(_, seconds)| seconds.start < tops.end) {
-                let shorter = |second: usize| self.family.ranks.below(second.saturating_sub(1), self.family.width - 1);
+                let shorter = |second: usize| self.family.ranks.below(second.saturating_sub(1), self.family.rows - 1);
                 let len = tops
                     .clone()
                     .map(|top| shorter(seconds.end.min(top + 1)).saturating_sub(shorter(seconds.start)))

@@ -6,7 +6,11 @@
 
 use std::hint::select_unpredictable;
 
-use super::{Emitter, Plane, Sheet, emitter::Lasts, floor_and_diagonal};
+use super::{
+    Plane, Sheet,
+    emitter::{Emitter, Lasts},
+    floor_and_diagonal,
+};
 use crate::bits::{Bitmap, Simd, low_bits, ones, word_at};
 
 pub struct Pending {

@@ -1,0 +1,235 @@
+mod baseline;
+
+use std::time::Instant;
+
+use serde::Serialize;
+
+use crate::{
+    Database, Detail, Error, ErrorKind, Outcome, Position, Result, SolveOptions,
+    bits::Backend,
+    cli::{
+        Done,
+        output::{Format, Output, or_blank},
+        progress::Meter,
+    },
+    error::IoContext,
+    kernel::Tuning,
+    position::{Board, Diagram, Kind},
+    ranking::positions_inside,
+    solve::{
+        bytes_under,
+        cluster_model::ClusterModel,
+        estimate::{bytes, count},
+    },
+};
+
+/// Measure solver and probe throughput on this machine
+///
+/// It takes about a minute, and writes up to 700 MB under $TMPDIR, never in the database.
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  chomp bench --quick\n  chomp bench --quick --format json\n  chomp bench --model 16x16"
+)]
+pub struct Args {
+    /// Use small boards, and finish in seconds
+    #[arg(long)]
+    quick: bool,
+    /// Threads for the parallel runs [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
+    threads: Option<u16>,
+    /// Instead, model from this board's tile plan what a cluster could gain
+    #[arg(long, value_name = "BOARD", conflicts_with_all = ["quick", "threads"])]
+    model: Option<Position>,
+}
+
+/// Name, detail, then a full and a quick board, each with its number of losses. The counts are those in `data/`.
+type Workload = (&'static str, Detail, [(&'static str, u64); 2]);
+
+const WORKLOADS: [Workload; 4] = [
+    ("win/loss", Detail::Outcome, [("10x42", 107_342_199), ("16x16", 3_317_972)]),
+    ("long board", Detail::Outcome, [("4x2000", 283_521_146), ("4x500", 4_316_097)]),
+    ("grundy", Detail::Grundy, [("16x16", 3_317_972), ("12x12", 26_838)]),
+    ("box", Detail::Outcome, [("5x5x6", 91_825_068), ("4x4x6", 462_550)]),
+];
+
+#[derive(Serialize)]
+struct Report {
+    cpu: String,
+    simd: &'static str,
+    threads: usize,
+    workloads: Vec<Measurement>,
+}
+
+#[derive(Serialize)]
+struct Measurement {
+    name: &'static str,
+    board: String,
+    positions: u128,
+    /// On one thread.
+    seconds: f64,
+    positions_per_second: f64,
+    /// How many times as fast all threads are.
+    thread_scaling: Option<f64>,
+    bytes_per_position: Option<f64>,
+    /// Always true: a workload with a wrong result is an error.
+    checked: bool,
+}
+
+impl Measurement {
+    fn new(name: &'static str, board: impl ToString, positions: u128, seconds: f64) -> Self {
+        let (board, positions_per_second) = (board.to_string(), positions as f64 / seconds);
+        Measurement {
+            name,
+            board,
+            positions,
+            seconds,
+            positions_per_second,
+            thread_scaling: None,
+            bytes_per_position: None,
+            checked: true,
+        }
+    }
+}
+
+fn expect(what: &str, found: u64, expected: u64) -> Result<()> {
+    let message =
+        || format!("{what} gave {found} losses where {expected} are known; test this machine's memory, and report it");
+    if found == expected { Ok(()) } else { Err(Error::new(ErrorKind::Damaged, message())) }
+}
+
+impl Args {
+    pub fn run(self, out: &mut Output) -> Done {
+        if let Some(board) = &self.model {
+            return model(board, out);
+        }
+        let threads = SolveOptions::default().threads(self.threads.map_or(0, usize::from)).thread_count();
+        let (mut meter, mut workloads) = (Meter::new(true), Vec::new());
+        let announce = meter.announcer();
+        for (name, detail, boards) in WORKLOADS {
+            let (board, losses) = boards[usize::from(self.quick)];
+            announce(&format!("{name}: {board}"));
+            let (board, options): (Position, _) = (board.parse()?, SolveOptions::default().detail(detail));
+            let mut solve = |threads, then: &mut dyn FnMut(&Database, f64) -> Result<()>| {
+                let directory = tempfile::tempdir().or_cannot("create a directory in", &std::env::temp_dir())?;
+                let (database, began) = (Database::open(directory.path())?, Instant::now());
+                database.solve(&board, &options.threads(threads), |progress| meter.update(progress))?;
+                let seconds = began.elapsed().as_secs_f64();
+                let counted =
+                    database.recorded_counts(&board, &Board::around(&board)?)?.map_or(0, |counts| counts.losses);
+                expect(&board.to_string(), counted, losses).and_then(|()| then(&database, seconds))
+            };
+            let (positions, first) = (positions_inside(&Board::around(&board)?)?, workloads.len());
+            solve(1, &mut |database, seconds| {
+                let bytes_per_position =
+                    database.directory().map(|directory| bytes_under(directory) as f64 / positions as f64);
+                workloads
+                    .push(Measurement { bytes_per_position, ..Measurement::new(name, &board, positions, seconds) });
+                workloads.extend((first == 0).then(|| probes(database, &board, self.quick)).transpose()?);
+                Ok(())
+            })?;
+            solve(threads, &mut |_, seconds| {
+                workloads[first].thread_scaling = Some(workloads[first].seconds / seconds);
+                Ok(())
+            })?;
+        }
+        workloads.push(plain_solver(if self.quick { 11 } else { 14 })?);
+        drop(meter);
+        let refresh = sysinfo::RefreshKind::nothing().with_cpu(sysinfo::CpuRefreshKind::nothing());
+        let cpu =
+            or_blank(sysinfo::System::new_with_specifics(refresh).cpus().first().map(|cpu| cpu.brand().to_owned()));
+        print(&Report { cpu, simd: Backend::chosen()?.name(), threads, workloads }, out)
+    }
+}
+
+/// Times probes of random positions, and checks a sample of them against their winning moves.
+fn probes(database: &Database, board: &Position, quick: bool) -> Result<Measurement> {
+    let (sides, mut rng) = (board.sides(), fastrand::Rng::with_seed(1));
+    let mut random = || {
+        let mut rows: Vec<u32> = (0..sides[0]).map(|_| rng.u32(1..=sides[1])).collect();
+        rows.sort_unstable_by(|a, b| b.cmp(a));
+        Position::from(Kind::Diagram(Diagram::from_rows(rows)))
+    };
+    let positions: Vec<Position> = (0..if quick { 50_000 } else { 1_000_000 }).map(|_| random()).collect();
+    let count_losses = |positions: &[Position]| {
+        positions.iter().map(|position| Ok(u64::from(database.probe(position)? == Outcome::Loss))).sum::<Result<u64>>()
+    };
+    let (warm, began) = (count_losses(&positions)?, Instant::now());
+    expect("a second pass of probes", count_losses(&positions)?, warm)?;
+    let seconds = began.elapsed().as_secs_f64();
+    let sample = &positions[..10_000];
+    let without_moves = sample
+        .iter()
+        .map(|position| Ok(u64::from(database.winning_moves(position)?.is_empty())))
+        .sum::<Result<u64>>()?;
+    expect("a sample of probes", count_losses(sample)?, without_moves)?;
+    Ok(Measurement::new("probes", board, positions.len() as u128, seconds))
+}
+
+fn plain_solver(side: u32) -> Result<Measurement> {
+    let (board, began) = (Position::full(&[side, side]), Instant::now());
+    let (positions, losses) = baseline::solve(side as usize, side as usize);
+    let measurement = Measurement::new("baseline", &board, positions.into(), began.elapsed().as_secs_f64());
+    expect("the baseline", losses, Database::without_tables()?.stats(&board, Detail::Outcome)?.p_positions)?;
+    Ok(measurement)
+}
+
+fn print(report: &Report, out: &mut Output) -> Done {
+    if out.format == Format::Json {
+        return out.json(report);
+    }
+    if out.format == Format::Text {
+        out.text(format_args!("CPU: {}; SIMD: {}; threads: {}", report.cpu, report.simd, report.threads))?;
+        out.text("workload    board   seconds  positions/s  scaling  bytes/position")?;
+    }
+    report.workloads.iter().try_for_each(|row| {
+        let scaling = or_blank(row.thread_scaling.map(|scaling| format!("{scaling:.2}")));
+        let (size, rate) =
+            (or_blank(row.bytes_per_position.map(|size| format!("{size:.5}"))), count(row.positions_per_second));
+        match out.format {
+            Format::Csv => out.csv(&[
+                ("workload", row.name.to_owned()),
+                ("board", row.board.clone()),
+                ("seconds", format!("{:.3}", row.seconds)),
+                ("positions_per_second", format!("{:.0}", row.positions_per_second)),
+                ("thread_scaling", scaling),
+                ("bytes_per_position", size),
+                ("threads", report.threads.to_string()),
+                ("simd", report.simd.to_owned()),
+                ("cpu", report.cpu.clone()),
+            ]),
+            _ => out.text(
+                format!("{:<11} {:<7} {:>7.2} {rate:>12} {scaling:>8} {size:>15}", row.name, row.board, row.seconds)
+                    .trim_end(),
+            ),
+        }
+    })
+}
+
+fn model(board: &Position, out: &mut Output) -> Done {
+    const CORES: [usize; 3] = [16, 256, 4096];
+    let model = ClusterModel::of(&board.as_board()?, &CORES, &Tuning::standard(Backend::chosen()?))?;
+    let speed_ups = model.makespans.iter().map(|makespan| model.positions / makespan);
+    let mut figures = vec![
+        ("tiles".to_owned(), model.tiles as f64),
+        ("layers".to_owned(), model.layers as f64),
+        ("positions".to_owned(), model.positions),
+        ("critical_path_positions".to_owned(), model.critical_path),
+        ("bytes_written".to_owned(), model.bytes_written.round()),
+        ("bytes_read".to_owned(), model.bytes_read.round()),
+    ];
+    figures
+        .extend(CORES.iter().zip(speed_ups).map(|(cores, gain)| (format!("speed_up_on_{cores}_cores"), gain.round())));
+    match out.format {
+        Format::Json => out.json(&figures.into_iter().collect::<std::collections::BTreeMap<_, _>>()),
+        Format::Csv => {
+            out.csv(&figures.iter().map(|(name, figure)| (name.as_str(), figure.to_string())).collect::<Vec<_>>())
+        }
+        Format::Text => figures.iter().try_for_each(|&(ref name, figure)| {
+            out.text(format_args!(
+                "{}: {}",
+                name.replace('_', " "),
+                if name.starts_with("bytes") { bytes(figure) } else { count(figure) }
+            ))
+        }),
+    }
+}

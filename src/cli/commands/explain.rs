@@ -1,0 +1,108 @@
+use crate::{
+    Move, Outcome,
+    cli::{
+        Common, Done,
+        output::{Format, Output, note, or_blank},
+    },
+    database::explain::{Explanation, Stealing, TokenRow},
+    picture,
+    position::{joined, printable},
+};
+
+/// Show a winning move, and the answer to each reply
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  chomp explain 4x5\n  chomp explain tokens:12,take=3,passes=1/1")]
+pub struct Args {
+    /// The position to explain
+    #[arg(value_name = "POSITION", required = true)]
+    position: Vec<String>,
+}
+
+impl Args {
+    pub fn run(self, common: &Common, out: &mut Output) -> Done {
+        let position = common.position(&self.position)?;
+        let mut explanation = common.database()?.explain(&position)?;
+        let drawing = picture::text::draw(&position, &explanation.answer.winning_moves, None);
+        if out.xy {
+            transpose(&mut explanation, out);
+        }
+        explanation
+            .obstacle
+            .iter()
+            .for_each(|error| note!("note: the replies cannot be listed: {}", printable(&error.to_string())));
+        match out.format {
+            Format::Json => out.json(&explanation),
+            Format::Csv => {
+                out.header(["move", "reply", "answer"])?;
+                let first = or_blank(explanation.r#move.as_ref().map(Move::compact));
+                explanation.replies.iter().flatten().try_for_each(|exchange| {
+                    out.csv(&[
+                        ("move", first.clone()),
+                        ("reply", exchange.reply.compact()),
+                        ("answer", exchange.answer.compact()),
+                    ])
+                })
+            }
+            Format::Text => {
+                out.safe_text(format_args!("{position} is a {} for the player to move.", explanation.answer.outcome))?;
+                out.styled(&drawing.unwrap_or_default())?;
+                explanation.strategy_stealing.iter().try_for_each(|stealing| print_stealing(stealing, out))?;
+                print_replies(&explanation, out)?;
+                print_table(&explanation.table, out)
+            }
+        }
+    }
+}
+
+fn transpose(explanation: &mut Explanation, out: &Output) {
+    explanation.answer.winning_moves = out.all_as_shown(&explanation.answer.winning_moves);
+    let exchanges =
+        explanation.replies.iter_mut().flatten().flat_map(|exchange| [&mut exchange.reply, &mut exchange.answer]);
+    let stealing = explanation
+        .strategy_stealing
+        .iter_mut()
+        .flat_map(|stealing| stealing.refutations.iter_mut().chain([&mut stealing.corner]));
+    exchanges.chain(stealing).chain(&mut explanation.r#move).for_each(|choice| *choice = choice.transposed());
+}
+
+fn print_stealing(Stealing { corner, refutations, .. }: &Stealing, out: &mut Output) -> Done {
+    out.text(format_args!("\nGale's strategy-stealing argument: try the far corner, {corner}."))?;
+    match refutations.first() {
+        None => out.text("Here it wins, so there is nothing to steal."),
+        Some(reply) => out.text(format_args!(
+            "Here it loses to the reply {reply}. But {reply} removes the corner as well, so played first it leaves\n\
+             the same position: the first player steals {reply} and wins."
+        )),
+    }
+}
+
+fn print_replies(explanation: &Explanation, out: &mut Output) -> Done {
+    let opening = explanation.r#move.as_ref().map(|choice| format!("Play {choice}. "));
+    let rest = match (explanation.replies.as_deref(), &opening) {
+        (None, _) => "",
+        (Some([]), Some(_)) => "The opponent is left with only the fatal move.",
+        (Some([]), None) => "Only the fatal move is left.",
+        (_, Some(_)) => "Then every reply has an answer:",
+        (_, None) => "Every move has an answer:",
+    };
+    out.text("")?;
+    out.safe_text((or_blank(opening) + rest).trim_end())?;
+    for exchange in explanation.replies.iter().flatten() {
+        out.safe_text(format_args!("  {} -> {}", exchange.reply, exchange.answer))?;
+    }
+    if explanation.replies.is_some() && !explanation.replies_are_complete {
+        out.text("  and more, too many to list; `chomp query` answers any of them")?;
+    }
+    Ok(())
+}
+
+fn print_table(table: &[TokenRow], out: &mut Output) -> Done {
+    let Some(first) = table.first() else { return Ok(()) };
+    let passes = |row: &TokenRow| format!("{:>4}", joined(row.passes, "/"));
+    out.text("\nThe outcome for the player to move, by tokens left and by passes (mover's/opponent's):")?;
+    out.text(format_args!("tokens  {}", joined(table.iter().map(passes), " ")))?;
+    (0..first.outcomes.len()).try_for_each(|index| {
+        let outcomes = table.iter().map(|row| if row.outcomes[index] == Outcome::Win { " win" } else { "loss" });
+        out.text(format_args!("{:>6}  {}", index + 1, joined(outcomes, " ")))
+    })
+}

@@ -1,0 +1,51 @@
+use crate::{
+    cli::{
+        Common, Done,
+        output::{Format, Output, or_blank},
+    },
+    solve::estimate::bytes,
+};
+
+/// What the database covers, its size and its format version
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  chomp info\n  chomp info --db tables --format json")]
+pub struct Args {}
+
+impl Args {
+    pub fn run(self, common: &Common, out: &mut Output) -> Done {
+        const COLUMNS: [&str; 5] = ["board", "grundy", "openings_only", "database_bytes", "format_version"];
+        let info = common.database()?.info()?;
+        match out.format {
+            Format::Json => out.json(&info),
+            Format::Csv => {
+                out.header(COLUMNS)?;
+                info.boards.iter().try_for_each(|board| {
+                    let cells: [&dyn ToString; 5] =
+                        [&board.name, &board.grundy, &board.openings_only, &info.bytes, &info.format_version];
+                    out.csv(&COLUMNS.into_iter().zip(cells.map(ToString::to_string)).collect::<Vec<_>>())
+                })
+            }
+            Format::Text => {
+                out.safe_text(format_args!("database: {}", or_blank(info.directory)))?;
+                out.text(format_args!(
+                    "format version: {}\nsize: {} in {} files",
+                    info.format_version,
+                    bytes(info.bytes as f64),
+                    info.files
+                ))?;
+                if info.boards.is_empty() {
+                    out.text("covers nothing yet; try `chomp solve 18x18`")?;
+                }
+                for board in &info.boards {
+                    let content = if board.grundy { "Grundy values" } else { "win/loss" };
+                    out.text(format_args!(
+                        "covers {}: {content}{}",
+                        board.name,
+                        if board.openings_only { ", openings only" } else { "" }
+                    ))?;
+                }
+                info.unfinished.iter().try_for_each(|volume| out.safe_text(format_args!("unfinished: {volume}")))
+            }
+        }
+    }
+}

@@ -1,0 +1,15 @@
+//! One module for each subcommand.
+
+pub mod bench;
+pub mod explain;
+pub mod export;
+pub mod info;
+pub mod openings;
+pub mod play;
+pub mod plot;
+pub mod query;
+#[cfg(feature = "server")]
+pub mod serve;
+pub mod solve;
+pub mod stats;
+pub mod verify;

@@ -1,0 +1,24 @@
+use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+
+use crate::cli::{Common, Done, output::note};
+
+/// Answer queries over HTTP, and serve a page to play on
+///
+/// The server never writes, and reads no file but the database's. It describes itself at /openapi.json.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  chomp serve\n  chomp serve --port 0")]
+pub struct Args {
+    /// The port; 0 picks a free one
+    #[arg(long, value_name = "P", default_value_t = 8080)]
+    port: u16,
+    /// The address to listen on; 0.0.0.0 lets other machines in
+    #[arg(long, value_name = "ADDRESS", default_value_t = Ipv4Addr::LOCALHOST.into())]
+    host: IpAddr,
+}
+
+impl Args {
+    pub fn run(self, common: &Common) -> Done {
+        let announce = |address| note!("listening on http://{address}");
+        Ok(crate::server::serve(common.database()?, SocketAddr::new(self.host, self.port), announce)?)
+    }
+}

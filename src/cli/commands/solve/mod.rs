@@ -1,0 +1,225 @@
+mod grow;
+
+use serde::Serialize;
+
+use crate::{
+    Database, Detail, Estimate, Move, Outcome, Position, Progress, Result, SolveOptions, Source,
+    cli::{
+        Common, Done,
+        output::{Format, Output, moves_cell, note, or_blank},
+        progress::Meter,
+    },
+    position::{Board, joined, printable},
+    ranking::positions_inside,
+    solve::{
+        bytes_under,
+        estimate::{bytes, duration},
+    },
+    sweep::{Solo, Team},
+};
+
+/// Precompute every position inside each board
+///
+/// What is stored is skipped, and what was interrupted is resumed.
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  chomp solve 12x13 4x200
+  chomp solve 3x3x5 --grundy
+  chomp solve 24x24 --dry-run
+  chomp solve --repair
+  chomp solve --grow 2d --for 2s --max-disk 50M")]
+pub struct Args {
+    /// Boards such as 18x18, 4x4x4, divisors:720720 or poset:FILE
+    #[arg(value_name = "BOARD", required_unless_present_any = ["grow", "repair"], conflicts_with = "grow")]
+    boards: Vec<String>,
+    /// Store Grundy values, which tell wins from losses too
+    #[arg(long)]
+    grundy: bool,
+    /// Threads to use [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
+    threads: Option<u16>,
+    /// Only estimate positions, time, disk and memory
+    #[arg(long, conflicts_with_all = ["grow", "mpi"], requires = "boards")]
+    dry_run: bool,
+    /// Keep only what `openings` and `stats` need
+    #[arg(long)]
+    openings_only: bool,
+    /// Check what is stored first, and recompute what is damaged
+    #[arg(long)]
+    repair: bool,
+    /// Share the work among the ranks of an `mpirun` job
+    #[arg(long, conflicts_with = "grow")]
+    mpi: bool,
+    #[command(flatten)]
+    growth: grow::Args,
+}
+
+#[derive(Serialize)]
+struct Solved {
+    board: Vec<u32>,
+    position: Position,
+    outcome: Outcome,
+    winning_moves: Vec<Move>,
+    grundy: Option<u64>,
+    source: Source,
+    positions: u128,
+    p_positions: Option<u64>,
+    digest: Option<String>,
+    /// These three speak of the whole command.
+    computed_positions: u64,
+    seconds: f64,
+    database_bytes: u64,
+}
+
+impl Args {
+    pub fn run(self, common: &Common, out: &mut Output) -> Done {
+        let options =
+            SolveOptions::default().detail(Detail::grundy_if(self.grundy)).threads(self.threads.map_or(0, usize::from));
+        let options = options.openings_only(self.openings_only).repair(self.repair);
+        if self.growth.is_wanted()? {
+            return self.growth.run(&common.database()?, &options, out);
+        }
+        if self.mpi {
+            return self.run_under_mpi(common, &options, out);
+        }
+        let (database, positions) = self.inputs(common)?;
+        if self.dry_run {
+            return positions.iter().try_for_each(|position| dry_run(&database, position, &options, out));
+        }
+        let progress = solve(&Solo, &database, &positions, &options)?;
+        self.summarise(&database, &positions, &progress, out)
+    }
+
+    /// The database, and the full board around each position named.
+    fn inputs(&self, common: &Common) -> Result<(Database, Vec<Position>)> {
+        let boards = common.positions(&self.boards, true)?.iter().map(Position::whole).collect::<Result<_>>()?;
+        Ok((common.database()?, boards))
+    }
+
+    #[cfg(feature = "mpi")]
+    fn run_under_mpi(&self, common: &Common, options: &SolveOptions, out: &mut Output) -> Done {
+        let mut summarised = Ok(());
+        let job = |team: &dyn Team| {
+            let (database, positions) = team.agree(self.inputs(common))?;
+            let progress = solve(team, &database, &positions, options)?;
+            if team.member() == 0 {
+                summarised = self.summarise(&database, &positions, &progress, out);
+            }
+            Ok(())
+        };
+        match crate::sweep::MpiTeam::run(job, crate::cli::report) {
+            0 => summarised,
+            status => Err(crate::cli::Failure::Reported(status)),
+        }
+    }
+
+    #[cfg(not(feature = "mpi"))]
+    fn run_under_mpi(&self, _: &Common, _: &SolveOptions, _: &mut Output) -> Done {
+        let remedy = "install Open MPI (on Debian: libopenmpi-dev and libclang-dev), then run `cargo install --path . --features mpi`";
+        Err(crate::Error::bad_input(format!("this chomp was built without the `mpi` feature; {remedy}")).into())
+    }
+
+    fn summarise(&self, database: &Database, positions: &[Position], progress: &Progress, out: &mut Output) -> Done {
+        let (computed_positions, seconds) = (progress.done - progress.resumed, progress.elapsed.as_secs_f64());
+        let database_bytes = database.directory().map_or(0, bytes_under);
+        if out.format == Format::Text {
+            let work = match (progress.done, progress.resumed) {
+                (0, _) if positions.is_empty() => "Nothing needed repair".to_owned(),
+                (0, _) => "Everything was stored already".to_owned(),
+                (_, 0) => format!("Solved in {}", duration(seconds)),
+                (done, resumed) => format!(
+                    "Resumed at {:.0}% and solved in {}",
+                    100.0 * resumed as f64 / done as f64,
+                    duration(seconds)
+                ),
+            };
+            out.text(format_args!("{work}; the database holds {}.", bytes(database_bytes as f64)))?;
+        }
+        for position in positions {
+            let (board, answer) =
+                (Board::around(position)?, database.query_board(position, Detail::grundy_if(self.grundy))?);
+            let counts = database.recorded_counts(position, &board)?;
+            print(
+                &Solved {
+                    board: position.sides(),
+                    position: answer.position,
+                    outcome: answer.outcome,
+                    winning_moves: out.all_as_shown(&answer.winning_moves),
+                    grundy: answer.grundy,
+                    source: answer.source,
+                    positions: positions_inside(&board)?,
+                    p_positions: counts.as_ref().map(|counts| counts.losses),
+                    digest: counts.map(|counts| format!("{:016x}", counts.digest)),
+                    computed_positions,
+                    seconds,
+                    database_bytes,
+                },
+                out,
+            )?;
+        }
+        Ok(())
+    }
+}
+
+fn solve(team: &dyn Team, database: &Database, positions: &[Position], options: &SolveOptions) -> Result<Progress> {
+    let boards = positions.iter().map(Board::around).collect::<Result<Vec<_>>>()?;
+    let mut meter = Meter::new(team.member() == 0);
+    database.solve_together(team, &boards, options, &mut |progress| meter.update(progress))
+}
+
+fn print(solved: &Solved, out: &mut Output) -> Done {
+    match out.format {
+        Format::Json => out.json(solved),
+        Format::Csv => out.csv(&[
+            ("board", solved.position.to_string()),
+            ("outcome", solved.outcome.to_string()),
+            ("winning_moves", moves_cell(&solved.winning_moves)),
+            ("grundy", or_blank(solved.grundy)),
+            ("positions", solved.positions.to_string()),
+            ("p_positions", or_blank(solved.p_positions)),
+            ("digest", or_blank(solved.digest.as_ref())),
+            ("seconds", format!("{:.3}", solved.seconds)),
+        ]),
+        Format::Text => {
+            let counts = solved
+                .p_positions
+                .zip(solved.digest.as_ref())
+                .map(|(losses, digest)| format!(", {losses} losses, digest {digest}"));
+            out.safe_text(format_args!("{}: {} positions{}", solved.position, solved.positions, or_blank(counts)))?;
+            solved.grundy.map_or(Ok(()), |grundy| out.text(format_args!("Grundy value: {grundy}")))?;
+            let moves =
+                if solved.winning_moves.is_empty() { "none".to_owned() } else { joined(&solved.winning_moves, " ") };
+            out.safe_text(format_args!("winning openings: {moves}"))
+        }
+    }
+}
+
+fn dry_run(database: &Database, position: &Position, options: &SolveOptions, out: &mut Output) -> Done {
+    #[derive(Serialize)]
+    struct Row {
+        #[serde(flatten)]
+        estimate: Estimate,
+        board: Vec<u32>,
+        fits: bool,
+    }
+    let (estimate, refusal) = database.dry_run(&Board::around(position)?, options)?;
+    refusal.iter().for_each(|refusal| note!("warning: {}", printable(&refusal.to_string())));
+    match out.format {
+        Format::Text => out.safe_text(format_args!("{position}: {estimate}")),
+        Format::Json => out.json(&Row { estimate, board: position.sides(), fits: refusal.is_none() }),
+        Format::Csv => out.csv(&[
+            ("board", position.to_string()),
+            (
+                "positions",
+                estimate
+                    .exact_positions
+                    .map_or_else(|| format!("{:.0}", estimate.positions), |count| count.to_string()),
+            ),
+            ("estimated_seconds", format!("{:.3}", estimate.seconds)),
+            ("estimated_disk_bytes", format!("{:.0}", estimate.disk_bytes)),
+            ("estimated_memory_bytes", format!("{:.0}", estimate.memory_bytes)),
+            ("fits", refusal.is_none().to_string()),
+        ]),
+    }
+}

@@ -1,0 +1,235 @@
+//! Ranks for the positions of any poset, which are its down-closed sets or *ideals*.
+//!
+//! With x the first element of what remains, the ideals without x (and so without anything above it) come before
+//! the ideals with x. Memoised on what remains, that rule is a small decision diagram.
+
+use hashbrown::HashMap;
+
+use crate::{
+    error::Result,
+    position::{ElementSet, Poset},
+};
+
+pub type NodeId = u32;
+
+/// A poset that remains once the fate of the earlier elements is fixed.
+#[derive(Clone, Copy)]
+pub struct Node {
+    /// Its first element.
+    pub element: u32,
+    pub without: NodeId,
+    pub with: NodeId,
+    /// How many ideals it has.
+    pub count: u64,
+}
+
+/// The consecutive ranks from `start` that differ only in the ideals of `node`.
+#[derive(Clone, Copy, Debug)]
+pub struct Range {
+    pub start: u64,
+    pub node: NodeId,
+}
+
+/// A poset with too many ideals to rank.
+#[derive(Debug)]
+pub struct TooMany {
+    pub at_least: f64,
+}
+
+pub struct Ideals {
+    nodes: Vec<Node>,
+    root: NodeId,
+}
+
+impl Ideals {
+    /// The node of the empty poset.
+    pub const END: NodeId = 0;
+
+    /// Gives up once there are surely more than `most` ideals, or once `effort` is spent.
+    pub fn build(poset: &Poset, most: f64, mut effort: usize) -> Result<Ideals, TooMany> {
+        const BITS: usize = usize::BITS as usize;
+        const NODE_OVERHEAD: usize = 16;
+        let levels = poset.levels();
+        let mut widths = vec![0; poset.len()];
+        levels.iter().for_each(|&level| widths[level] += 1);
+        // Every subset of one level generates its own ideal.
+        let mut at_least = 2f64.powi(widths.into_iter().max().unwrap_or(0));
+
+        let mut builder = Builder {
+            nodes: vec![Node { element: u32::MAX, without: Self::END, with: Self::END, count: 1 }],
+            paths: vec![0.0],
+            waiting: vec![HashMap::new(); poset.len()],
+        };
+        let root = builder.reach(poset.everything().into_vec(), 0, 1.0);
+        let (mut order, mut all_paths) = (Vec::new(), 1.0);
+        for element in 0..poset.len() {
+            let (first_word, bitten) = (element / BITS, poset.upper(element).as_raw_slice());
+            let mut level: Vec<_> = std::mem::take(&mut builder.waiting[element]).into_iter().collect();
+            level.sort_unstable_by_key(|&(_, id)| id);
+            for (mut remaining, id) in level {
+                let paths = builder.paths[id as usize];
+                all_paths += paths;
+                at_least = at_least.max(all_paths);
+                match effort.checked_sub(remaining.len() + NODE_OVERHEAD) {
+                    Some(left) if at_least <= most => effort = left,
+                    _ => return Err(TooMany { at_least }),
+                }
+                let without = remaining.iter().zip(&bitten[first_word..]).map(|(word, bitten)| word & !bitten);
+                builder.nodes[id as usize].without = builder.reach(without.collect(), first_word, paths);
+                remaining[0] &= remaining[0] - 1;
+                builder.nodes[id as usize].with = builder.reach(remaining, first_word, paths);
+                order.push(id as usize);
+            }
+        }
+        let mut nodes = builder.nodes;
+        for id in order.into_iter().rev() {
+            nodes[id].count = nodes[nodes[id].without as usize].count + nodes[nodes[id].with as usize].count;
+        }
+        Ok(Ideals { nodes, root })
+    }
+
+    #[inline(always)]
+    pub fn node(&self, id: NodeId) -> &Node {
+        &self.nodes[id as usize]
+    }
+
+    #[inline(always)]
+    pub fn count(&self, id: NodeId) -> u64 {
+        self.node(id).count
+    }
+
+    pub fn node_count(&self) -> usize {
+        self.nodes.len()
+    }
+
+    /// The range of all ranks.
+    pub fn whole(&self) -> Range {
+        Range { start: 0, node: self.root }
+    }
+
+    pub fn len(&self) -> u64 {
+        self.count(self.root)
+    }
+
+    /// The part of `range` that has, or lacks, `element`. A range whose poset lacks the element stays whole.
+    #[inline(always)]
+    pub fn narrow(&self, range: Range, element: u32, present: bool) -> Range {
+        let node = self.node(range.node);
+        match (node.element == element, present) {
+            (false, _) => range,
+            (true, false) => Range { start: range.start, node: node.without },
+            (true, true) => Range { start: range.start + self.count(node.without), node: node.with },
+        }
+    }
+
+    /// Follows `has` from `range` down to one rank.
+    fn settle(&self, mut range: Range, has: impl Fn(usize) -> bool) -> u64 {
+        while range.node != Self::END {
+            let element = self.node(range.node).element;
+            range = self.narrow(range, element, has(element as usize));
+        }
+        range.start
+    }
+
+    pub fn rank(&self, position: &ElementSet) -> u64 {
+        self.settle(self.whole(), |element| position[element])
+    }
+
+    /// Each element of the position, with the rank that biting it leads to.
+    pub fn options<'a>(&'a self, position: &'a ElementSet) -> impl Iterator<Item = (usize, u64)> + 'a {
+        let rank = self.rank(position);
+        self.path(self.whole(), rank).filter(|step| step.1).map(|(range, _)| {
+            let element = self.node(range.node).element;
+            (element as usize, self.settle(self.narrow(range, element, false), |element| position[element]))
+        })
+    }
+
+    /// The ranges on the way from `from` down to `rank`, each with whether the position has its first element.
+    pub fn path(&self, from: Range, rank: u64) -> impl Iterator<Item = (Range, bool)> + '_ {
+        let mut range = from;
+        std::iter::from_fn(move || {
+            let node = (range.node != Self::END).then(|| self.node(range.node))?;
+            let present = rank - range.start >= self.count(node.without);
+            let next = self.narrow(range, node.element, present);
+            Some((std::mem::replace(&mut range, next), present))
+        })
+    }
+
+    /// The elements of the position with this rank, ascending, from the first element of `from` on.
+    pub fn unrank(&self, from: Range, rank: u64) -> impl Iterator<Item = usize> + '_ {
+        self.path(from, rank).filter(|step| step.1).map(|step| self.node(step.0.node).element as usize)
+    }
+
+    /// For each ideal of `outer`, the rank in `inner` of its part there. `inner` must be an ideal of `outer`.
+    pub fn restriction(&self, inner: NodeId, outer: NodeId) -> Vec<u16> {
+        let mut ranks = Vec::with_capacity(self.count(outer) as usize);
+        self.extend_restriction(Range { start: 0, node: inner }, outer, &mut ranks);
+        ranks
+    }
+
+    fn extend_restriction(&self, mut inner: Range, mut outer: NodeId, ranks: &mut Vec<u16>) {
+        while inner.node != outer && inner.node != Self::END {
+            let node = self.node(outer);
+            self.extend_restriction(self.narrow(inner, node.element, false), node.without, ranks);
+            (inner, outer) = (self.narrow(inner, node.element, true), node.with);
+        }
+        let step = u64::from(inner.node == outer);
+        ranks.extend((0..self.count(outer)).map(|i| (inner.start + step * i) as u16));
+    }
+
+    /// The largest ranges that have only `allowed` elements.
+    pub fn within(&self, allowed: ElementSet) -> Within {
+        let mut by_element: Vec<usize> = (1..self.nodes.len()).collect();
+        by_element.sort_unstable_by_key(|&id| std::cmp::Reverse(self.nodes[id].element));
+        let mut all_allowed = vec![true; self.nodes.len()];
+        for id in by_element {
+            let node = &self.nodes[id];
+            all_allowed[id] = allowed[node.element as usize] && all_allowed[node.with as usize];
+        }
+        Within { allowed, all_allowed, stack: vec![self.whole()] }
+    }
+}
+
+/// A walk over the ranks of the positions inside one position.
+pub struct Within {
+    allowed: ElementSet,
+    /// For each node, whether all its elements are allowed.
+    all_allowed: Vec<bool>,
+    stack: Vec<Range>,
+}
+
+impl Within {
+    /// The next ranks, ascending.
+    pub fn next(&mut self, ideals: &Ideals) -> Option<std::ops::Range<u64>> {
+        let mut range = self.stack.pop()?;
+        while !self.all_allowed[range.node as usize] {
+            let element = ideals.node(range.node).element;
+            self.stack.extend(self.allowed[element as usize].then(|| ideals.narrow(range, element, true)));
+            range = ideals.narrow(range, element, false);
+        }
+        Some(range.start..range.start + ideals.count(range.node))
+    }
+}
+
+struct Builder {
+    nodes: Vec<Node>,
+    /// How many ways lead from the root to each node.
+    paths: Vec<f64>,
+    /// Nodes still to be split, by first element. A key is the remaining set, from that element's word on.
+    waiting: Vec<HashMap<Vec<usize>, NodeId>>,
+}
+
+impl Builder {
+    fn reach(&mut self, mut remaining: Vec<usize>, first_word: usize, paths: f64) -> NodeId {
+        let Some(skipped) = remaining.iter().position(|&word| word != 0) else { return Ideals::END };
+        remaining.drain(..skipped);
+        let element = (first_word + skipped) as u32 * usize::BITS + remaining[0].trailing_zeros();
+        let id = *self.waiting[element as usize].entry(remaining).or_insert_with(|| {
+            self.nodes.push(Node { element, without: Ideals::END, with: Ideals::END, count: 0 });
+            self.paths.push(0.0);
+            self.nodes.len() as NodeId - 1
+        });
+        self.paths[id as usize] += paths;
+        id
+    }
+}

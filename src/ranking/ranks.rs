@@ -1,0 +1,94 @@
+//! Ranks of Young diagrams.
+//!
+//! A diagram here is a falling list of lengths `d₀ ≥ d₁ ≥ …`, zeros allowed. Its rank among the diagrams with as many
+//! rows is its place in lexicographic order, so every bite lowers the rank and a fixed prefix is a contiguous range.
+
+/// Binomial coefficients, laid out for ranking. Entries too large for 64 bits saturate.
+pub struct Ranks {
+    counts: Vec<u64>,
+    stride: usize,
+}
+
+impl Ranks {
+    /// For diagrams of at most `rows` rows, each at most `length` long.
+    pub fn new(length: usize, rows: usize) -> Ranks {
+        let stride = rows + 1;
+        let mut counts = vec![0u64; (length + 2) * stride];
+        for at in stride..counts.len() {
+            counts[at] = if at % stride == 0 { 1 } else { counts[at - stride].saturating_add(counts[at - 1]) };
+        }
+        Ranks { counts, stride }
+    }
+
+    /// How many diagrams of `rows` rows are shorter than `length`.
+    #[inline(always)]
+    pub fn below(&self, length: usize, rows: usize) -> u64 {
+        self.counts[length * self.stride + rows]
+    }
+
+    /// How many diagrams of `rows` rows are at most `length` long.
+    #[inline(always)]
+    pub fn within(&self, length: usize, rows: usize) -> u64 {
+        self.below(length + 1, rows)
+    }
+
+    /// `below(length, c)` for each `c` under `rows`. Clipped to `length - 1`, the diagrams that are exactly `length`
+    /// long run through the suffixes of these lengths of the lower diagrams, longest first.
+    #[inline(always)]
+    pub fn clipped_suffixes(&self, length: usize, rows: usize) -> &[u64] {
+        &self.counts[length * self.stride..][..rows]
+    }
+
+    /// The greatest length up to `cap` at which `rows` rows make at most `limit` diagrams.
+    pub fn longest(&self, rows: usize, cap: usize, limit: u64) -> usize {
+        (1..=cap).take_while(|&length| self.within(length, rows) <= limit).count()
+    }
+
+    /// The rank of the diagram of `rows` rows that starts with `prefix` and is 0 after it.
+    #[inline]
+    pub fn rank(&self, prefix: &[usize], rows: usize) -> u64 {
+        prefix.iter().enumerate().map(|(row, &length)| self.below(length, rows - row)).sum()
+    }
+
+    /// The lengths of the diagram of `rows` rows that has this rank.
+    pub fn unrank(&self, rank: u64, rows: usize) -> impl Iterator<Item = usize> + '_ {
+        self.unrank_up_to(self.counts.len() / self.stride - 2, rank, rows)
+    }
+
+    /// The same, for a diagram that is known to be at most `length` long.
+    #[inline]
+    pub fn unrank_up_to(&self, mut length: usize, mut rank: u64, rows: usize) -> impl Iterator<Item = usize> + '_ {
+        const SHORT_WALK: usize = 24;
+        (1..=rows).rev().map(move |left| {
+            let mut low = 0;
+            while low + SHORT_WALK < length {
+                let middle = (low + length).div_ceil(2);
+                (low, length) = if self.below(middle, left) <= rank { (middle, length) } else { (low, middle - 1) };
+            }
+            while self.below(length, left) > rank {
+                length -= 1;
+            }
+            rank -= self.below(length, left);
+            length
+        })
+    }
+
+    /// Steps to the diagram of the next rank.
+    pub fn advance(lengths: &mut [usize]) {
+        if let Some(row) = (0..lengths.len()).rfind(|&j| j == 0 || lengths[j] < lengths[j - 1]) {
+            lengths[row] += 1;
+            lengths[row + 1..].fill(0);
+        }
+    }
+
+    /// `measure` of each of the first `count` diagrams of `rows` rows.
+    pub fn tabulate<T>(count: u64, rows: usize, mut measure: impl FnMut(&[usize]) -> T) -> Vec<T> {
+        let mut lengths = vec![0; rows];
+        let mut next = |_| {
+            let result = measure(&lengths);
+            Ranks::advance(&mut lengths);
+            result
+        };
+        (0..count).map(&mut next).collect()
+    }
+}

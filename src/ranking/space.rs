@@ -1,0 +1,139 @@
+//! All the positions inside a box or a poset, ranked.
+
+use std::sync::Arc;
+
+use hashbrown::HashMap;
+
+use super::{Ideals, TooMany};
+use crate::{
+    error::{Error, ErrorKind, Result},
+    position::{Board, Cell, ElementSet, Labels, MAX_ELEMENTS, Poset, Remainder, Solid, digest},
+};
+
+/// What the elements stand for.
+pub enum Names {
+    /// Cells, on the long axes of the solid that the space was made from.
+    Cells(Vec<Cell>),
+    Words(Vec<String>),
+}
+
+pub struct Space {
+    pub poset: Poset,
+    pub ideals: Ideals,
+    pub names: Names,
+}
+
+/// When to give up ranking a poset.
+#[derive(Clone, Copy)]
+pub struct RankingLimits {
+    pub most_positions: f64,
+    /// Words of the decision diagram's keys that may be hashed.
+    pub effort: usize,
+}
+
+impl RankingLimits {
+    /// Counts that leave room for sums of ranks; a second or two and a few hundred megabytes.
+    pub const FULL: RankingLimits = RankingLimits { most_positions: 4e18, effort: 60_000_000 };
+}
+
+impl Space {
+    pub fn of_solid(solid: &Solid, limits: RankingLimits) -> Result<Space, TooMany> {
+        let (poset, cells) = Poset::of_cells(solid).ok_or(TooMany { at_least: MAX_ELEMENTS as f64 })?;
+        let ideals = Ideals::build(&poset, limits.most_positions, limits.effort)?;
+        Ok(Space { poset, ideals, names: Names::Cells(cells) })
+    }
+
+    /// No one order of elements suits every poset, so two take turns with growing effort: the poset's own, which
+    /// follows each chain as far as it can, and level by level.
+    pub fn of_remainder(remainder: &Remainder, limits: RankingLimits) -> Result<Space, TooMany> {
+        let whole = remainder.poset();
+        let own: Vec<usize> = remainder.elements().iter_ones().collect();
+        let (mut by_level, levels) = (own.clone(), whole.poset().levels());
+        by_level.sort_by_key(|&element| levels[element]);
+        let mut at_least = 0f64;
+        for (share, order) in [256, 16, 1].into_iter().flat_map(|share| [(share, &own), (share, &by_level)]) {
+            let poset = whole.poset().restricted(order);
+            match Ideals::build(&poset, limits.most_positions, limits.effort / share) {
+                Ok(ideals) => {
+                    let words = order.iter().map(|&element| whole.names()[element].clone()).collect();
+                    return Ok(Space { poset, ideals, names: Names::Words(words) });
+                }
+                Err(too_many) if too_many.at_least > limits.most_positions => return Err(too_many),
+                Err(too_many) => at_least = at_least.max(too_many.at_least),
+            }
+        }
+        Err(TooMany { at_least })
+    }
+
+    /// From the names and lower covers that a table has stored; `None` if they make no poset that can be ranked.
+    pub fn of_stored(elements: Vec<(String, Vec<u32>)>) -> Option<Space> {
+        let is_ordered = elements.iter().zip(0..).all(|((_, lower), element)| lower.iter().all(|&e| e < element));
+        if !is_ordered || elements.len() > MAX_ELEMENTS {
+            return None;
+        }
+        let (words, lower): (Vec<String>, _) = elements.into_iter().unzip();
+        let poset = Poset::new(lower, words.iter().map(|name| digest::name_key(name)).collect());
+        let ideals = Ideals::build(&poset, RankingLimits::FULL.most_positions, RankingLimits::FULL.effort).ok()?;
+        Some(Space { poset, ideals, names: Names::Words(words) })
+    }
+
+    pub fn cells(&self) -> &[Cell] {
+        match &self.names {
+            Names::Cells(cells) => cells,
+            Names::Words(_) => &[],
+        }
+    }
+
+    pub fn words(&self) -> &[String] {
+        match &self.names {
+            Names::Cells(_) => &[],
+            Names::Words(words) => words,
+        }
+    }
+
+    /// The elements of a box position; `None` if it reaches outside the space.
+    pub fn elements_of_solid(&self, solid: &Solid) -> Option<ElementSet> {
+        let axes = solid.long_axes();
+        let has = |cell: &Cell| solid.place(&axes, cell).is_some_and(|cell| solid.contains(&cell));
+        let elements: ElementSet = self.cells().iter().map(has).collect();
+        (solid.cells().take(self.poset.len() + 2).count() == elements.count_ones() + 1).then_some(elements)
+    }
+
+    /// The elements of a position in the poset that the space was made from; `None` if it reaches outside the space.
+    pub fn elements_of_remainder(&self, remainder: &Remainder) -> Option<ElementSet> {
+        let numbers: HashMap<&str, usize> = self.words().iter().map(String::as_str).zip(0..).collect();
+        let mut elements = ElementSet::repeat(false, self.poset.len());
+        for element in remainder.elements().iter_ones() {
+            elements.set(*numbers.get(remainder.poset().names()[element].as_str())?, true);
+        }
+        Some(elements)
+    }
+
+    /// The share of the digest of the loss that has this rank.
+    pub fn digest_of(&self, rank: u64) -> u64 {
+        let keys = self.ideals.unrank(self.ideals.whole(), rank).map(|element| self.poset.key(element));
+        digest::of_loss(keys.fold(digest::cell_key(&[]), u64::wrapping_add))
+    }
+}
+
+/// The ranks of a box or poset; a 2D board needs none.
+pub fn space_of(board: &Board, limits: RankingLimits) -> Result<Option<Arc<Space>>, TooMany> {
+    let at_least = board.least_positions();
+    let space = match board {
+        Board::Flat { .. } if at_least <= RankingLimits::FULL.most_positions => return Ok(None),
+        Board::Box(sides) if at_least <= limits.most_positions => {
+            Space::of_solid(&Solid::full(sides, Labels::Coordinates), limits)
+        }
+        Board::Poset(poset) => Space::of_remainder(&Remainder::whole(poset.clone()), limits),
+        _ => Err(TooMany { at_least }),
+    };
+    space.map(|space| Some(Arc::new(space))).map_err(|too_many| TooMany { at_least: too_many.at_least.max(at_least) })
+}
+
+/// The empty board is not counted.
+pub fn positions_inside(board: &Board) -> Result<u128> {
+    let ranked = || Some(space_of(board, RankingLimits::FULL).ok()??.ideals.len().into());
+    let uncountable =
+        || Error::new(ErrorKind::NoRoom, format!("{board} has too many positions to count; choose a smaller one"));
+    board.exact_positions().or_else(ranked).ok_or_else(uncountable)
+}

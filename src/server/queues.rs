@@ -1,0 +1,57 @@
+//! Keeps slow work away from table probes, and bounds how much of it runs or waits.
+
+use std::{sync::Arc, time::Duration};
+
+use axum::http::StatusCode;
+use tokio::sync::Semaphore;
+
+use super::reply::Refusal;
+use crate::{Database, Result};
+
+const MOST_WAITING: usize = 16;
+const LONGEST_WAIT: Duration = Duration::from_secs(5);
+
+pub struct Service {
+    pub database: Arc<Database>,
+    /// For answers that need no search, but many probes or much text.
+    pub reading: WorkQueue,
+    /// For anything that may solve in memory.
+    pub searching: WorkQueue,
+}
+
+impl Service {
+    pub fn new(database: Database) -> Service {
+        let (database, cores) = (Arc::new(database), std::thread::available_parallelism().map_or(1, usize::from));
+        let queue = |width| WorkQueue {
+            database: database.clone(),
+            running: Arc::new(Semaphore::new(width)),
+            waiting: Semaphore::new(MOST_WAITING),
+        };
+        Service { reading: queue(cores.clamp(2, 8)), searching: queue((cores / 2).clamp(1, 4)), database }
+    }
+}
+
+pub struct WorkQueue {
+    database: Arc<Database>,
+    running: Arc<Semaphore>,
+    waiting: Semaphore,
+}
+
+impl WorkQueue {
+    pub async fn run<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Database) -> Result<T, Refusal> + Send + 'static,
+    ) -> Result<T, Refusal> {
+        let place = self.waiting.try_acquire().map_err(|_| Refusal::busy())?;
+        let Ok(Ok(permit)) = tokio::time::timeout(LONGEST_WAIT, self.running.clone().acquire_owned()).await else {
+            return Err(Refusal::busy());
+        };
+        drop(place);
+        let database = self.database.clone();
+        // The work keeps its permit even if the caller hangs up.
+        let done = tokio::task::spawn_blocking(move || (work(&database), permit).0).await;
+        done.map_err(|_| {
+            Refusal::new(StatusCode::INTERNAL_SERVER_ERROR, "the server failed; please report the request")
+        })?
+    }
+}

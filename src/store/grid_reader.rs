@@ -1,0 +1,102 @@
+//! Answers about 2D positions from the families' tables.
+
+use smallvec::SmallVec;
+
+use super::{
+    key::Shape,
+    stored::Stored,
+    tables::{Scope, Tables},
+};
+use crate::{
+    answer::{Analysis, Detail},
+    error::Result,
+    position::{Diagram, Move},
+    ranking::Bitboard,
+    table::Content,
+};
+
+/// The table that has the position or its mirror image, with its rank there.
+#[inline]
+fn locate<'t>(tables: &'t Tables, diagram: &Diagram, detail: Detail) -> Result<Option<(&'t Stored, u64)>> {
+    let (rows, columns) = (diagram.rows(), diagram.columns());
+    let family = Shape::Family(rows.min(columns));
+    let Some(stored) = tables.find(&family, rows.max(columns), detail, Scope::EveryPosition) else { return Ok(None) };
+    let (ranks, path) = (stored.ranks()?, Bitboard::from(diagram));
+    Ok(Some((stored, if rows > columns { path.mirror() } else { path }.rank(ranks))))
+}
+
+/// The win/loss tables of an n×n board stop at family n − 1, since the positions of family n follow a rule.
+fn is_covered_square(tables: &Tables, diagram: &Diagram) -> bool {
+    let side = diagram.rows();
+    side == diagram.columns()
+        && tables.find(&Shape::Family(side - 1), side, Detail::Outcome, Scope::EveryPosition).is_some()
+}
+
+#[inline]
+pub fn is_loss(tables: &Tables, diagram: &Diagram) -> Result<Option<bool>> {
+    match locate(tables, diagram, Detail::Outcome)? {
+        Some((stored, rank)) => stored.table.is_loss(rank).map(Some),
+        None => Ok(is_covered_square(tables, diagram).then(|| diagram.is_hook())),
+    }
+}
+
+pub fn value(tables: &Tables, diagram: &Diagram) -> Result<Option<u32>> {
+    locate(tables, diagram, Detail::Grundy)?.map(|(stored, rank)| stored.table.value(rank)).transpose()
+}
+
+pub fn analyse(tables: &Tables, diagram: &Diagram, detail: Detail) -> Result<Option<Analysis>> {
+    if diagram.rows() > diagram.columns() {
+        return Ok(analyse(tables, &diagram.mirror(), detail)?.map(|analysis| analysis.rename_moves(Move::transposed)));
+    }
+    let Some((stored, rank)) = locate(tables, diagram, detail)? else {
+        return if detail == Detail::Outcome && is_covered_square(tables, diagram) {
+            analyse_square(tables, diagram)
+        } else {
+            Ok(None)
+        };
+    };
+    let (table, ranks) = (&stored.table, stored.ranks()?);
+    let grundy = (table.content() == Content::Values).then(|| table.value(rank)).transpose()?;
+    let lengths: SmallVec<[usize; 32]> = diagram.row_lengths().map(|length| length as usize).collect();
+    let (rows, mut values, mut winning_moves) = (lengths.len(), Vec::new(), Vec::new());
+    let cell = |row: usize, column: usize| Move::from_cell(&[row as u32, column as u32]);
+    if detail == Detail::Outcome && table.is_loss(rank)? {
+        return Ok(Some(Analysis::of_winning_moves(winning_moves, grundy.map(u64::from))));
+    }
+    // Bites in the first column leave fewer rows, and so lead to other families.
+    for row in 1..rows {
+        let Some((narrower, rank)) = locate(tables, &diagram.bite(row as u32, 0), detail)? else { return Ok(None) };
+        match detail {
+            Detail::Grundy => values.push((cell(row, 0), narrower.table.value(rank)?.into())),
+            Detail::Outcome => winning_moves.extend(narrower.table.is_loss(rank)?.then(|| cell(row, 0))),
+        }
+    }
+    // Two bites in one row or column lead to positions one bite apart, so at most one of them wins.
+    let mut rows_won = 0u64;
+    for column in 1..lengths[0] {
+        let mut rank = rank;
+        for row in (0..rows).rev().filter(|&row| lengths[row] > column) {
+            rank -= ranks.below(lengths[row] - 1, rows - row) - ranks.below(column - 1, rows - row);
+            if detail == Detail::Grundy {
+                values.push((cell(row, column), table.value(rank)?.into()));
+            } else if rows_won >> row & 1 == 0 && table.is_loss(rank)? {
+                winning_moves.push(cell(row, column));
+                rows_won |= 1 << row;
+                break;
+            }
+        }
+    }
+    Ok(Some(match grundy {
+        Some(grundy) if detail == Detail::Grundy => Analysis::of_values(grundy.into(), values),
+        _ => Analysis::of_winning_moves(winning_moves, grundy.map(u64::from)),
+    }))
+}
+
+fn analyse_square(tables: &Tables, diagram: &Diagram) -> Result<Option<Analysis>> {
+    let mut winning_moves = Vec::new();
+    for [row, column] in diagram.cells().skip(1) {
+        let Some(is_loss) = is_loss(tables, &diagram.bite(row, column))? else { return Ok(None) };
+        winning_moves.extend(is_loss.then(|| Move::from_cell(&[row, column])));
+    }
+    Ok(Some(Analysis::of_winning_moves(winning_moves, None)))
+}

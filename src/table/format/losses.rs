@@ -1,0 +1,273 @@
+//! A block of losses: sorted offsets in Elias–Fano form, with a sampled index.
+//!
+//! An offset splits into low bits, stored plainly, and a bucket, stored in unary: a 1 for each loss in the bucket,
+//! then a 0.
+
+use crate::{
+    bits::{SCAN_SLACK, Simd, low_bits, word_at},
+    error::Result,
+};
+
+/// The most losses in a block. It bounds what one probe must checksum, and keeps the samples in 16 bits.
+pub const MAX_LOSSES: usize = 16_384;
+const HEADER_BYTES: usize = 3;
+const BUCKETS_PER_SAMPLE: usize = 128;
+const BATCH: usize = 256;
+
+/// The bytes are not a block that the encoder could have written.
+#[derive(Debug)]
+pub struct Malformed;
+
+/// Where the three sections of a block end.
+fn section_ends(count: usize, len: u32, low_width: u32) -> [usize; 3] {
+    let buckets = ((len - 1) >> low_width) as usize + 1;
+    let samples = HEADER_BYTES + 2 * buckets.div_ceil(BUCKETS_PER_SAMPLE);
+    let unary = samples + (count + buckets).div_ceil(8);
+    [samples, unary, unary + (count * low_width as usize).div_ceil(8)]
+}
+
+/// Whole bytes and nibbles are the fastest to code, so they get a bit's grace for each loss.
+fn choose_low_width(count: usize, len: u32) -> u32 {
+    let cost = |&width: &u32| section_ends(count, len, width)[2] + if matches!(width, 4 | 8) { 0 } else { count / 8 };
+    [4, 8, (len / count as u32).ilog2()].into_iter().min_by_key(cost).unwrap_or(8)
+}
+
+/// Appends the block for 1 to [`MAX_LOSSES`] ascending numbers. It spans from the first of them to the last.
+#[inline(always)]
+pub fn encode(losses: &[u32], out: &mut Vec<u8>) {
+    let (first, count) = (losses[0], losses.len());
+    let len = losses[count - 1] - first + 1;
+    let width = choose_low_width(count, len);
+    let (base, [samples_end, unary_end, end]) = (out.len(), section_ends(count, len, width));
+    out.resize(base + end + 8, 0);
+    let block = &mut out[base..];
+    block[..2].copy_from_slice(&(count as u16).to_le_bytes());
+    block[2] = width as u8;
+
+    // The word in hand is stored after every bit, which is cheaper than a branch on whether it is finished.
+    let (mut word, mut word_index) = (0u64, 0);
+    for (index, loss) in losses.iter().enumerate() {
+        let bit = ((loss - first) >> width) as usize + index;
+        word = std::hint::select_unpredictable(bit / 64 == word_index, word, 0) | 1 << (bit % 64);
+        word_index = bit / 64;
+        block[samples_end + 8 * word_index..][..8].copy_from_slice(&word.to_le_bytes());
+    }
+    let mut before = 0;
+    for (sample, slot) in block[HEADER_BYTES..samples_end].as_chunks_mut().0.iter_mut().enumerate() {
+        let is_before = |loss: &u32| (((loss - first) >> width) as usize) < sample * BUCKETS_PER_SAMPLE;
+        before += 32 * losses[before..].iter().skip(31).step_by(32).take_while(|loss| is_before(loss)).count();
+        before += losses[before..count.min(before + 32)].iter().filter(|loss| is_before(loss)).count();
+        *slot = (before as u16).to_le_bytes();
+    }
+    let lows = &mut block[unary_end..];
+    if width == 8 {
+        lows.iter_mut().zip(losses).for_each(|(low, loss)| *low = (loss - first) as u8);
+    } else if width == 4 {
+        let (pairs, odd) = losses.as_chunks();
+        lows.iter_mut().zip(pairs).for_each(|(low, [a, b])| *low = ((a - first) & 15 | (b - first) << 4) as u8);
+        odd.iter().for_each(|loss| lows[pairs.len()] = (loss - first) as u8 & 15);
+    } else {
+        let (mut pending, mut bit) = (0, 0);
+        for loss in losses {
+            pending |= (u64::from(loss - first) & low_bits(width as usize)) << (bit % 8);
+            lows[bit / 8..][..8].copy_from_slice(&pending.to_le_bytes());
+            pending >>= (bit % 8 + width as usize) & !7;
+            bit += width as usize;
+        }
+    }
+    out.truncate(base + end);
+}
+
+/// A view of one block. No bytes make its methods panic.
+pub struct Losses<'a> {
+    len: u32,
+    count: usize,
+    low_width: u32,
+    samples: &'a [u8],
+    unary: &'a [u8],
+    lows: &'a [u8],
+}
+
+/// A loss by its number in the block, and a place in the unary section at or before its bit.
+#[derive(Clone, Copy)]
+struct Cursor {
+    index: usize,
+    bit: usize,
+}
+
+impl<'a> Losses<'a> {
+    #[inline(always)]
+    pub fn new(bytes: &'a [u8], len: u32) -> Result<Self, Malformed> {
+        let &[a, b, low_width @ 0..32, ..] = bytes else { return Err(Malformed) };
+        let (count, low_width) = (usize::from(u16::from_le_bytes([a, b])), u32::from(low_width));
+        let [samples_end, unary_end, end] = section_ends(count, len.max(1), low_width);
+        if end != bytes.len() || len == 0 {
+            return Err(Malformed);
+        }
+        let (samples, unary) = (&bytes[HEADER_BYTES..samples_end], &bytes[samples_end..unary_end]);
+        Ok(Losses { len, count, low_width, samples, unary, lows: &bytes[unary_end..] })
+    }
+
+    #[inline(always)]
+    fn low(&self, index: usize) -> u32 {
+        let bit = index * self.low_width as usize;
+        (word_at(self.lows, bit / 8) >> (bit % 8) & low_bits(self.low_width as usize)) as u32
+    }
+
+    #[inline(always)]
+    fn is_loss_bit(&self, bit: usize) -> bool {
+        self.unary.get(bit / 8).is_some_and(|byte| byte >> (bit % 8) & 1 == 1)
+    }
+
+    /// The first loss at or after `offset`, which is inside the block.
+    #[inline(always)]
+    fn seek(&self, offset: u32) -> Cursor {
+        let bucket = (offset >> self.low_width) as usize;
+        let sample = bucket / BUCKETS_PER_SAMPLE;
+        let mut bit = sample * BUCKETS_PER_SAMPLE + usize::from(word_at(self.samples, 2 * sample) as u16);
+        let mut ends_to_pass = (bucket % BUCKETS_PER_SAMPLE) as u32;
+        while ends_to_pass > 0 {
+            let mut ends = !(word_at(self.unary, bit / 8) >> (bit % 8)) & low_bits(56);
+            if ends.count_ones() < ends_to_pass {
+                (bit, ends_to_pass) = (bit + 56, ends_to_pass - ends.count_ones());
+                continue;
+            }
+            for half in [32, 16, 8, 4, 2, 1] {
+                let passed = (ends & low_bits(half)).count_ones();
+                let beyond = passed < ends_to_pass;
+                let step = half * usize::from(beyond);
+                (bit, ends, ends_to_pass) = (bit + step, ends >> step, ends_to_pass - passed * u32::from(beyond));
+            }
+            (bit, ends_to_pass) = (bit + 1, 0);
+        }
+        while self.is_loss_bit(bit) && self.low(bit - bucket) < offset & low_bits(self.low_width as usize) as u32 {
+            bit += 1;
+        }
+        Cursor { index: bit - bucket, bit }
+    }
+
+    #[inline(always)]
+    pub fn contains(&self, offset: u32) -> bool {
+        let found = self.seek(offset);
+        self.is_loss_bit(found.bit) && self.low(found.index) == offset & low_bits(self.low_width as usize) as u32
+    }
+
+    /// Hands over the losses in `from..to`, ascending and in batches, with `bias` added to each, wrapping.
+    #[inline(always)]
+    pub fn decode<S: Simd>(
+        &self,
+        simd: S,
+        (from, to): (u32, u32),
+        bias: u32,
+        mut take: impl FnMut(&[u32]),
+    ) -> Result<(), Malformed> {
+        let Cursor { mut index, bit } = if from == 0 { Cursor { index: 0, bit: 0 } } else { self.seek(from) };
+        let end = if to >= self.len { self.count } else { self.seek(to).index };
+        let (mut word_index, mut mask) = (bit / 64, !low_bits(bit % 64));
+        let ([mut batch, mut lows], mut least) = ([[0u32; BATCH + SCAN_SLACK]; 2], from);
+        while index < end {
+            for line in [4, 5, 6, 7] {
+                simd.prefetch(self.lows, index * self.low_width as usize / 8 + 64 * line);
+            }
+            simd.prefetch(self.unary, 8 * word_index + 192);
+            let mut filled = 0;
+            while filled < BATCH.min(end - index) {
+                if 8 * word_index >= self.unary.len() || end > self.count {
+                    return Err(Malformed);
+                }
+                let word = word_at(self.unary, 8 * word_index) & std::mem::replace(&mut mask, u64::MAX);
+                let slots = batch[filled..].first_chunk_mut().ok_or(Malformed)?;
+                simd.list_ones(word, (64 * word_index).wrapping_sub(index) as u32, slots);
+                (filled, word_index) = (filled + word.count_ones() as usize, word_index + 1);
+            }
+            let count = filled.min(end - index);
+            self.add_lows(simd, &mut batch[..count], &mut lows, index, bias);
+            let (batch, offset) = (&batch[..count], |biased: u32| biased.wrapping_sub(bias));
+            // Small steps cannot add up to a whole wrap, and are quick to check.
+            let steps = batch.iter().zip(&batch[1..]).fold(0, |all, (&a, &b)| all | b.wrapping_sub(a).wrapping_sub(1));
+            let ascends = steps < 1 << 23 || batch.is_sorted_by(|&a, &b| offset(a) < offset(b));
+            let (first, last) = (offset(batch[0]), offset(batch[batch.len() - 1]));
+            if !ascends || first < least || last < first || last >= to.min(self.len) {
+                return Err(Malformed);
+            }
+            take(batch);
+            (index, least) = (index + batch.len(), last + 1);
+        }
+        Ok(())
+    }
+
+    /// Turns places in the unary section, less `first`, into biased offsets. `lows` is scratch space.
+    #[inline(always)]
+    fn add_lows<S: Simd>(&self, simd: S, batch: &mut [u32], lows: &mut [u32], first: usize, bias: u32) {
+        let (width, bit) = (self.low_width, first * self.low_width as usize);
+        let combine = |place: u32, i: usize, low: u32| (place.wrapping_sub(i as u32) << width | low).wrapping_add(bias);
+        if width == 8 {
+            let pairs = batch.iter_mut().zip(&self.lows[first..]).enumerate();
+            return pairs.for_each(|(i, (place, &low))| *place = combine(*place, i, low.into()));
+        }
+        // Sixteen bytes hold the low bits of eight losses, unless they are wide or the block ends.
+        let (starts, mut done) = (std::array::from_fn(|i| bit as u32 % 8 + i as u32 * width), 0);
+        let mut bytes = if width < 16 { &self.lows[bit / 8..] } else { &[] };
+        for eight in &mut lows.as_chunks_mut().0[..batch.len().div_ceil(8)] {
+            let Some(window) = bytes.first_chunk() else { break };
+            (*eight, bytes, done) = (simd.bit_fields(window, starts), &bytes[width as usize..], done + 8);
+        }
+        (done..batch.len()).for_each(|i| lows[i] = self.low(first + i));
+        for (i, (place, low)) in batch.iter_mut().zip(lows).enumerate() {
+            *place = combine(*place, i, *low & low_bits(width as usize) as u32);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::bits::{Backend, with_simd};
+
+    fn random_block(rng: &mut fastrand::Rng) -> (Vec<u32>, Vec<u8>) {
+        let (gap, mut next) = (1 << rng.u32(..18), 0);
+        let step = |_| {
+            let burst = if rng.u32(..50) == 0 { 20 } else { 1 };
+            let loss = next;
+            next += rng.u32(1..=gap * burst);
+            loss
+        };
+        let losses: Vec<u32> = (0..1 + fastrand::Rng::with_seed(gap.into()).usize(..3000)).map(step).collect();
+        let mut bytes = Vec::new();
+        encode(&losses, &mut bytes);
+        (losses, bytes)
+    }
+
+    #[test]
+    fn any_range_decodes_to_what_was_encoded() {
+        let mut rng = fastrand::Rng::with_seed(3);
+        for backend in Backend::available().repeat(200) {
+            let (losses, bytes) = random_block(&mut rng);
+            let len = losses[losses.len() - 1] + 1;
+            let block = Losses::new(&bytes, len).unwrap();
+            for offset in losses.iter().flat_map(|&loss| [loss, loss.saturating_sub(1)]) {
+                assert_eq!(block.contains(offset), losses.binary_search(&offset).is_ok());
+            }
+            let from = rng.u32(..len);
+            let (to, mut found) = (rng.u32(from..=len), Vec::new());
+            with_simd!(backend, |simd| block.decode(simd, (from, to), 7, |batch| found.extend_from_slice(batch)))
+                .unwrap();
+            assert!(found.into_iter().eq(losses.iter().filter(|loss| (from..to).contains(loss)).map(|loss| loss + 7)));
+        }
+    }
+
+    #[test]
+    fn corrupt_blocks_never_yield_offsets_out_of_order_or_range() {
+        let mut rng = fastrand::Rng::with_seed(4);
+        for _ in 0..3000 {
+            let (losses, mut bytes) = random_block(&mut rng);
+            let (len, at) = (losses[losses.len() - 1] + 1, rng.usize(..bytes.len()) / rng.usize(1..30));
+            bytes[at] = rng.u8(..);
+            let Ok(block) = Losses::new(&bytes, len) else { continue };
+            let (from, mut found) = (rng.u32(..len), Vec::new());
+            block.contains(from);
+            let _ = block.decode(crate::bits::Portable, (from, len), 0, |batch| found.extend_from_slice(batch));
+            assert!(found.is_sorted() && found.iter().all(|loss| (from..len).contains(loss)));
+        }
+    }
+}

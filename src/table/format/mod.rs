@@ -1,0 +1,8 @@
+//! The bytes of the files, as `docs/format.md` gives them.
+
+pub mod header;
+pub mod losses;
+pub mod name;
+pub mod record;
+pub mod summary;
+pub mod values;

@@ -1,0 +1,95 @@
+//! What a volume records besides its blocks. Its encoding is part of the file format.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Summary {
+    pub counts: Vec<Counts>,
+    pub openings: Vec<BoardRecord>,
+    /// For a poset file, each element's name and lower covers, in the order that the ranks use.
+    pub elements: Vec<(String, Vec<u32>)>,
+}
+
+/// Counts for the positions of one length of a family, or for a whole box or poset.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Counts {
+    pub length: u32,
+    pub losses: u64,
+    pub digest: u64,
+    /// How many positions have each Grundy value; kept only where the values themselves are not.
+    pub histogram: Vec<u64>,
+}
+
+/// The answer for a full board.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct BoardRecord {
+    /// Ascending.
+    pub sides: Vec<u32>,
+    pub grundy: Option<u32>,
+    /// The winning bites, counted from 0.
+    pub cells: Vec<Vec<u32>>,
+}
+
+impl Counts {
+    pub fn new(length: usize, losses: usize, digest: u64) -> Counts {
+        Counts { length: length as u32, losses: losses as u64, digest, histogram: Vec::new() }
+    }
+
+    /// Adds the counts of `other`, `times` over.
+    pub fn add(&mut self, other: &Counts, times: u64) {
+        self.losses = self.losses.wrapping_add(other.losses.wrapping_mul(times));
+        self.digest = self.digest.wrapping_add(other.digest.wrapping_mul(times));
+        self.histogram.resize(self.histogram.len().max(other.histogram.len()), 0);
+        for (count, more) in self.histogram.iter_mut().zip(&other.histogram) {
+            *count = count.wrapping_add(more.wrapping_mul(times));
+        }
+    }
+
+    #[inline(always)]
+    pub fn count_value(&mut self, value: u32) {
+        if self.histogram.len() <= value as usize {
+            self.histogram.resize(value as usize + 1, 0);
+        }
+        self.histogram[value as usize] += 1;
+    }
+}
+
+impl Summary {
+    /// Merges `other` in, keeping the counts sorted by length and the openings by sides.
+    pub fn absorb(&mut self, other: Summary) {
+        for counts in other.counts {
+            match self.counts.binary_search_by_key(&counts.length, |known| known.length) {
+                Ok(at) => self.counts[at].add(&counts, 1),
+                Err(at) => self.counts.insert(at, counts),
+            }
+        }
+        for opening in other.openings {
+            let is_last = self.openings.last().is_none_or(|last| last.sides < opening.sides);
+            let place = if is_last {
+                Err(self.openings.len())
+            } else {
+                self.openings.binary_search_by(|known| known.sides.cmp(&opening.sides))
+            };
+            match place {
+                Ok(at) => {
+                    self.openings[at].cells.extend(opening.cells);
+                    self.openings[at].cells.sort();
+                }
+                Err(at) => self.openings.insert(at, opening),
+            }
+        }
+        self.elements.extend(other.elements);
+    }
+
+    pub fn opening(&self, sides: &[u32]) -> Option<&BoardRecord> {
+        self.openings.binary_search_by(|known| known.sides[..].cmp(sides)).ok().map(|at| &self.openings[at])
+    }
+
+    pub fn to_bytes(&self) -> Vec<u8> {
+        postcard::to_stdvec(self).expect("vectors of numbers and strings always serialise")
+    }
+
+    pub fn from_bytes(bytes: &[u8]) -> Option<Summary> {
+        postcard::from_bytes(bytes).ok()
+    }
+}
