@@ -26,8 +26,35 @@ impl Detail {
         if wanted { Detail::Grundy } else { Detail::Outcome }
     }
 
+    /// What a table must hold to tell this.
     pub(crate) fn content(self) -> Content {
-        if self == Detail::Grundy { Content::Values } else { Content::Losses }
+        match self {
+            Detail::Outcome => Content::Losses,
+            Detail::Grundy => Content::Values,
+        }
+    }
+
+    /// The most that a table with this content tells.
+    pub(crate) fn of(content: Content) -> Detail {
+        match content {
+            Content::Losses => Detail::Outcome,
+            Content::Values => Detail::Grundy,
+        }
+    }
+
+    pub(crate) fn has_values(self) -> bool {
+        match self {
+            Detail::Outcome => false,
+            Detail::Grundy => true,
+        }
+    }
+
+    /// Whether knowing this answers a question about `asked`.
+    pub(crate) fn tells(self, asked: Detail) -> bool {
+        match (self, asked) {
+            (Detail::Outcome | Detail::Grundy, Detail::Outcome) | (Detail::Grundy, Detail::Grundy) => true,
+            (Detail::Outcome, Detail::Grundy) => false,
+        }
     }
 }
 
@@ -77,27 +104,59 @@ pub struct Answer {
     pub(crate) detail: Detail,
 }
 
+impl Answer {
+    pub(crate) fn evaluation(&self) -> Evaluation {
+        Evaluation { outcome: self.outcome, grundy: self.grundy, source: self.source }
+    }
+}
+
 impl Serialize for Answer {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        #[derive(Serialize)]
-        struct MoveValue<'a> {
-            r#move: &'a Move,
-            grundy: u64,
-        }
         let mut map = serializer.serialize_map(None)?;
         map.serialize_entry("position", &self.position)?;
-        map.serialize_entry("outcome", &self.outcome)?;
-        map.serialize_entry("winning_moves", &self.winning_moves)?;
-        map.serialize_entry("grundy", &self.grundy)?;
-        map.serialize_entry("source", &self.source)?;
-        if self.detail == Detail::Grundy {
-            let values = self.move_values.as_ref().map(|values| {
-                values.iter().map(|(choice, grundy)| MoveValue { r#move: choice, grundy: *grundy }).collect::<Vec<_>>()
-            });
-            map.serialize_entry("move_values", &values)?;
-        }
+        serialize_findings(&mut map, self.evaluation(), Some(self), self.detail)?;
         map.end()
     }
+}
+
+/// The fields of an answer that follow the position. Without `moves`, those about moves are null.
+pub fn serialize_findings<M: SerializeMap>(
+    map: &mut M,
+    found: Evaluation,
+    moves: Option<&Answer>,
+    detail: Detail,
+) -> Result<(), M::Error> {
+    #[derive(Serialize)]
+    struct MoveValue<'a> {
+        r#move: &'a Move,
+        grundy: u64,
+    }
+    struct MoveValues<'a>(&'a [(Move, u64)]);
+    impl Serialize for MoveValues<'_> {
+        fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+            serializer.collect_seq(self.0.iter().map(|(choice, grundy)| MoveValue { r#move: choice, grundy: *grundy }))
+        }
+    }
+    map.serialize_entry("outcome", &found.outcome)?;
+    map.serialize_entry("winning_moves", &moves.map(|answer| &answer.winning_moves))?;
+    map.serialize_entry("grundy", &found.grundy)?;
+    map.serialize_entry("source", &found.source)?;
+    if detail.has_values() {
+        map.serialize_entry("move_values", &moves.and_then(|answer| answer.move_values.as_deref()).map(MoveValues))?;
+    }
+    Ok(())
+}
+
+/// What is known of one position, without its moves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Evaluation {
+    /// Who wins.
+    pub outcome: Outcome,
+    /// The Grundy value, if it was asked for or a table has it.
+    pub grundy: Option<u64>,
+    /// Where the answer came from.
+    pub source: Source,
 }
 
 /// The answer about one full board. It serialises to the JSON of `chomp openings`.
@@ -134,6 +193,14 @@ impl Analysis {
         Analysis { winning_moves: winning_moves.collect(), grundy: Some(grundy), move_values: Some(move_values) }
     }
 
+    /// Drops what was not asked for.
+    pub fn with_only(self, detail: Detail) -> Analysis {
+        match detail {
+            Detail::Outcome => Analysis::of_winning_moves(self.winning_moves, None),
+            Detail::Grundy => self,
+        }
+    }
+
     pub fn rename_moves(mut self, rename: impl Fn(&Move) -> Move) -> Analysis {
         let moves = self.move_values.iter_mut().flatten().map(|(choice, _)| choice);
         moves.chain(&mut self.winning_moves).for_each(|choice| *choice = rename(choice));
@@ -149,7 +216,7 @@ impl Analysis {
         self.winning_moves.sort();
         self.move_values.iter_mut().for_each(|values| values.sort());
         // Whether a search happens to know the value depends on earlier questions, and an answer should not.
-        let grundy = self.grundy.filter(|_| detail == Detail::Grundy || source == Source::Table);
+        let grundy = self.grundy.filter(|_| detail.has_values() || source == Source::Table);
         let (outcome, Analysis { winning_moves, move_values, .. }) =
             (Outcome::loss_if(self.winning_moves.is_empty()), self);
         Answer { position: position.clone(), outcome, winning_moves, grundy, move_values, source, detail }

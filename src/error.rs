@@ -1,4 +1,4 @@
-use std::{fmt, io, path::Path};
+use std::{fmt, io, path::Path, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 
@@ -36,6 +36,8 @@ struct Details {
     kind: ErrorKind,
     message: String,
     solve_command: Option<String>,
+    #[serde(skip)]
+    source: Option<Arc<io::Error>>,
 }
 
 impl Error {
@@ -51,7 +53,7 @@ impl Error {
 
     #[cold]
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Error(Box::new(Details { kind, message: message.into(), solve_command: None }))
+        Error(Box::new(Details { kind, message: message.into(), solve_command: None, source: None }))
     }
 
     pub(crate) fn bad_input(message: impl Into<String>) -> Self {
@@ -76,14 +78,36 @@ impl Error {
             PermissionDenied | ReadOnlyFilesystem | NotADirectory | AlreadyExists => {
                 (ErrorKind::Io, "; check the path and its permissions, or choose another")
             }
+            OutOfMemory => (ErrorKind::NoRoom, "; raise the limit on memory and run the same command again"),
             _ => (ErrorKind::Io, ""),
         };
-        Error::new(kind, format!("cannot {action} {}: {cause}{remedy}", path.display()))
+        Error::new(kind, format!("cannot {action} {}: {cause}{remedy}", path.display())).caused_by(cause)
+    }
+
+    pub(crate) fn caused_by(mut self, cause: io::Error) -> Self {
+        self.0.source = Some(Arc::new(cause));
+        self
+    }
+
+    pub(crate) fn wrong_size(file: &Path, found: u64, expected: u128) -> Self {
+        Error::damaged(file, format_args!("it has {found} bytes where {expected} were expected"))
+    }
+
+    pub(crate) fn changed(file: &Path) -> Self {
+        let remedy = "once nothing else writes to it, run `chomp verify` and then the same command again";
+        Error::new(
+            ErrorKind::Damaged,
+            format!("{} changed or became unreadable while in use; {remedy}", file.display()),
+        )
     }
 
     pub(crate) fn with_solve_command(mut self, command: String) -> Self {
         self.0.solve_command = Some(command);
         self
+    }
+
+    pub(crate) fn on_line(self, line: u64) -> Self {
+        self.within(format_args!("line {line}"))
     }
 
     /// Puts `context` in front of the message.
@@ -99,7 +123,16 @@ impl fmt::Display for Error {
     }
 }
 
-impl std::error::Error for Error {}
+impl std::error::Error for Error {
+    /// The operating system's error, where there is one.
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        self.0.source.as_deref().map(|cause| cause as _)
+    }
+}
+
+// The source is only ever read, so no panic can leave it half changed.
+impl std::panic::UnwindSafe for Error {}
+impl std::panic::RefUnwindSafe for Error {}
 
 /// Names the file and the action in an I/O failure.
 pub(crate) trait IoContext<T> {

@@ -2,15 +2,17 @@
 
 use std::io::Read;
 
+#[cfg(feature = "cli")]
+pub use crate::cli::batch::{answer_in_memory, positions_in as read_batch};
 pub use crate::ranking::{Bitboard, Ranks};
 use crate::{
-    Database, Position, Result,
+    Database, Result,
     bits::{Backend, with_simd},
     kernel::{
         Kernel, Output, Tuning,
         grid::{Family, GridLosses},
     },
-    position::{NamedPoset, Syntax},
+    position::{FileKind, NamedPoset},
     sweep::{Control, Solo, Sweep},
     table::{Content, Table},
 };
@@ -31,9 +33,20 @@ impl Setup {
         Setup(Tuning { use_strip: Some(use_strip), ..self.0 })
     }
 
+    /// The back ends that this CPU cannot run.
+    pub fn missing_back_ends() -> Vec<&'static str> {
+        let is_missing = |name: &&str| Backend::available().iter().all(|backend| backend.name() != *name);
+        Backend::NAMES.into_iter().filter(is_missing).collect()
+    }
+
     pub fn apply(self, database: &mut Database) {
         database.tuning = self.0;
     }
+}
+
+/// Takes effect when the tables are next read anew.
+pub fn limit_cache(database: &mut Database, bytes: usize) {
+    database.cache_bytes = Some(bytes);
 }
 
 /// Solves the families of a board in memory, and lends `measure` the number of positions in the last one's largest
@@ -58,25 +71,13 @@ pub fn with_largest_tile(
     let kernel = kernel(&narrower, length, &tuning);
     if let Some(tile) = kernel.tiles().into_iter().filter(|tile| tile.shape > 0).max_by_key(|tile| tile.len) {
         let mut worker = kernel.worker();
-        measure(tile.len, &mut || worker.solve(&tile, &tables[row_count - 1], &mut Output::default()));
+        measure(tile.len, &mut || worker.solve(&tile, &tables[row_count - 1], &mut Output::default(), &|| Ok(())));
     }
     Ok(())
 }
 
-/// The number of elements in a poset file.
-pub fn read_poset(input: impl Read) -> Result<usize> {
-    NamedPoset::read("input", input).map(|poset| poset.names().len())
-}
-
-/// The positions in a batch file, which may name no poset files.
-#[cfg(feature = "cli")]
-pub fn read_batch(input: impl Read) -> Result<Vec<Position>> {
-    let (mut batch, mut positions) =
-        (crate::cli::batch::Batch::new(input, Syntax { xy: false, no_files: true })?, Vec::new());
-    while let Some(entry) = batch.next_entry()? {
-        if let crate::cli::batch::Entry::Position { position: Ok(position), .. } = entry {
-            positions.push(position);
-        }
-    }
-    Ok(positions)
+/// The number of elements in a poset or graph file.
+pub fn read_poset(input: impl Read, is_graph: bool) -> Result<usize> {
+    let kind = if is_graph { FileKind::Graph } else { FileKind::Poset };
+    NamedPoset::read(kind, "input", input).map(|poset| poset.names().len())
 }

@@ -25,11 +25,8 @@
 //! Outcomes are for the player to move, coordinates count from 1, and the poison alone is a loss of Grundy value 0.
 //! The default features build the `chomp` program; a library user can turn them off.
 
-// Much of the crate's interior serves the program alone.
-#![cfg_attr(not(feature = "server"), allow(dead_code, unused_imports))]
-
-#[cfg(not(all(unix, target_pointer_width = "64")))]
-compile_error!("chompdb maps whole tables and locks files, for which it needs a 64-bit Unix");
+#[cfg(not(all(unix, target_pointer_width = "64", target_endian = "little")))]
+compile_error!("chompdb maps whole tables and locks files, for which it needs a little-endian 64-bit Unix");
 
 mod answer;
 mod bits;
@@ -41,6 +38,9 @@ mod error;
 #[doc(hidden)]
 pub mod internals;
 mod kernel;
+mod machine;
+mod once;
+#[cfg(any(feature = "cli", feature = "python"))]
 mod picture;
 mod position;
 #[cfg(feature = "python")]
@@ -53,13 +53,19 @@ mod store;
 mod sweep;
 mod table;
 mod theory;
+mod units;
 mod verify;
 
 pub use crate::{
-    answer::{Answer, Detail, Opening, Source},
-    database::{Database, Export, Openings, Stats},
+    answer::{Answer, Detail, Evaluation, Opening, Source},
+    database::{
+        CellCounts, CoveredBoard, Database, Export, ExportOptions, Info, Openings, Sample, SampleOptions, Stats,
+        StatsByLength, Sum, SumMove, TableInfo,
+    },
     error::{Error, ErrorKind, Result},
     position::{Move, Outcome, Position},
-    solve::{Estimate, SolveOptions},
+    solve::{Estimate, PruneOptions, Pruned, SolveOptions},
     sweep::Progress,
+    theory::Period,
+    verify::{Verification, VerifyOptions},
 };

@@ -190,8 +190,8 @@ impl Bitmap {
 fn shifted_vector<S: Simd>(simd: S, bytes: &[u8], at: usize, shift: usize) -> S::Vector {
     let bytes = &bytes[at..at + S::BYTES + 1];
     // The two loads overlap in three bytes of each lane, where they agree.
-    let low = simd.shr(simd.load_bytes(bytes), simd.splat(shift as u32));
-    simd.or(low, simd.shl(simd.load_bytes(&bytes[1..]), simd.splat(8 - shift as u32)))
+    let low = simd.shr(simd.load_bytes(bytes), shift as u32);
+    simd.or(low, simd.shl(simd.load_bytes(&bytes[1..]), 8 - shift as u32))
 }
 
 #[cfg(test)]

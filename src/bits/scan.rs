@@ -88,10 +88,11 @@ static ONES_OF_BYTE: [[u32; 8]; 256] = {
     table
 };
 
+/// `ones_before` counts the set bits in the bytes below one.
 #[inline(always)]
-pub(super) fn list_dense_ones(word: u64, base: u32, out: &mut [u32; SCAN_SLACK]) {
+pub(super) fn list_dense_ones(word: u64, base: u32, out: &mut [u32; SCAN_SLACK], ones_before: impl Fn(usize) -> usize) {
     for (i, byte) in word.to_le_bytes().into_iter().enumerate() {
-        let count = (word & low_bits(8 * i)).count_ones() as usize;
+        let count = ones_before(i);
         for (slot, index) in out[count..count + 8].iter_mut().zip(&ONES_OF_BYTE[usize::from(byte)]) {
             *slot = base.wrapping_add(8 * i as u32).wrapping_add(*index);
         }

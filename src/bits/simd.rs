@@ -38,9 +38,11 @@ pub trait Simd: Copy + Send + Sync + 'static {
     fn add(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     fn sub(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     fn min_bytes(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
-    /// Shifts each lane by its own count; a count above 31 gives 0.
-    fn shl(self, a: Self::Vector, counts: Self::Vector) -> Self::Vector;
-    fn shr(self, a: Self::Vector, counts: Self::Vector) -> Self::Vector;
+    /// Shifts each lane by a count below 32.
+    fn shl(self, a: Self::Vector, count: u32) -> Self::Vector;
+    fn shr(self, a: Self::Vector, count: u32) -> Self::Vector;
+    /// In each lane, the bit at that place; none for a place above 31.
+    fn single_bits(self, places: Self::Vector) -> Self::Vector;
     /// One bit for each lane in which `a` equals `b`.
     fn equal(self, a: Self::Vector, b: Self::Vector) -> u32;
 
@@ -48,6 +50,9 @@ pub trait Simd: Copy + Send + Sync + 'static {
     fn splat_word(self, word: u64) -> Self::Vector;
     /// One bit for each 64-bit word of `a` that is all ones.
     fn full_words(self, a: Self::Vector) -> u32;
+
+    /// The same for the four words of a union.
+    fn full_words_of_union<const N: usize>(self, first: &Chunk, others: [&Chunk; N]) -> u32;
 
     /// Hints that the byte `ahead` of the start of `data` will be read soon. It need not exist.
     #[inline(always)]
@@ -68,11 +73,8 @@ pub trait Simd: Copy + Send + Sync + 'static {
     fn merge_planes(self, planes: [Self::Vector; 4], sets: &mut [u128]);
 
     /// Adds byte `i` of every source to `sets[i]`, for each `i` below `len` and up to 63 more; bytes from 128 on add
-    /// nothing. Returns `false`, having done nothing, on a back end that has no faster way than by [`Simd::shl`].
-    #[inline(always)]
-    fn add_bytes_to_sets(self, _sources: &[&[u8]], _len: usize, _sets: &mut [u128]) -> bool {
-        false
-    }
+    /// nothing.
+    fn add_bytes_to_sets(self, sources: &[&[u8]], len: usize, sets: &mut [u128]);
 
     /// Lists the zeros among the first `len` bits, which are few, and returns their number. `visit` gets each one's
     /// index and place. `bytes` must have a bitmap's slack, and `out` needs room for [`SCAN_SLACK`] entries more.
@@ -84,14 +86,26 @@ pub trait Simd: Copy + Send + Sync + 'static {
     /// The bits from each of the `starts` on. Only the lowest 25 that lie inside `bytes` are meaningful.
     #[inline(always)]
     fn bit_fields(self, bytes: &[u8; 16], starts: [u32; 8]) -> [u32; 8] {
-        starts.map(|start| (u128::from_le_bytes(*bytes) >> start) as u32)
+        starts.map(|start| {
+            let at = (start / 8).min(8);
+            (super::word_at(bytes, at as usize) >> (start - 8 * at)) as u32
+        })
     }
 
     /// Lists `base + i` for the set bits `i` of `word`, which are many. It may write all of `out`.
     #[inline(always)]
     fn list_ones(self, word: u64, base: u32, out: &mut [u32; SCAN_SLACK]) {
-        scan::list_dense_ones(word, base, out)
+        scan::list_dense_ones(word, base, out, |byte| (word & super::low_bits(8 * byte)).count_ones() as usize)
     }
+}
+
+/// A stretch of a long set of values.
+#[derive(Clone, Copy, Default)]
+#[repr(align(32))]
+pub struct Chunk(pub [u64; 4]);
+
+impl Chunk {
+    pub const BITS: usize = 256;
 }
 
 /// For each of 256 bits, where among 256 to take it from.
@@ -120,6 +134,10 @@ pub enum Backend {
 }
 
 impl Backend {
+    /// Every back end that some CPU has, slowest first.
+    pub const NAMES: [&str; Backend::COUNT] = ["portable", "avx2", "avx512"];
+    pub const COUNT: usize = 3;
+
     /// Every usable back end, slowest first.
     pub fn available() -> Vec<Backend> {
         let portable = [Backend::Portable(super::Portable)].into_iter();
@@ -141,13 +159,28 @@ impl Backend {
         }
     }
 
-    pub fn name(self) -> &'static str {
+    /// About how fast the kernels run, with AVX2 as 1.
+    pub fn relative_speed(self) -> f64 {
         match self {
-            Backend::Portable(_) => "portable",
+            Backend::Portable(_) => 0.5,
             #[cfg(target_arch = "x86_64")]
-            Backend::Avx2(_) => "avx2",
+            Backend::Avx2(_) => 1.0,
             #[cfg(target_arch = "x86_64")]
-            Backend::Avx512(_) => "avx512",
+            Backend::Avx512(_) => 1.4,
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        Backend::NAMES[self.number()]
+    }
+
+    pub fn number(self) -> usize {
+        match self {
+            Backend::Portable(_) => 0,
+            #[cfg(target_arch = "x86_64")]
+            Backend::Avx2(_) => 1,
+            #[cfg(target_arch = "x86_64")]
+            Backend::Avx512(_) => 2,
         }
     }
 }

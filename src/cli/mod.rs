@@ -1,9 +1,11 @@
 //! The `chomp` program. This module is public only so that `main.rs` can reach it; it is no part of the library's API.
 
+mod answers;
 pub(crate) mod batch;
 mod commands;
-mod output;
+pub(crate) mod output;
 mod progress;
+mod wide;
 
 use std::{io, path::PathBuf, process::ExitCode};
 
@@ -13,13 +15,14 @@ use self::output::{Format, Output, note};
 use crate::{
     Database, Error, ErrorKind, Position, Result,
     position::{Syntax, printable},
+    solve::thread_count,
 };
 
 const POSITIONS: &str = "\
 Positions:
   8x10  5,3,2  5^2,3       a full board; row lengths, poisoned row first
   3x3x3  3,2/2,1           a full box; stack heights, with / between rows
-  divisors:720  subsets:4  poset:FILE
+  divisors:720  subsets:4  poset:FILE  graph:FILE
   nim:3,4,5  tokens:31,take=3,passes=1/0
   8x10@4:9                 a position after a move
 
@@ -54,6 +57,19 @@ pub(crate) struct Common {
     xy: bool,
 }
 
+#[derive(clap::Args)]
+struct Threads {
+    /// Threads to use [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
+    threads: Option<u16>,
+}
+
+impl Threads {
+    fn count(&self) -> usize {
+        thread_count(self.threads.map_or(0, usize::from))
+    }
+}
+
 #[derive(Subcommand)]
 enum Command {
     Solve(commands::solve::Args),
@@ -61,8 +77,11 @@ enum Command {
     Openings(commands::openings::Args),
     Stats(commands::stats::Args),
     Export(commands::export::Args),
+    Sample(commands::sample::Args),
+    Period(commands::period::Args),
     Info(commands::info::Args),
     Verify(commands::verify::Args),
+    Prune(commands::prune::Args),
     Bench(commands::bench::Args),
     Play(commands::play::Args),
     Explain(commands::explain::Args),
@@ -127,8 +146,22 @@ fn finish(done: Done) -> u8 {
 
 impl Common {
     fn database(&self) -> crate::Result<Database> {
-        let directory = self.db.clone().or_else(crate::database::default_directory);
-        directory.map_or_else(Database::without_tables, Database::open)
+        self.directory().map_or_else(Database::without_tables, Database::open)
+    }
+
+    fn directory(&self) -> Option<PathBuf> {
+        self.db.clone().or_else(crate::database::default_directory)
+    }
+
+    /// For work on the files themselves. A directory that `--db` names must exist, but the usual one may be still to come.
+    fn database_to_inspect(&self) -> crate::Result<Database> {
+        match self.directory().filter(|directory| self.db.is_none() && !directory.exists()) {
+            Some(directory) => {
+                note!("note: there is no database at {}", printable(&directory.to_string_lossy()));
+                Database::without_tables()
+            }
+            None => self.database(),
+        }
     }
 
     fn syntax(&self) -> Syntax {
@@ -168,6 +201,9 @@ pub fn main() -> ExitCode {
         Command::Openings(args) => args.run(&common, out),
         Command::Stats(args) => args.run(&common, out),
         Command::Export(args) => args.run(&common, out),
+        Command::Sample(args) => args.run(&common, out),
+        Command::Period(args) => args.run(&common, out),
+        Command::Prune(args) => args.run(&common, out),
         Command::Info(args) => args.run(&common, out),
         Command::Verify(args) => args.run(&common, out),
         Command::Bench(args) => args.run(out),

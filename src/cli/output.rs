@@ -1,9 +1,6 @@
 //! Results on standard output, as text, JSON lines or CSV.
 
-use std::{
-    fmt::Display,
-    io::{self, BufWriter, Stdout, Write},
-};
+use std::{borrow::Cow, fmt::Display, io, io::Write};
 
 use serde::Serialize;
 
@@ -17,7 +14,9 @@ macro_rules! note {
         let _ = std::io::stderr().write_all((format!($($message)*) + "\n").as_bytes());
     }};
 }
-pub(super) use note;
+pub(crate) use note;
+
+const BUFFER_BYTES: usize = 1 << 16;
 
 #[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
 pub enum Format {
@@ -30,7 +29,9 @@ pub enum Format {
 pub struct Output {
     pub format: Format,
     pub xy: bool,
-    stream: BufWriter<Stdout>,
+    buffer: Vec<u8>,
+    /// Whether it writes to standard output, and does not only collect.
+    is_attached: bool,
     has_colour: bool,
     has_header: bool,
 }
@@ -38,12 +39,13 @@ pub struct Output {
 impl Output {
     pub fn new(format: Format, xy: bool) -> Output {
         let has_colour = anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never;
-        Output { format, xy, stream: BufWriter::with_capacity(1 << 16, io::stdout()), has_colour, has_header: false }
+        Output { format, xy, buffer: Vec::new(), is_attached: true, has_colour, has_header: false }
     }
 
     /// One line, as it is.
     pub fn text(&mut self, line: impl Display) -> Done {
-        Ok(writeln!(self.stream, "{line}")?)
+        writeln!(self.buffer, "{line}")?;
+        self.flush_if_full()
     }
 
     /// One line that may hold names from a file.
@@ -54,13 +56,13 @@ impl Output {
     /// Text with ANSI styles, which are dropped unless a terminal wants them.
     pub fn styled(&mut self, text: &str) -> Done {
         match self.has_colour {
-            true => Ok(write!(self.stream, "{text}")?),
-            false => Ok(write!(self.stream, "{}", anstream::adapter::strip_str(text))?),
+            true => Ok(write!(self.buffer, "{text}")?),
+            false => Ok(write!(self.buffer, "{}", anstream::adapter::strip_str(text))?),
         }
     }
 
     pub fn json(&mut self, value: &impl Serialize) -> Done {
-        serde_json::to_writer(&mut self.stream, value).map_err(io::Error::from)?;
+        serde_json::to_writer(&mut self.buffer, value).map_err(io::Error::from)?;
         self.text("")
     }
 
@@ -79,7 +81,49 @@ impl Output {
     }
 
     pub fn flush(&mut self) -> Done {
-        Ok(self.stream.flush()?)
+        if !self.is_attached {
+            return Ok(());
+        }
+        let written = io::stdout().write_all(&self.buffer).and_then(|()| io::stdout().flush());
+        self.buffer.clear();
+        Ok(written?)
+    }
+
+    fn flush_if_full(&mut self) -> Done {
+        if self.buffer.len() >= BUFFER_BYTES { self.flush() } else { Ok(()) }
+    }
+
+    /// An output for another thread, which only collects rows for [`Output::append`].
+    pub fn detached(&self) -> Output {
+        Output { buffer: Vec::new(), is_attached: false, has_header: true, ..*self }
+    }
+
+    pub fn collected_bytes(&self) -> usize {
+        self.buffer.len()
+    }
+
+    pub fn into_collected(self) -> Vec<u8> {
+        self.buffer
+    }
+
+    pub fn append(&mut self, other: &mut Output) -> Done {
+        self.buffer.extend(std::mem::take(&mut other.buffer));
+        self.flush_if_full()
+    }
+
+    /// One row of whole numbers, in any format.
+    pub fn numbers(&mut self, names: &[String], numbers: impl IntoIterator<Item = u64>) -> Done {
+        self.header(names.iter().map(String::as_str))?;
+        for (index, (name, number)) in names.iter().zip(numbers).enumerate() {
+            match (self.format, index) {
+                (Format::Json, _) => write!(self.buffer, "{}\"{name}\":", if index == 0 { '{' } else { ',' })?,
+                (_, 0) => {}
+                (Format::Csv, _) => self.buffer.push(b','),
+                (Format::Text, _) => self.buffer.push(b' '),
+            }
+            self.buffer.extend(itoa::Buffer::new().format(number).as_bytes());
+        }
+        self.text(if self.format == Format::Json { "}" } else { "" })
     }
 
     /// A move as the user wants to see it.
@@ -95,12 +139,15 @@ impl Output {
 }
 
 /// A leading apostrophe keeps a spreadsheet from running a name as a formula.
-fn csv_cell(text: &str) -> String {
+fn csv_cell(text: &str) -> Cow<'_, str> {
+    if text.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
+        return text.into();
+    }
     let mut text = printable(text);
     if text.starts_with(['=', '+', '-', '@']) {
         text.insert(0, '\'');
     }
-    if text.contains([',', '"', ';']) { format!("\"{}\"", text.replace('"', "\"\"")) } else { text }
+    if text.contains([',', '"', ';']) { format!("\"{}\"", text.replace('"', "\"\"")).into() } else { text.into() }
 }
 
 /// Moves in one CSV cell, separated by spaces. A name with a space in it is quoted.

@@ -16,7 +16,7 @@ use signal_hook::{consts, flag};
 use super::output::note;
 use crate::{
     Progress,
-    solve::estimate::{count, duration},
+    units::{count, duration},
 };
 
 const FIRST_LINE: Duration = Duration::from_secs(1);
@@ -26,7 +26,7 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(60);
 pub struct Meter {
     bar: Option<ProgressBar>,
     began: Instant,
-    /// When the next line is due; never, for a rank that does not print.
+    /// When the next line is due; never, for a process that does not print.
     next_line: Option<Duration>,
     stop: Arc<AtomicBool>,
 }

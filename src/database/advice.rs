@@ -4,27 +4,55 @@ use super::Database;
 use crate::{
     answer::Detail,
     error::{Error, ErrorKind},
-    position::{Board, Position},
-    ranking::RankingLimits,
-    solve::{Plan, Request, SolveOptions},
+    position::{Board, Position, excerpt},
+    ranking::Obstacle,
+    solve::{Planner, SolveOptions},
     store::Scope,
+    units::count,
 };
 
+/// A job that would take longer than this on this machine is not worth naming, even for a cluster.
+const MOST_SECONDS: f64 = 100.0 * 31_557_600.0;
+
 impl Database {
-    /// The "not in the tables" error about `subject`, with the command that would solve its board.
-    pub(super) fn advise_solving(&self, board: &Board, subject: &Position, detail: Detail, scope: Scope) -> Error {
-        let threads = SolveOptions::default().thread_count();
-        let limits = RankingLimits { effort: RankingLimits::FULL.effort / 8, ..RankingLimits::FULL };
-        let request = Request { detail, scope, threads, tuning: &self.tuning, limits };
-        let plan = Plan::new(std::slice::from_ref(board), &request, &self.tables(), &[]);
-        let estimate = plan.map_or_else(|hopeless| hopeless.estimate, |plan| plan.estimate());
-        let name = subject.whole().map_or_else(|_| board.to_string(), |whole| whole.to_string());
-        let is_plain = name.chars().all(|c| c.is_alphanumeric() || ":/._-".contains(c));
-        let name = if is_plain { name } else { format!("'{}'", name.replace('\'', r"'\''")) };
-        let grundy = if detail == Detail::Grundy { " --grundy" } else { "" };
-        let command = format!("chomp solve {name}{grundy}");
-        let subject: String = subject.to_string().chars().take(200).collect();
-        let message = format!("{subject} is not in the tables; run `{command}` ({estimate})");
-        Error::new(ErrorKind::NotInTables, message).with_solve_command(command)
+    pub(crate) fn not_in_tables(&self, position: &Position, detail: Detail) -> Error {
+        self.advise_solving(position, detail, Scope::EveryPosition)
     }
+
+    /// The "not in the tables" error, with the command that would solve the position's board and that command's cost.
+    pub(super) fn advise_solving(&self, position: &Position, detail: Detail, scope: Scope) -> Error {
+        let subject = excerpt(&position.to_string());
+        let refusal = |rest: String| Error::new(ErrorKind::NotInTables, format!("{subject} is {rest}"));
+        let (Ok(board), Ok(whole)) = (Board::around(position), position.whole()) else {
+            let remedy = if detail.has_values() { "ask without Grundy values, or " } else { "" };
+            return refusal(format!("too large to answer in full; {remedy}choose a smaller game"));
+        };
+        let openings_only = matches!(scope, Scope::Openings);
+        let request = SolveOptions::default().detail(detail).openings_only(openings_only).request(&self.tuning);
+        let planner = match Planner::new(self.directory(), &request) {
+            Ok(planner) => planner,
+            Err(error) => return error,
+        };
+        let flags = [(detail.has_values(), " --grundy"), (openings_only, " --openings-only")];
+        let flags: String = flags.into_iter().filter_map(|(is_needed, flag)| is_needed.then_some(flag)).collect();
+        let command = format!("chomp solve {}{flags}", shell_word(whole.to_string()));
+        let out_of_reach = |how: String| refusal(format!("not in the tables, and {how}; choose a smaller game"));
+        let beyond_machines = |positions: String| out_of_reach(format!("`{command}` would be refused: {positions}"));
+        match planner.jobs(std::slice::from_ref(&board), &request).map(|plan| plan.estimate_for(&board)) {
+            Err(hopeless) if matches!(hopeless.obstacle, Obstacle::Positions) => beyond_machines(hopeless.reason()),
+            Err(hopeless) => out_of_reach(format!("its table cannot be computed: {}", hopeless.reason())),
+            Ok(estimate) if estimate.seconds > MOST_SECONDS => {
+                beyond_machines(format!("{} positions are out of reach", count(estimate.positions)))
+            }
+            Ok(estimate) => {
+                let place = if planner.room.holds(&estimate) { "" } else { " on a larger machine" };
+                refusal(format!("not in the tables; run `{command}`{place} ({estimate})")).with_solve_command(command)
+            }
+        }
+    }
+}
+
+fn shell_word(text: String) -> String {
+    let is_plain = text.chars().all(|c| c.is_alphanumeric() || ":/._-".contains(c));
+    if is_plain { text } else { format!("'{}'", text.replace('\'', r"'\''")) }
 }

@@ -1,14 +1,14 @@
-//! What playing and teaching need: the engine's choice of move, and the reasons behind an answer.
+//! What teaching needs: the reasons behind an answer, and whether a whole game can be answered.
 
 use serde::Serialize;
 
-use super::Database;
+use super::{Database, Effort};
 use crate::{
     answer::{Answer, Detail},
     error::{Error, ErrorKind, Result},
-    position::{Board, Kind, MAX_LISTED_MOVES, Move, Outcome, Position, Tokens},
+    position::{Board, Kind, Move, Outcome, Position, Tokens},
     store::Scope,
-    theory::{FULL_EFFORT, Minimax, theorem},
+    theory::theorem,
 };
 
 const MOST_REPLIES: usize = 2000;
@@ -55,32 +55,7 @@ pub struct TokenRow {
     pub outcomes: Vec<Outcome>,
 }
 
-/// The moves until only a fatal one is left, if the winner hurries and the loser delays; `None` for a large game.
-pub fn depth(position: &Position) -> Option<u32> {
-    Minimax::of(position, FULL_EFFORT).map(|minimax| minimax.verdict.depth)
-}
-
-/// A move that takes as little as possible.
-fn nibble(position: &Position) -> Option<Move> {
-    match &position.kind {
-        Kind::Diagram(diagram) => {
-            let last_row = diagram.rows() - 1;
-            Some(Move::from_cell(&[last_row, diagram.row_length(last_row) - 1])).filter(|_| diagram.area() > 1)
-        }
-        Kind::Nim(_) | Kind::Tokens(_) => position.unsorted_moves().next(),
-        Kind::Solid(_) | Kind::Poset(_) => position.unsorted_moves().take(MAX_LISTED_MOVES as usize).last(),
-    }
-}
-
 impl Database {
-    /// The fastest win or longest defence in a small game; else any win, or a nibble. `None` if every move is fatal.
-    pub(crate) fn engine_move(&self, position: &Position) -> Result<Option<Move>> {
-        match Minimax::of(position, FULL_EFFORT) {
-            Some(minimax) => Ok(minimax.best_move().cloned()),
-            None => Ok(self.winning_moves(position)?.into_iter().next().or_else(|| nibble(position))),
-        }
-    }
-
     /// Makes sure that every position that can arise from this one has an answer.
     pub(crate) fn ensure_playable(&self, position: &Position) -> Result<()> {
         let Ok(board) = Board::around(position) else { return self.probe(position).map(drop) };
@@ -88,7 +63,7 @@ impl Database {
         let (tables, detail) = (self.current_tables()?, Detail::Outcome);
         let is_stored =
             tables.cover(&board, detail, Scope::EveryPosition) || tables.enclosing(&board, detail).is_some();
-        if has_formula || is_stored || self.analyse_by_search(position, detail)?.is_some() {
+        if has_formula || is_stored || self.search(position, detail, Effort::Solve)?.is_some() {
             return Ok(());
         }
         Err(self.not_in_tables(position, detail))
@@ -96,7 +71,7 @@ impl Database {
 
     pub(crate) fn explain(&self, position: &Position) -> Result<Explanation> {
         let answer = self.query(position, Detail::Outcome)?;
-        let chosen = if answer.outcome == Outcome::Win { self.engine_move(position)? } else { None };
+        let chosen = if answer.outcome == Outcome::Win { self.best_move(position)? } else { None };
         let lost = chosen.as_ref().map_or_else(|| Ok(position.clone()), |choice| position.play(choice))?;
         let (replies, obstacle) = match self.ensure_playable(&lost).and_then(|()| self.exchanges(&lost)) {
             Err(error) if error.kind() == ErrorKind::NotInTables => (None, Some(error)),

@@ -1,4 +1,6 @@
-//! Solving ever larger boards, and what was new in them.
+//! Solving ever larger boards, and what was added by it.
+
+use std::{cmp::Reverse, collections::BTreeSet};
 
 use super::Database;
 use crate::{
@@ -6,19 +8,24 @@ use crate::{
     error::Result,
     position::{Board, boards_inside},
     solve::{
-        SolveOptions,
-        grow::{Growth, Limit},
+        Estimate, SolveOptions,
+        grow::{Growth, GrowthRun, Limit},
     },
     store::stored_opening,
     sweep::{Control, Report, Solo},
+    theory::{bundled, theorem},
 };
 
 pub struct Grown {
-    /// The largest of the boards that were solved.
-    pub solved: Vec<Board>,
+    pub run: GrowthRun,
     /// Boards that had no stored answer before; those with most winning openings come first.
-    pub new: Vec<Opening>,
-    pub limit: Limit,
+    pub added: Vec<Added>,
+}
+
+pub struct Added {
+    pub opening: Opening,
+    /// Whether the bundled records lack it too.
+    pub is_new: bool,
 }
 
 impl Database {
@@ -30,25 +37,33 @@ impl Database {
         announce: &dyn Fn(&Board),
         report: Report,
     ) -> Result<Grown> {
-        let writer = self.writer(&Solo, options)?;
+        let (writer, detail) = (self.writer(&Solo, options)?, options.detail);
         let _lock = writer.lock()?;
         if options.repair {
             let control = Control::unlimited();
-            control.supervise(options.thread_count(), report, || writer.repair(&[], &control))?;
+            control.supervise(writer.request.threads, report, || writer.repair(&[], &control))?;
         }
         let before = self.reload()?;
-        let (solved, limit) = growth.run(&writer, announce, report)?;
+        let (run, mut added) = (growth.run(&writer, announce, report)?, Vec::new());
         self.reload()?;
-        let mut new = Vec::new();
-        let mut inside: Vec<Vec<u32>> = solved.iter().flat_map(|board| boards_inside(&board.sides())).collect();
-        inside.sort();
-        inside.dedup();
+        let inside: BTreeSet<Vec<u32>> = run.solved.iter().flat_map(|board| boards_inside(&board.sides())).collect();
         for sides in inside.into_iter().filter(|sides| sides[0] >= growth.min_side) {
-            if stored_opening(&before, &Board::with_sides(&sides), options.detail)?.is_none() {
-                new.push(self.opening(sides, options.detail)?);
+            let board = Board::with_sides(&sides);
+            if stored_opening(&before, &board, detail)?.is_none() {
+                let is_new = bundled::opening(&board, detail).is_none() && theorem::opening(&board).is_none();
+                added.push(Added { opening: self.opening(sides, detail)?, is_new });
             }
         }
-        new.sort_by_key(|opening| std::cmp::Reverse(opening.winning_moves.len().max(1)));
-        Ok(Grown { solved, new, limit })
+        added.sort_by_key(|added| Reverse(added.opening.winning_moves.len().max(1)));
+        Ok(Grown { run, added })
+    }
+
+    pub(crate) fn forecast_growth(
+        &self,
+        growth: &Growth,
+        options: &SolveOptions,
+    ) -> Result<(Vec<(Board, Estimate)>, Limit)> {
+        let writer = self.writer(&Solo, options)?;
+        growth.forecast(writer.layout.main.directory(), &writer.request)
     }
 }

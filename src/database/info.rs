@@ -1,5 +1,7 @@
 //! What a database covers.
 
+use std::sync::Arc;
+
 use serde::Serialize;
 
 use super::Database;
@@ -7,82 +9,118 @@ use crate::{
     answer::Detail,
     error::Result,
     position::joined,
-    solve::{SCRATCH, bytes_under},
-    store::{Shape, Tables},
-    table::{Content, FORMAT_VERSION, VolumeDirectory},
+    store::{Layout, Shape, Stored, TableKey, Tables, bytes_under},
+    table::FORMAT_VERSION,
 };
 
-#[derive(Serialize)]
+/// What a database holds. It serialises to the JSON of `chomp info`.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct Info {
+    /// Where it is.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub directory: Option<String>,
+    /// The version of the file format that this release writes.
     pub format_version: u32,
+    /// The files of its finished tables.
     pub files: usize,
-    /// Unfinished work included.
+    /// Its size, unfinished work included.
     pub bytes: u64,
     /// The largest boards; everything inside them is covered.
-    pub boards: Vec<Covered>,
+    pub boards: Vec<CoveredBoard>,
     /// Volumes that an interrupted or running solve has begun.
     pub unfinished: Vec<String>,
+    /// Every table.
+    pub tables: Vec<TableInfo>,
 }
 
-#[derive(Serialize)]
-pub struct Covered {
+/// A board that the tables cover.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct CoveredBoard {
+    /// Such as `8x10`, or `poset:FILE` with the name that the file had.
     pub name: String,
-    /// Empty for a poset file.
+    /// Its ascending sides; empty for a poset file.
     pub board: Vec<u32>,
+    /// Whether Grundy values are stored.
     pub grundy: bool,
+    /// Whether only openings and counts are stored.
     pub openings_only: bool,
 }
 
+/// One table.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct TableInfo {
+    /// What the names of its files begin with.
+    pub name: String,
+    /// Its positions, in words.
+    pub holds: String,
+    /// The size of its files.
+    pub bytes: u64,
+}
+
 impl Database {
-    pub(crate) fn info(&self) -> Result<Info> {
+    /// What is stored.
+    pub fn info(&self) -> Result<Info> {
         let tables = self.reload()?;
-        tables.catalog().check_formats(false)?;
-        let mut unfinished = Vec::new();
-        for directory in
-            self.directory().into_iter().flat_map(|directory| [directory.to_owned(), directory.join(SCRATCH)])
-        {
-            unfinished
-                .extend(VolumeDirectory::new(directory).unfinished()?.into_iter().map(|(name, _)| name.to_string()));
-        }
-        let kinds = [false, true]
-            .into_iter()
-            .flat_map(|openings_only| [Detail::Outcome, Detail::Grundy].map(|detail| (detail, openings_only)));
+        let catalog = tables.catalog();
+        catalog.check_formats(false)?;
+        let unfinished = self.directory().map_or(Ok(Vec::new()), |directory| Layout::new(directory).unfinished())?;
+        let table = |stored: &Arc<Stored>| {
+            let name = stored.key.to_string();
+            let bytes = catalog
+                .volumes()
+                .filter(|volume| volume.name().table == name)
+                .map(|volume| volume.bytes(catalog.files()))
+                .sum();
+            TableInfo { holds: title(stored), name, bytes }
+        };
+        let kinds =
+            [false, true].into_iter().flat_map(|brief| [Detail::Outcome, Detail::Grundy].map(|detail| (detail, brief)));
         Ok(Info {
             directory: self.directory().map(|directory| directory.display().to_string()),
             format_version: FORMAT_VERSION,
-            files: tables.catalog().files().len(),
+            files: catalog.files().len(),
             bytes: self.directory().map_or(0, bytes_under),
-            boards: kinds
-                .flat_map(|(detail, openings_only)| covered(&tables, detail.content(), openings_only))
-                .collect(),
-            unfinished,
+            boards: kinds.flat_map(|(detail, openings_only)| covered(&tables, detail, openings_only)).collect(),
+            unfinished: unfinished.iter().map(|begun| begun.name.to_string()).collect(),
+            tables: tables.iter().map(table).collect(),
         })
     }
 }
 
-fn covered(tables: &Tables, content: Content, openings_only: bool) -> Vec<Covered> {
-    let (mut boards, mut posets, mut next_family) = (Vec::<Vec<u32>>::new(), Vec::new(), (1, u32::MAX));
-    for stored in
-        tables.iter().filter(|stored| stored.key.content == content && stored.key.openings_only == openings_only)
-    {
-        match stored.key.shape {
-            // A summary is not kept where a full table has it already, so its families may start late.
-            Shape::Family(row_count) if row_count == next_family.0 || openings_only => {
-                let length = stored.length.min(next_family.1);
-                let reaches_square = content == Content::Losses && length == row_count + 1;
-                boards.push(vec![if reaches_square { length } else { row_count.min(length) }, length]);
-                next_family = (row_count + 1, length);
-            }
-            Shape::Family(_) => {}
-            Shape::Box(ref sides) => boards.push(sides.to_vec()),
-            Shape::Poset(fingerprint) => posets.push((format!("poset {fingerprint:016x}"), Vec::new())),
+fn title(stored: &Stored) -> String {
+    match &stored.key.shape {
+        &Shape::Family(rows) => {
+            format!("{rows} {} of up to {} cells", if rows == 1 { "row" } else { "rows" }, stored.length)
         }
+        Shape::Box(sides) => joined(sides, "x"),
+        Shape::Poset(fingerprint) => stored
+            .summary()
+            .ok()
+            .and_then(|summary| summary.title.clone())
+            .unwrap_or_else(|| format!("poset {fingerprint:016x}")),
     }
-    boards.dedup();
-    let is_inside = |a: &Vec<u32>, b: &Vec<u32>| a != b && a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a <= b);
-    let largest = boards.iter().filter(|board| !boards.iter().any(|other| is_inside(board, other)));
-    let named = largest.map(|board| (joined(board, "x"), board.clone())).chain(posets);
-    named.map(|(name, board)| Covered { name, board, grundy: content == Content::Values, openings_only }).collect()
+}
+
+fn covered(tables: &Tables, detail: Detail, openings_only: bool) -> Vec<CoveredBoard> {
+    let is_own = |key: &TableKey| (Detail::of(key.content), key.openings_only) == (detail, openings_only);
+    let tells = |key: &TableKey| Detail::of(key.content).tells(detail) && (openings_only || !key.openings_only);
+    // A summary is not kept where another table has it already, so any table may supply a family.
+    let (reach, reach_of_others) =
+        (tables.flat_reach(detail, tells), tables.flat_reach(detail, |key| tells(key) && !is_own(key)));
+    let is_added = |&(rows, length): &(usize, u32)| reach_of_others.get(rows).is_none_or(|&others| others < length);
+    let reach = if openings_only {
+        reach.into_iter().enumerate().filter(is_added).collect()
+    } else {
+        tables.flat_reach(detail, is_own).into_iter().enumerate().collect::<Vec<_>>()
+    };
+    let flat =
+        reach.into_iter().map(|(row, length)| vec![row as u32 + 1, length]).map(|sides| (joined(&sides, "x"), sides));
+    let others = tables.iter().filter(|stored| is_own(&stored.key) && !stored.is_family());
+    let boards: Vec<_> = flat.chain(others.map(|stored| (title(stored), stored.key.shape.sides().to_vec()))).collect();
+    let is_inside = |a: &[u32], b: &[u32]| a != b && a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a <= b);
+    let largest = boards.iter().filter(|(_, board)| !boards.iter().any(|(_, other)| is_inside(board, other))).cloned();
+    largest.map(|(name, board)| CoveredBoard { name, board, grundy: detail.has_values(), openings_only }).collect()
 }

@@ -1,17 +1,18 @@
 //! The library's face: open, solve, probe. It picks a table, a theorem, a bundled result or a search.
 
 mod advice;
+#[cfg(feature = "cli")]
 pub(crate) mod explain;
-mod export;
-mod growing;
-pub(crate) mod info;
-mod openings;
+#[cfg(feature = "cli")]
+pub(crate) mod growing;
+mod info;
+mod listing;
+mod play;
 mod query;
 mod search;
 mod solving;
-mod stats;
 mod sum;
-mod verification;
+mod upkeep;
 
 use std::{
     path::{Path, PathBuf},
@@ -19,9 +20,20 @@ use std::{
     time::{Duration, SystemTime},
 };
 
-use self::search::Search;
-pub use self::{export::Export, openings::Openings, stats::Stats};
-use crate::{bits::Backend, error::Result, kernel::Tuning, store::Tables, table::Catalog};
+pub(crate) use self::search::Effort;
+use self::search::SearchMemory;
+pub use self::{
+    info::{CoveredBoard, Info, TableInfo},
+    listing::{CellCounts, Export, ExportOptions, Openings, Sample, SampleOptions, Stats, StatsByLength},
+    sum::{Sum, SumMove},
+};
+use crate::{
+    bits::Backend,
+    error::{Result, refuse},
+    kernel::Tuning,
+    store::Tables,
+    table::{Access, Cache},
+};
 
 /// A directory of tables, and the fallbacks for positions that they do not cover.
 ///
@@ -30,8 +42,10 @@ use crate::{bits::Backend, error::Result, kernel::Tuning, store::Tables, table::
 pub struct Database {
     directory: Option<PathBuf>,
     pub(crate) tuning: Tuning,
+    /// Overrides the size of the block cache.
+    pub(crate) cache_bytes: Option<usize>,
     snapshot: RwLock<Snapshot>,
-    search: Search,
+    memory: SearchMemory,
 }
 
 #[derive(Default)]
@@ -55,22 +69,34 @@ impl Snapshot {
 }
 
 impl Database {
-    /// Opens a database directory. It need not exist yet: only [`Database::solve`] creates or changes it.
+    /// Opens a database directory. It need not exist yet: only [`Database::solve`] and [`Database::prune`] change it.
     ///
-    /// Opening reads no table through; each block is checked when it is first used.
+    /// Opening reads no table through; each block is checked as it is read.
     pub fn open(directory: impl AsRef<Path>) -> Result<Database> {
-        let database = Database { directory: Some(directory.as_ref().to_owned()), ..Database::without_tables()? };
+        let database = Database::unread(directory.as_ref())?;
         database.reload()?.catalog().check_formats(true)?;
         Ok(database)
+    }
+
+    /// Does not look at the directory yet.
+    pub(crate) fn unread(directory: &Path) -> Result<Database> {
+        Ok(Database { directory: Some(directory.to_owned()), ..Database::without_tables()? })
     }
 
     /// A database with no directory, which answers from theorems, bundled results and searches alone.
     pub fn without_tables() -> Result<Database> {
         let tuning = Tuning::standard(Backend::chosen()?);
-        Ok(Database { directory: None, tuning, snapshot: RwLock::default(), search: Search::default() })
+        Ok(Database {
+            directory: None,
+            tuning,
+            cache_bytes: None,
+            snapshot: RwLock::default(),
+            memory: SearchMemory::default(),
+        })
     }
 
-    pub(crate) fn directory(&self) -> Option<&Path> {
+    /// The directory that it was opened on.
+    pub fn directory(&self) -> Option<&Path> {
         self.directory.as_deref()
     }
 
@@ -88,12 +114,18 @@ impl Database {
         if is_current { Ok(self.tables()) } else { self.reload() }
     }
 
-    fn reload(&self) -> Result<Arc<Tables>> {
+    fn read_anew(&self) -> Result<Snapshot> {
         let read = Some((self.modified(), SystemTime::now()));
-        let catalog = Catalog::scan(self.directory().as_slice())?;
+        let tables = Tables::on_disk(self.directory().as_slice(), Access::Copied(Cache::new(self.cache_bytes)))?;
+        Ok(Snapshot { tables: Arc::new(tables), read })
+    }
+
+    fn reload(&self) -> Result<Arc<Tables>> {
+        let Snapshot { tables, read } = self.read_anew()?;
         let mut snapshot = self.snapshot.write().unwrap_or_else(PoisonError::into_inner);
-        if snapshot.tables.catalog().files() != catalog.files() || !catalog.strays().is_empty() {
-            snapshot.tables = Arc::new(Tables::on_disk(catalog));
+        let (known, catalog) = (&snapshot.tables, tables.catalog());
+        if known.catalog().files() != catalog.files() || !catalog.strays().is_empty() || known.is_worn_out() {
+            snapshot.tables = tables;
         }
         snapshot.read = read;
         Ok(snapshot.tables.clone())
@@ -102,13 +134,31 @@ impl Database {
     /// Asks the tables, and asks again if they had no answer and have changed since.
     #[inline]
     fn ask_tables<T>(&self, ask: impl Fn(&Tables) -> Result<Option<T>>) -> Result<Option<T>> {
-        let known = self.tables();
-        let first = ask(&known);
-        if matches!(first, Ok(Some(_))) {
-            return first;
+        let known = Some(self.tables()).filter(|known| !known.is_worn_out()).map_or_else(|| self.reload(), Ok)?;
+        let answer = match ask(&known) {
+            Ok(None) => Some(self.current_tables()?)
+                .filter(|current| !Arc::ptr_eq(&known, current))
+                .map_or(Ok(None), |current| ask(&current)),
+            other => other,
+        };
+        answer.or_else(|_| {
+            // A file may have been rewritten in place since its index was read. If that does not explain the failure,
+            // the cache is kept, since it still serves other questions.
+            let fresh = self.read_anew()?;
+            let answer = ask(&fresh.tables)?;
+            *self.snapshot.write().unwrap_or_else(PoisonError::into_inner) = fresh;
+            Ok(answer)
+        })
+    }
+
+    /// For work on the files themselves, where a mistyped path must not pass for an empty database.
+    fn existing_directory(&self) -> Result<Option<&Path>> {
+        match self.directory() {
+            Some(directory) if !directory.exists() => {
+                refuse!("there is no database at {}; check the path", directory.display())
+            }
+            other => Ok(other),
         }
-        let current = self.current_tables()?;
-        if Arc::ptr_eq(&known, &current) { first } else { ask(&current) }
     }
 }
 

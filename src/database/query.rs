@@ -1,28 +1,54 @@
 //! Answers one position from the first source that can: a table, a theorem, a bundled result or a search.
 
-use super::Database;
+use super::{Database, Effort};
 use crate::{
-    answer::{Analysis, Answer, Detail, Source, on_flat, on_full},
-    error::{Error, ErrorKind, Result, refuse},
-    position::{Board, Diagram, Kind, Move, Outcome, Position},
-    store::{Scope, analyse_stored, grid_reader},
-    theory::{FULL_EFFORT, Minimax, bundled, theorem},
+    answer::{Analysis, Answer, Detail, Evaluation, Source, on_flat, on_full},
+    error::{Result, refuse},
+    position::{Board, Kind, Move, Outcome, Position, excerpt, joined},
+    store::{Tables, analyse_stored, probe_stored, value_elsewhere},
+    theory::{Minimax, Period, Tails, bundled, theorem},
 };
 
 /// A token game this small is answered by induction, though a theorem could.
 const SMALL_GAME_EFFORT: usize = 50_000;
 /// A bundled board with no more positions than this is searched too, for the values of its moves.
-const SMALL_BOARD_POSITIONS: u128 = 10_000_000;
+const SMALL_BOARD_POSITIONS: f64 = 1e7;
 
 impl Database {
-    /// Who wins. On a stored 2D board this is one table lookup.
+    /// Who wins. On a stored position this is one table lookup.
     pub fn probe(&self, position: &Position) -> Result<Outcome> {
-        if let Kind::Diagram(diagram) = &position.kind
-            && let Some(is_loss) = self.ask_tables(|tables| grid_reader::is_loss(tables, diagram))?
-        {
-            return Ok(Outcome::loss_if(is_loss));
+        match self.ask_tables(|tables| probe_stored(tables, position, Detail::Outcome))? {
+            Some((is_loss, _)) => Ok(Outcome::loss_if(is_loss)),
+            None => Ok(self.query(position, Detail::Outcome)?.outcome),
         }
-        Ok(self.query(position, Detail::Outcome)?.outcome)
+    }
+
+    /// What [`Database::query`] says of the position itself, without its moves. On a stored position this is one
+    /// table lookup.
+    pub fn evaluate(&self, position: &Position, detail: Detail) -> Result<Evaluation> {
+        self.evaluate_with(position, detail, Effort::Solve)?.ok_or_else(|| self.not_in_tables(position, detail))
+    }
+
+    /// `None` if that effort does not answer it.
+    pub(crate) fn evaluate_with(
+        &self,
+        position: &Position,
+        detail: Detail,
+        effort: Effort,
+    ) -> Result<Option<Evaluation>> {
+        let probe = |tables: &Tables| {
+            let Some((is_loss, grundy)) = probe_stored(tables, position, detail)? else { return Ok(None) };
+            Ok(Some((
+                is_loss,
+                grundy.map_or_else(|| value_elsewhere(tables, position), |value| Ok(Some(value.into())))?,
+            )))
+        };
+        Ok(match self.ask_tables(probe)? {
+            Some((is_loss, grundy)) => {
+                Some(Evaluation { outcome: Outcome::loss_if(is_loss), grundy, source: Source::Table })
+            }
+            None => self.first_answer(position, detail, effort)?.map(|answer| answer.evaluation()),
+        })
     }
 
     /// Every winning move, sorted; none if the position is a loss.
@@ -30,47 +56,74 @@ impl Database {
         Ok(self.query(position, Detail::Outcome)?.winning_moves)
     }
 
-    /// The Grundy value, with the poison alone as 0. On a stored 2D board this is one table lookup.
+    /// The Grundy value, with the poison alone as 0. On a stored position this is one table lookup.
     pub fn grundy(&self, position: &Position) -> Result<u64> {
-        if let Kind::Diagram(diagram) = &position.kind
-            && let Some(value) = self.ask_tables(|tables| grid_reader::value(tables, diagram))?
-        {
-            return Ok(value.into());
-        }
-        self.first_answer(position, Detail::Grundy)?.grundy.ok_or_else(|| self.not_in_tables(position, Detail::Grundy))
+        self.evaluate(position, Detail::Grundy)?.grundy.ok_or_else(|| self.not_in_tables(position, Detail::Grundy))
     }
 
     /// The outcome, every winning move and, if asked, Grundy values.
     ///
-    /// Fails with [`ErrorKind::NotInTables`] if nothing stored or bundled covers the position, no theorem does, and
-    /// solving it in memory would take more than about two seconds.
+    /// Fails with [`ErrorKind::NotInTables`](crate::ErrorKind::NotInTables) if nothing stored or bundled covers the
+    /// position, no theorem does, and solving it in memory would take more than about two seconds.
     pub fn query(&self, position: &Position, detail: Detail) -> Result<Answer> {
-        let answer = self.first_answer(position, detail)?;
-        let fuller = if lacks_cheap_move_values(&answer) { self.analyse_by_search(position, detail)? } else { None };
-        Ok(match fuller {
-            Some(analysis) => analysis.into_answer(position, detail, answer.source),
-            None => answer,
-        })
+        self.query_with(position, detail, Effort::Solve)?.ok_or_else(|| self.not_in_tables(position, detail))
     }
 
-    /// The answer of [`Database::query`], unless that needs a search.
-    #[cfg(feature = "server")]
-    pub(crate) fn query_without_search(&self, position: &Position, detail: Detail) -> Result<Option<Answer>> {
-        Ok(self.look_up(position, detail)?.filter(|answer| !lacks_cheap_move_values(answer)))
-    }
-
-    pub(super) fn first_answer(&self, position: &Position, detail: Detail) -> Result<Answer> {
-        if let Some(answer) = self.look_up(position, detail)? {
-            return Ok(answer);
+    /// The answer of [`Database::query`], unless it takes more effort than this.
+    pub(crate) fn query_with(&self, position: &Position, detail: Detail, effort: Effort) -> Result<Option<Answer>> {
+        let Some(answer) = self.first_answer(position, detail, effort)? else { return Ok(None) };
+        if !detail.has_values()
+            || answer.move_values.is_some()
+            || !matches!(answer.source, Source::Table | Source::Bundled)
+        {
+            return Ok(Some(answer));
         }
-        let analysis = self.analyse_by_search(position, detail)?.ok_or_else(|| self.not_in_tables(position, detail))?;
-        Ok(analysis.into_answer(position, detail, Source::Search))
+        // A record of openings has no values for single moves, and must not hide a source that has them.
+        let board = Board::around(position)?;
+        let is_large = bundled::opening(&board, detail).is_some() && board.least_positions() > SMALL_BOARD_POSITIONS;
+        let fuller = match on_flat(position, |diagram| Ok(theorem::diagram(diagram, detail)))? {
+            None if !is_large => match (self.search(position, detail, effort)?, effort) {
+                (None, Effort::Recall) => return Ok(None),
+                (found, _) => found.map(|(analysis, _)| analysis),
+            },
+            by_theorem => by_theorem,
+        };
+        Ok(Some(fuller.map_or(answer.clone(), |analysis| analysis.into_answer(position, detail, answer.source))))
+    }
+
+    pub(super) fn first_answer(&self, position: &Position, detail: Detail, effort: Effort) -> Result<Option<Answer>> {
+        if let Some(answer) = self.look_up(position, detail)? {
+            return Ok(Some(answer));
+        }
+        Ok(self
+            .search(position, detail, effort)?
+            .map(|(analysis, source)| analysis.into_answer(position, detail, source)))
+    }
+
+    pub(super) fn search(
+        &self,
+        position: &Position,
+        detail: Detail,
+        effort: Effort,
+    ) -> Result<Option<(Analysis, Source)>> {
+        self.memory.attempt(detail, effort, &self.tuning).analyse(position)
+    }
+
+    /// The losses over these lower rows, for first and second rows of any length. The rows are those from the third
+    /// on. A period is proved by a repeated state, which for one row of 10,000 takes some seconds.
+    pub fn period(&self, tail: &[u32]) -> Result<Period> {
+        solve_tails(tail).map(|(tails, tail)| tails.period(&tail))
+    }
+
+    /// Like [`Database::period`] for every tail inside this one, in lexicographic order, at no greater cost.
+    pub fn periods(&self, tail: &[u32]) -> Result<Vec<Period>> {
+        solve_tails(tail).map(|(tails, _)| tails.periods())
     }
 
     fn look_up(&self, position: &Position, detail: Detail) -> Result<Option<Answer>> {
         let answer = |source| move |analysis: Analysis| analysis.into_answer(position, detail, source);
         let by_theorem = match &position.kind {
-            Kind::Tokens(tokens) if detail == Detail::Grundy && tokens.passes != [0, 0] => {
+            Kind::Tokens(tokens) if detail.has_values() && tokens.passes != [0, 0] => {
                 refuse!("{position} has no Grundy value, since each player has passes of their own; ask without it")
             }
             Kind::Tokens(tokens) => theorem::tokens(tokens),
@@ -88,43 +141,24 @@ impl Database {
         Ok(match Minimax::of(position, SMALL_GAME_EFFORT) {
             Some(minimax) => Some(answer(Source::Search)(minimax.into_analysis(detail))),
             None => by_theorem
-                .filter(|known| detail == Detail::Outcome || known.grundy.is_some())
+                .filter(|known| Detail::Outcome.tells(detail) || known.grundy.is_some())
                 .map(answer(Source::Theorem)),
         })
     }
-
-    pub(super) fn analyse_by_search(&self, position: &Position, detail: Detail) -> Result<Option<Analysis>> {
-        if matches!(position.kind, Kind::Nim(_) | Kind::Tokens(_)) {
-            return Ok(Minimax::of(position, FULL_EFFORT).map(|minimax| minimax.into_analysis(detail)));
-        }
-        let search = |position: &Position| self.search.analyse(position, detail, &self.tuning);
-        let shortened = |diagram: &Diagram| match detail {
-            Detail::Outcome => diagram.with_first_row_capped().mirror().with_first_row_capped().mirror(),
-            Detail::Grundy => diagram.clone(),
-        };
-        match position.flattened() {
-            Some(_) => on_flat(position, |diagram| search(&Kind::Diagram(shortened(diagram)).into())),
-            None => search(position),
-        }
-    }
-
-    pub(super) fn not_in_tables(&self, position: &Position, detail: Detail) -> Error {
-        match Board::around(position) {
-            Ok(board) => self.advise_solving(&board, position, detail, Scope::EveryPosition),
-            Err(_) => {
-                let remedy = if detail == Detail::Grundy { "ask without Grundy values, or " } else { "" };
-                Error::new(
-                    ErrorKind::NotInTables,
-                    format!("{position} is too large to answer in full; {remedy}choose a smaller game"),
-                )
-            }
-        }
-    }
 }
 
-fn lacks_cheap_move_values(answer: &Answer) -> bool {
-    let positions = || Board::around(&answer.position).ok()?.exact_positions();
-    answer.source == Source::Bundled
-        && answer.detail == Detail::Grundy
-        && positions().is_some_and(|positions| positions <= SMALL_BOARD_POSITIONS)
+/// Also returns the tail without its zeros.
+fn solve_tails(tail: &[u32]) -> Result<(Tails, Vec<u32>)> {
+    const MOST_EFFORT: f64 = 1e10;
+    if tail.iter().any(|&length| length > 0) {
+        Position::from_rows(tail.iter().copied())?;
+    }
+    let tail: Vec<u32> = tail.iter().copied().filter(|&length| length > 0).collect();
+    if Tails::effort(&tail) > MOST_EFFORT {
+        refuse!(
+            "too many tails lie inside {}; choose fewer or shorter rows, such as one of up to 30000",
+            excerpt(&joined(&tail, ","))
+        );
+    }
+    Ok((Tails::solve(&tail, &|| Ok(()))?, tail))
 }

@@ -1,13 +1,12 @@
 //! Adding to a database.
 
-use std::{ops::ControlFlow, path::Path};
+use std::ops::ControlFlow;
 
 use super::Database;
 use crate::{
-    error::{Error, Result, refuse},
+    error::{Result, refuse},
     position::{Board, Position},
-    ranking::positions_inside,
-    solve::{Estimate, Plan, Room, SolveOptions, Writer},
+    solve::{Estimate, Forecast, Planner, SolveOptions, Writer},
     sweep::{Control, Progress, Report, Solo, Team},
 };
 
@@ -26,31 +25,21 @@ impl Database {
         self.solve_together(&Solo, &[Board::around(board)?], options, &mut progress).map(drop)
     }
 
-    /// What [`Database::solve`] would take, given what is stored.
+    /// What [`Database::solve`] would take, given what is stored and what an interrupted run has left.
     pub fn estimate(&self, board: &Position, options: &SolveOptions) -> Result<Estimate> {
-        Ok(self.dry_run(&Board::around(board)?, options)?.0)
+        Ok(self.forecast(board, options)?.estimate)
     }
 
     pub(super) fn writer<'a>(&'a self, team: &'a dyn Team, options: &SolveOptions) -> Result<Writer<'a>> {
         let Some(directory) = self.directory() else {
             refuse!("this database has no directory to store tables in; open one with a path")
         };
-        Ok(Writer::new(directory, team, options, &self.tuning))
+        Writer::new(directory, team, options, &self.tuning)
     }
 
-    /// The estimate, and the refusal that the job would meet.
-    pub(crate) fn dry_run(&self, board: &Board, options: &SolveOptions) -> Result<(Estimate, Option<Error>)> {
-        let (request, tables) = (options.request(&self.tuning), self.current_tables()?);
-        let room = Room::at(self.directory().unwrap_or(Path::new(".")));
-        let (estimate, fits) = match Plan::new(std::slice::from_ref(board), &request, &tables, &[]) {
-            Ok(plan) => {
-                let exact = positions_inside(board)?;
-                let (positions, exact_positions) = (exact as f64, Some(exact));
-                (Estimate { positions, exact_positions, ..plan.estimate() }, room.holds(&plan.estimate()))
-            }
-            Err(hopeless) => (hopeless.estimate, false),
-        };
-        Ok((estimate, (!fits).then(|| room.refuse(board, &estimate, &request, &tables))))
+    pub(crate) fn forecast(&self, board: &Position, options: &SolveOptions) -> Result<Forecast> {
+        let request = options.request(&self.tuning);
+        Ok(Planner::new(self.directory(), &request)?.forecast(&Board::around(board)?, &request))
     }
 
     /// Every member of the team calls this with the same arguments. It returns the last progress.
@@ -62,10 +51,18 @@ impl Database {
         report: Report,
     ) -> Result<Progress> {
         let (writer, control) = (self.writer(team, options)?, Control::unlimited());
-        let solved = control.supervise(options.thread_count(), report, || {
+        let solved = control.supervise(writer.request.threads, report, || {
             // A refusal comes before anything is created, and needs no lock.
-            let is_new = || !writer.main.directory().exists();
-            team.lead(|| if is_new() { writer.plan(boards, &writer.request).map(drop) } else { Ok(()) })?;
+            let is_new = || !writer.layout.main.directory().exists();
+            team.lead(|| {
+                if boards.is_empty() {
+                    self.existing_directory().map(drop)
+                } else if is_new() {
+                    writer.plan(boards, &writer.request).map(drop)
+                } else {
+                    Ok(())
+                }
+            })?;
             let _lock = writer.lock()?;
             if options.repair {
                 writer.repair(boards, &control)?;

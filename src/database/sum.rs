@@ -1,8 +1,8 @@
-//! Several positions played as one game: a move is made in any one of them, and no poison may be taken.
+//! Several positions played as one game.
 
 use serde::Serialize;
 
-use super::Database;
+use super::{Database, Effort};
 use crate::{
     answer::{Detail, Source},
     error::Result,
@@ -10,11 +10,17 @@ use crate::{
     theory::theorem,
 };
 
-#[derive(Serialize)]
-pub struct SumAnswer {
+/// The answer about a sum of positions. It serialises to the JSON of `chomp query --sum`.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Sum {
+    /// The positions that were asked about.
     pub positions: Vec<Position>,
+    /// Who wins the sum.
     pub outcome: Outcome,
+    /// Every winning move, sorted.
     pub winning_moves: Vec<SumMove>,
+    /// The Grundy value of the sum.
     pub grundy: u64,
     /// The Grundy value of each position.
     pub values: Vec<u64>,
@@ -22,17 +28,23 @@ pub struct SumAnswer {
     pub source: Source,
 }
 
-#[derive(Serialize)]
+/// A move in one position of a sum.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[non_exhaustive]
 pub struct SumMove {
     /// Which position, counted from 1.
     pub component: usize,
+    /// The move in it.
     pub r#move: Move,
 }
 
 impl Database {
+    /// Plays the positions as one game: a move is made in any one of them, no poison may be taken, and the player
+    /// left without a move loses.
+    ///
     /// By Sprague and Grundy, the sum's value is the xor of its parts', and a move wins if it makes that 0. Such a
     /// move may raise a part's value.
-    pub(crate) fn sum(&self, positions: &[Position]) -> Result<SumAnswer> {
+    pub fn sum(&self, positions: &[Position]) -> Result<Sum> {
         let answers =
             positions.iter().map(|position| self.query(position, Detail::Grundy)).collect::<Result<Vec<_>>>()?;
         let values: Vec<u64> = answers.iter().filter_map(|answer| answer.grundy).collect();
@@ -49,15 +61,16 @@ impl Database {
                 Some(moves) => moves,
                 None => {
                     source = Source::Search;
-                    let searched =
-                        self.analyse_by_search(position, Detail::Grundy)?.and_then(|analysis| analysis.move_values);
+                    let searched = self
+                        .search(position, Detail::Grundy, Effort::Solve)?
+                        .and_then(|(analysis, _)| analysis.move_values);
                     searched.map(leading_there).ok_or_else(|| self.not_in_tables(position, Detail::Grundy))?
                 }
             };
             moves.sort();
             winning_moves.extend(moves.into_iter().map(|choice| SumMove { component: index + 1, r#move: choice }));
         }
-        Ok(SumAnswer {
+        Ok(Sum {
             positions: positions.to_vec(),
             outcome: Outcome::loss_if(grundy == 0),
             winning_moves,

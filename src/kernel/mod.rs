@@ -1,5 +1,7 @@
 //! Kernels solve one tile from finished ones. They do no I/O and start no threads.
 
+pub mod cost;
+mod fitted;
 pub mod grid;
 pub mod poset;
 pub mod strip;
@@ -29,6 +31,9 @@ pub struct Output {
     pub summary: Summary,
 }
 
+/// Fails once the work should stop. A kernel asks within any tile that may take long.
+pub type GoOn<'a> = &'a dyn Fn() -> Result<()>;
+
 /// The rules for computing one volume of one table.
 pub trait Kernel: Sync {
     /// The same list on every machine and thread count.
@@ -40,13 +45,23 @@ pub trait Kernel: Sync {
     /// The scratch memory of one thread.
     fn worker(&self) -> Box<dyn Worker + '_>;
 
+    /// Whether `tile` may need `earlier`, which is in an earlier layer, to be finished first.
+    fn may_need(&self, _tile: &Tile, _earlier: &Tile) -> bool {
+        true
+    }
+
+    /// The finished tables that it reads besides its own.
+    fn other_tables(&self) -> &[&Table] {
+        &[]
+    }
+
     /// Whether tiles pass state to later ones in memory, so that one process must solve them all.
     fn is_stateful(&self) -> bool {
         false
     }
 
     /// Rebuilds that state before the first tile, and clears `done` for the tiles that must run again to complete it.
-    fn restore(&self, _table: &Table, _tiles: &[Tile], _done: &mut [bool]) -> Result<()> {
+    fn restore(&self, _table: &Table, _tiles: &[Tile], _done: &mut [bool], _go_on: GoOn) -> Result<()> {
         Ok(())
     }
 
@@ -55,8 +70,8 @@ pub trait Kernel: Sync {
 }
 
 pub trait Worker: Send {
-    /// `table` holds every earlier layer.
-    fn solve(&mut self, tile: &Tile, table: &Table, output: &mut Output) -> Result<()>;
+    /// `table` holds every tile that this one needs.
+    fn solve(&mut self, tile: &Tile, table: &Table, output: &mut Output, go_on: GoOn) -> Result<()>;
 }
 
 /// Sizes that trade cache against overhead. No answer depends on them.
@@ -72,6 +87,8 @@ pub struct Tuning {
     pub poset_leaf: u64,
     /// Least lines of fibres in a tile of the strip kernel.
     pub strip_tile: u64,
+    /// Least fibres in a tile of the strip kernel for values.
+    pub strip_value_tile: u64,
     /// Overrides the choice between the grid and the strip kernel, where both can do the job.
     pub use_strip: Option<bool>,
 }
@@ -87,6 +104,7 @@ impl Tuning {
             poset_value_tile: 1 << 16,
             poset_leaf: 256,
             strip_tile: 1 << 17,
+            strip_value_tile: 1 << 15,
             use_strip: None,
         }
     }
@@ -102,6 +120,7 @@ impl Tuning {
             poset_value_tile: 200,
             poset_leaf: 12,
             strip_tile: 40,
+            strip_value_tile: 64,
             use_strip: None,
         }
     }

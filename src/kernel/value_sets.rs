@@ -97,10 +97,11 @@ impl Window {
     fn pull_width<S: Simd, const WIDTH: usize>(self, simd: S, runs: &[Run], len: usize, sets: &mut [Set]) {
         let sources: smallvec::SmallVec<[&[u8]; 64]> =
             runs.iter().filter(|run| run.width == WIDTH).map(|run| &run.bytes[..]).collect();
-        if sources.is_empty()
-            || WIDTH == 1 && (self.0 > 255 || self.0 == 0 && simd.add_bytes_to_sets(&sources, len, sets))
-        {
+        if sources.is_empty() || WIDTH == 1 && self.0 > 255 {
             return;
+        }
+        if WIDTH == 1 && self.0 == 0 {
+            return simd.add_bytes_to_sets(&sources, len, sets);
         }
         // As many vectors at once as leave their four planes of 32 values in registers.
         let vectors = S::LANES / 4;
@@ -118,7 +119,7 @@ impl Window {
                         _ => simd.load_bytes(bytes),
                     };
                     for (plane, floor) in planes.iter_mut().zip(floors) {
-                        *plane = simd.or(*plane, simd.shl(simd.splat(1), simd.sub(values, simd.splat(floor))));
+                        *plane = simd.or(*plane, simd.single_bits(simd.sub(values, simd.splat(floor))));
                     }
                 }
             }

@@ -49,7 +49,7 @@ pub fn grundy_svg(openings: &[Opening], sides: [u32; 2]) -> String {
     for (row, column, _, opening) in placed(openings, sides) {
         let value = opening.grundy.unwrap_or(0);
         let heat = value as f64 / most.max(1) as f64;
-        svg.rectangle(grid.square(row, column), &colour(heat), format_args!("{row}x{column}: {value}"));
+        svg.rectangle(grid.square(row, column), &heat_colour(heat), format_args!("{row}x{column}: {value}"));
         svg.label(grid.centre(row, column), 12.0, if heat > 0.55 { PAPER } else { INK }, value);
     }
     grid.finish(
@@ -62,7 +62,7 @@ pub fn grundy_svg(openings: &[Opening], sides: [u32; 2]) -> String {
 }
 
 /// From cream through caramel to dark chocolate.
-fn colour(heat: f64) -> String {
+pub fn heat_colour(heat: f64) -> String {
     const STOPS: [[f64; 3]; 3] = [[255.0, 243.0, 214.0], [226.0, 135.0, 54.0], [64.0, 20.0, 24.0]];
     let (from, share) = if heat < 0.5 { (0, 2.0 * heat) } else { (1, 2.0 * heat - 1.0) };
     let [red, green, blue] =

@@ -1,15 +1,18 @@
 //! Pictures of positions and of results. They draw what they are given, and solve nothing.
 
+#[cfg(feature = "cli")]
 pub mod charts;
 mod hasse;
 mod position;
+#[cfg(feature = "cli")]
+pub mod scatter;
 mod svg;
 #[cfg(feature = "cli")]
 pub mod text;
 
 pub use position::position_svg;
 
-use crate::position::{Kind, Labels, Position};
+use crate::position::{Kind, Position};
 
 /// The most cells along a side that a picture shows.
 const MAX_SIDE: u32 = 200;
@@ -28,13 +31,9 @@ impl Stacks {
                 heights: diagram.row_lengths().map(|length| vec![1; length as usize]).collect(),
                 is_3d: false,
             }),
-            Kind::Solid(solid) if *solid.labels() == Labels::Coordinates => match *solid.sides() {
-                [rows, columns, _] if rows.max(columns) <= MAX_SIDE => {
-                    let row = |i| (0..columns).map(|j| solid.stack(i, j)).take_while(|&height| height > 0).collect();
-                    Some(Stacks { heights: (0..rows).map(row).collect(), is_3d: true })
-                }
-                _ => None,
-            },
+            Kind::Solid(solid) if solid.sides().iter().take(2).all(|&side| side <= MAX_SIDE) => {
+                Some(Stacks { heights: position.heights()?.map(Iterator::collect).collect(), is_3d: true })
+            }
             _ => None,
         }
     }

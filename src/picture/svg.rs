@@ -37,6 +37,11 @@ impl Svg {
         );
     }
 
+    #[cfg(feature = "cli")]
+    pub fn dot(&mut self, [x, y]: [f64; 2], radius: f64, fill: &str) {
+        let _ = writeln!(self.0, r#"<circle cx="{x:.1}" cy="{y:.1}" r="{radius:.1}" fill="{fill}"/>"#);
+    }
+
     /// Two points make a line.
     pub fn polygon(&mut self, points: &[[f64; 2]], fill: &str) {
         let points = joined(points.iter().map(|[x, y]| format!("{x:.1},{y:.1}")), " ");

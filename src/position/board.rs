@@ -2,7 +2,7 @@
 
 use std::{fmt, sync::Arc};
 
-use super::{Cell, Kind, NamedPoset, Position, joined};
+use super::{Cell, Kind, NamedPoset, Position, joined, primes::factorise};
 use crate::error::{Result, refuse};
 
 /// A full board, stripped of what does not change the game: the order of the axes, and axes of length 1.
@@ -86,8 +86,8 @@ impl Board {
         let mut powers = std::collections::BTreeMap::<u64, i64>::new();
         for (i, j) in (1..=a).flat_map(|i| (1..=b).map(move |j| (u64::from(i), u64::from(j)))) {
             for (number, sign) in [(i + j + u64::from(c) - 1, 1), (i + j - 1, -1)] {
-                for (prime, power) in num_prime::nt_funcs::factorize64(number) {
-                    *powers.entry(prime).or_default() += sign * power as i64;
+                for (prime, power) in factorise(number) {
+                    *powers.entry(prime).or_default() += sign * i64::from(power);
                 }
             }
         }
@@ -98,7 +98,7 @@ impl Board {
 impl fmt::Display for Board {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Board::Poset(poset) => write!(f, "poset:{}", poset.path()),
+            Board::Poset(poset) => f.write_str(&poset.title()),
             _ => f.write_str(&joined(self.sides(), "x")),
         }
     }

@@ -66,6 +66,14 @@ impl Diagram {
         (0..).zip(self.row_lengths()).flat_map(|(row, length)| (0..length).map(move |column| [row, column]))
     }
 
+    pub fn contains(&self, other: &Diagram) -> bool {
+        let mut own = self.numbered_runs().peekable();
+        other.numbered_runs().all(|(first, length, count)| {
+            while own.next_if(|&(own_first, _, own_count)| own_first + own_count < first + count).is_some() {}
+            own.peek().is_some_and(|&(_, own_length, _)| own_length >= length)
+        })
+    }
+
     pub fn is_rectangle(&self) -> bool {
         self.runs.len() == 1
     }
@@ -97,11 +105,16 @@ impl Diagram {
         (column < self.row_length(row)).then(|| self.bite(row, column))
     }
 
+    /// The same game as far as losses go: with an overlong first row and first column cut short.
+    pub fn with_arms_capped(&self) -> Diagram {
+        self.with_first_row_capped().mirror().with_first_row_capped().mirror()
+    }
+
     /// The same position with an overlong first row cut short, which keeps its outcome and its winning moves.
     ///
     /// Over fixed other rows at most one length of the first row loses, and each move in the other rows rules out at
     /// most one length. So every length past the second row's plus the number of those moves, plus one, wins.
-    pub fn with_first_row_capped(&self) -> Diagram {
+    fn with_first_row_capped(&self) -> Diagram {
         let other_cells = self.area() - u64::from(self.columns());
         let cap = u64::from(self.row_length(1)) + other_cells + 2;
         if u64::from(self.columns()) <= cap {
@@ -117,12 +130,13 @@ impl fmt::Display for Diagram {
         let abbreviate = self.rows() > MOST_ROWS_SPELLED_OUT;
         let mut separator = "";
         for &(length, count) in &self.runs {
-            if abbreviate && count > 1 {
-                write!(f, "{}{length}^{count}", std::mem::replace(&mut separator, ","))?;
-                continue;
+            let is_one_item = abbreviate && count > 1;
+            for _ in 0..if is_one_item { 1 } else { count } {
+                f.write_str(std::mem::replace(&mut separator, ","))?;
+                f.write_str(itoa::Buffer::new().format(length))?;
             }
-            for _ in 0..count {
-                write!(f, "{}{length}", std::mem::replace(&mut separator, ","))?;
+            if is_one_item {
+                write!(f, "^{count}")?;
             }
         }
         Ok(())

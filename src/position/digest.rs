@@ -29,9 +29,3 @@ pub fn row_keys(row: usize, longest: usize) -> Vec<u64> {
     }
     sums
 }
-
-/// The share of the one loss that is exactly `side` by `side`: the hook with equal arms.
-pub fn of_even_hook(side: u32) -> u64 {
-    let arm = (1..side).fold(0u64, |sum, x| sum.wrapping_add(cell_key(&[x])));
-    of_loss(cell_key(&[]).wrapping_add(arm.wrapping_mul(2)))
-}

@@ -1,6 +1,7 @@
 //! Positions, their moves and their written forms.
 
 mod board;
+mod build;
 mod diagram;
 pub mod digest;
 pub mod files;
@@ -9,7 +10,9 @@ mod named;
 mod nim;
 mod parse;
 mod poset;
+mod primes;
 mod solid;
+pub mod square;
 mod tokens;
 
 use std::{fmt, str::FromStr};
@@ -19,10 +22,10 @@ use serde::{Serialize, Serializer};
 pub use self::{
     board::{Board, boards_inside},
     diagram::Diagram,
-    moves::{Cell, Move, Outcome, printable},
-    named::{NamedPoset, Remainder},
+    moves::{Cell, Move, Outcome, is_printable, printable},
+    named::{FileKind, NamedPoset, Remainder},
     nim::Nim,
-    parse::{KEYWORDS, Syntax},
+    parse::{KEYWORDS, Syntax, excerpt},
     poset::{ElementSet, MAX_ELEMENTS, Poset},
     solid::{Labels, Solid},
     tokens::Tokens,
@@ -44,7 +47,7 @@ pub const MAX_LISTED_MOVES: u64 = 1_000_000;
 /// # Ok::<(), chompdb::Error>(())
 /// ```
 ///
-/// Parsing `poset:FILE` reads that file. Use [`Position::parse_untrusted`] for text from other people.
+/// Parsing `poset:FILE` or `graph:FILE` reads that file. Use [`Position::parse_untrusted`] for text from other people.
 #[derive(Clone, Debug)]
 pub struct Position {
     pub(crate) kind: Kind,
@@ -52,7 +55,7 @@ pub struct Position {
     written_as_board: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Kind {
     Diagram(Diagram),
     Solid(Solid),
@@ -62,7 +65,7 @@ pub(crate) enum Kind {
 }
 
 impl Position {
-    /// Parses like [`str::parse`], but refuses `poset:FILE`, so the text cannot make this process read a path.
+    /// Parses like [`str::parse`], but refuses files, so the text cannot make this process read a path.
     pub fn parse_untrusted(text: &str) -> Result<Position> {
         Syntax { no_files: true, ..Syntax::default() }.position(text)
     }
@@ -117,6 +120,21 @@ impl Position {
         }
     }
 
+    /// 1, unless the poison is hidden and so no cell.
+    pub(crate) fn poison_cells(&self) -> u64 {
+        if let Kind::Poset(remainder) = &self.kind { remainder.poset().poison().is_some().into() } else { 1 }
+    }
+
+    /// Whether a move means the same in both.
+    pub(crate) fn is_same_game(&self, other: &Position) -> bool {
+        match (&self.kind, &other.kind) {
+            (Kind::Diagram(_), Kind::Diagram(_)) => true,
+            (Kind::Solid(own), Kind::Solid(other)) => own.poison() == other.poison(),
+            (Kind::Poset(own), Kind::Poset(other)) => own.poset().fingerprint() == other.poset().fingerprint(),
+            _ => false,
+        }
+    }
+
     /// The full board or box with these sides, printed as `AxB`.
     pub(crate) fn full(sides: &[u32]) -> Position {
         let kind = match *sides {
@@ -135,9 +153,13 @@ impl Position {
         }
     }
 
-    /// The sides of the bounding box, in the position's own order; none for other games.
-    pub(crate) fn sides(&self) -> Vec<u32> {
-        self.as_solid().map_or_else(Vec::new, |solid| solid.sides().to_vec())
+    /// The sides of the bounding box, in the position's own order; none for posets and token games.
+    pub fn sides(&self) -> Vec<u32> {
+        match &self.kind {
+            Kind::Diagram(diagram) => vec![diagram.rows(), diagram.columns()],
+            Kind::Solid(solid) => solid.sides().to_vec(),
+            Kind::Poset(_) | Kind::Nim(_) | Kind::Tokens(_) => Vec::new(),
+        }
     }
 
     /// The smallest full board around the position, with the same axes and names.
@@ -188,6 +210,12 @@ impl PartialEq for Position {
 }
 
 impl Eq for Position {}
+
+impl std::hash::Hash for Position {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        std::hash::Hash::hash(&self.kind, state);
+    }
+}
 
 impl FromStr for Position {
     type Err = Error;

@@ -4,7 +4,7 @@ use super::{Move, joined};
 use crate::error::{Result, refuse};
 
 /// Heaps of stones, not all empty; whoever takes the last stone loses.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Nim {
     heaps: Vec<u64>,
 }

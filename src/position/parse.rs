@@ -1,26 +1,25 @@
 //! The written forms of positions and moves.
 
-use std::{path::Path, sync::Arc};
-
 use super::{
-    Diagram, Kind, Labels, Move, NamedPoset, Nim, Position, Remainder, Solid, Tokens, files::lines::is_padding, joined,
+    Diagram, FileKind, Kind, Labels, Move, Nim, Position, Solid, Tokens,
+    build::{diagram_of_runs, empty_board, side, stacked},
+    files::{lines::is_padding, position_in_file},
+    joined,
+    primes::factorise,
     printable,
 };
 use crate::error::{Error, Result, refuse};
 
-pub const KEYWORDS: [&str; 5] = ["divisors", "subsets", "poset", "nim", "tokens"];
-const MAX_SIDE: u64 = 1_000_000_000;
-const MAX_DIMENSIONS: usize = 1000;
+pub const KEYWORDS: [&str; 6] = ["divisors", "subsets", "poset", "graph", "nim", "tokens"];
 const MAX_PLAYED_MOVES: usize = 10_000;
-const EXAMPLES: &str =
-    "write a position like 8x10, 5,3,2, 3,2/2,1, divisors:720, subsets:4, poset:FILE, nim:3,4,5 or tokens:31,take=3";
+const EXAMPLES: &str = "write a position like 8x10, 5,3,2, 3,2/2,1, divisors:720, subsets:4, poset:FILE, graph:FILE, nim:3,4,5 or tokens:31,take=3";
 
 /// How text is read.
 #[derive(Clone, Copy, Default)]
 pub struct Syntax {
     /// 2D cells are (column, row).
     pub xy: bool,
-    /// `poset:FILE` is refused.
+    /// `poset:FILE` and `graph:FILE` are refused.
     pub no_files: bool,
 }
 
@@ -29,14 +28,30 @@ impl Syntax {
         self.position_after_moves(text.trim()).map_err(|error| error.within(format_args!("`{}`", excerpt(text))))
     }
 
+    /// The row lengths that `period` takes; `0` is none.
+    #[cfg(any(feature = "cli", feature = "python"))]
+    pub fn tail(self, text: &str) -> Result<Vec<u32>> {
+        const MOST_ROWS: usize = 100_000;
+        if text.trim() == "0" {
+            return Ok(Vec::new());
+        }
+        let lengths = self.position(text)?.rows().map(|rows| rows.take(MOST_ROWS + 1).collect::<Vec<u32>>());
+        lengths
+            .filter(|rows| rows.len() <= MOST_ROWS)
+            .ok_or_else(|| Error::bad_input("a tail is a few row lengths; write it like 120 or 6,3"))
+    }
+
     fn position_after_moves(self, text: &str) -> Result<Position> {
         let (keyword, body) = match text.split_once(':') {
             Some((word, body)) if word.trim_end().chars().all(char::is_alphabetic) => (word.trim_end(), body.trim()),
             _ => ("", text),
         };
         let keyword = keyword.to_lowercase();
-        if keyword == "poset" {
-            return self.poset(body);
+        if let Some(kind) = FileKind::named(&keyword) {
+            if self.no_files {
+                refuse!("{keyword} files cannot be read here; use the command line");
+            }
+            return position_in_file(kind, body);
         }
         let mut parts = body.split('@');
         let start = parts.next().unwrap_or_default();
@@ -47,33 +62,14 @@ impl Syntax {
             "" if text.starts_with(':') => refuse!("the name of the game is missing; {EXAMPLES}"),
             "" => chocolate(start)?,
             "divisors" => divisors(number(start)?)?,
-            "subsets" => Kind::Solid(Solid::full(&vec![2; dimensions(number(start)?)?], Labels::Subsets)).into(),
+            "subsets" => {
+                Kind::Solid(Solid::full(&vec![2; super::build::dimensions(number(start)?)?], Labels::Subsets)).into()
+            }
             "nim" => Kind::Nim(Nim::new(numbers(start)?)?).into(),
             "tokens" => tokens(start)?,
             _ => refuse!("there is no game `{}`; {EXAMPLES}", excerpt(&keyword)),
         };
         parts.try_fold(position, |position, text| position.play(&self.choice(&position, text)?))
-    }
-
-    fn poset(self, body: &str) -> Result<Position> {
-        if self.no_files {
-            refuse!("poset files cannot be read here; use the command line");
-        }
-        // Paths and names may contain `@`, so the longest existing path wins, and then the shortest known name.
-        let mut ends: Vec<usize> = body.match_indices('@').map(|(at, _)| at).chain([body.len()]).collect();
-        ends.truncate(MAX_PLAYED_MOVES + 1);
-        let end = ends.iter().rfind(|&&end| Path::new(&body[..end]).exists()).unwrap_or(&ends[0]);
-        let poset = Arc::new(NamedPoset::open(&body[..*end])?);
-        let mut position = Position::from(Kind::Poset(Remainder::whole(poset.clone())));
-        let mut rest = &body[*end..];
-        while let Some(moves) = rest.strip_prefix('@') {
-            let mut ends = moves.match_indices('@').map(|(at, _)| at).chain([moves.len()]).peekable();
-            let shortest = *ends.peek().unwrap_or(&0);
-            let end = ends.take(64).find(|&end| poset.names().iter().any(|name| name == moves[..end].trim()));
-            let (name, after) = moves.split_at(end.unwrap_or(shortest));
-            (position, rest) = (position.play(&Move::Element(name.trim().to_owned()))?, after);
-        }
-        Ok(position)
     }
 
     /// Reads a move of the kind that `position` takes, without checking that it can be played.
@@ -98,7 +94,7 @@ impl Syntax {
                     Move::Subset(members)
                 }
             },
-            Kind::Poset(_) => Move::Element(text.to_owned()),
+            Kind::Poset(remainder) => remainder.poset().move_named(text),
             Kind::Nim(_) => match *list()? {
                 [heap, count] => Move::Stones { heap: small(heap), count },
                 _ => refuse!("a move here is a heap and a number of stones, such as 1:2"),
@@ -110,7 +106,7 @@ impl Syntax {
 }
 
 /// The start of `text`, safe to print.
-fn excerpt(text: &str) -> String {
+pub fn excerpt(text: &str) -> String {
     const MOST: usize = 200;
     let start: String = text.trim().chars().take(MOST).collect();
     printable(&start) + if text.trim().len() > start.len() { "…" } else { "" }
@@ -127,20 +123,6 @@ fn number(text: &str) -> Result<u64> {
     text.parse().map_err(|_| {
         Error::bad_input(format!("{} is past the limit of {}; use a smaller number", excerpt(text), u64::MAX))
     })
-}
-
-fn side(number: u64) -> Result<u32> {
-    if number > MAX_SIDE {
-        refuse!("{number} is past the limit of {MAX_SIDE} for a side or a row count; use a smaller position");
-    }
-    Ok(number as u32)
-}
-
-fn dimensions(count: u64) -> Result<usize> {
-    if count > MAX_DIMENSIONS as u64 {
-        refuse!("{count} is past the limit of {MAX_DIMENSIONS} for dimensions and set sizes; use fewer");
-    }
-    Ok(count as usize)
 }
 
 fn without_brackets(text: &str) -> &str {
@@ -161,6 +143,11 @@ fn numbers(text: &str) -> Result<Vec<u64>> {
 
 /// Falling lengths, with `^` for repeats; `None` if all are zero. `noun` names one of them in messages.
 fn falling(text: &str, noun: &str) -> Result<Option<Diagram>> {
+    // Most lines of a batch are plain numbers between commas.
+    let plain = |item: &str| Some((item.parse().ok().filter(|_| item.starts_with(|c| ('1'..='9').contains(&c)))?, 1));
+    if let Some(runs) = text.split(',').map(plain).collect() {
+        return diagram_of_runs(runs, noun);
+    }
     let tightened;
     let text = if text.contains('^') {
         tightened = joined(text.split('^').map(str::trim), "^");
@@ -168,58 +155,37 @@ fn falling(text: &str, noun: &str) -> Result<Option<Diagram>> {
     } else {
         text
     };
-    let (mut runs, mut rows) = (Vec::new(), 0u64);
+    let mut runs = Vec::new();
     for item in items(text) {
         let (length, count) = item.split_once('^').unwrap_or((item, "1"));
         if length.len() == 3 && length.starts_with('0') {
             refuse!("`{}` looks like a group of thousands; write numbers without separators", excerpt(length));
         }
-        let (length, count) = (side(number(length)?)?, side(number(count)?)?);
-        rows += if length > 0 { u64::from(count) } else { 0 };
-        side(rows)?;
-        runs.extend((count > 0).then_some((length, count)));
+        runs.push((side(number(length)?)?, side(number(count)?)?));
     }
-    if !runs.is_sorted_by(|before, after| before.0 >= after.0) {
-        runs.sort_by(|a, b| b.cmp(a));
-        let sorted = excerpt(&Diagram::from_runs(runs).to_string());
-        refuse!("a {noun} is longer than the one before it; list the longest first, as in {sorted}");
-    }
-    Ok((rows > 0).then(|| Diagram::from_runs(runs)))
+    diagram_of_runs(runs, noun)
 }
 
 fn chocolate(text: &str) -> Result<Position> {
     const TIMES: [char; 5] = ['x', 'X', '×', '*', '✕'];
-    let empty = || Error::bad_input("the empty board is no position; give at least the poisoned cell, `1`");
+
     let text = without_brackets(text);
     if text.contains(TIMES) {
-        let sides = text.split(TIMES).map(|text| side(number(text)?)).collect::<Result<Vec<u32>>>()?;
-        dimensions(sides.len() as u64)?;
-        return if sides.contains(&0) { Err(empty()) } else { Ok(Position::full(&sides)) };
+        return Position::board(&text.split(TIMES).map(|text| side(number(text)?)).collect::<Result<Vec<u32>>>()?);
     }
     if !text.contains('/') {
-        return Ok(Kind::Diagram(falling(text, "row")?.ok_or_else(empty)?).into());
+        return Ok(Kind::Diagram(falling(text, "row")?.ok_or_else(empty_board)?).into());
     }
     let rows = text.trim_end().strip_suffix('/').unwrap_or(text).split('/').map(|row| falling(row, "stack"));
-    let rows = rows.collect::<Result<Vec<_>>>()?;
-    for (index, pair) in rows.windows(2).enumerate() {
-        let fits = |row: &Diagram, before: &Diagram| {
-            row.numbered_runs().all(|(first, height, count)| before.row_length(first + count - 1) >= height)
-        };
-        if pair[1].as_ref().is_some_and(|row| !pair[0].as_ref().is_some_and(|before| fits(row, before))) {
-            let row = index + 2;
-            refuse!("row {row} has a stack taller than the one before it; heights must fall away from the poison");
-        }
-    }
-    let rows: Vec<Diagram> = rows.into_iter().flatten().collect();
-    if rows.is_empty() { Err(empty()) } else { Ok(Kind::Solid(Solid::from_stacks(&rows)).into()) }
+    stacked(rows.collect::<Result<_>>()?)
 }
 
 fn divisors(number: u64) -> Result<Position> {
     if number == 0 {
         refuse!("0 has infinitely many divisors; give a number of at least 1");
     }
-    let factors = num_prime::nt_funcs::factorize64(number);
-    let sides: Vec<u32> = factors.values().map(|&power| power as u32 + 1).collect();
+    let factors = factorise(number);
+    let sides: Vec<u32> = factors.values().map(|&power| power + 1).collect();
     Ok(Kind::Solid(Solid::full(&sides, Labels::Divisors(factors.into_keys().collect()))).into())
 }
 

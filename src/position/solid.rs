@@ -6,7 +6,7 @@ use smallvec::smallvec;
 
 use super::{Cell, Diagram, Move, joined};
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Labels {
     Coordinates,
     /// A cell lists the exponents of these primes.
@@ -16,7 +16,7 @@ pub enum Labels {
 }
 
 /// A box without the cells at or beyond its bites.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Solid {
     /// The bounding box; no bite lies on an axis, since that would shorten a side.
     sides: Cell,

@@ -1,7 +1,12 @@
 //! Positions as sets of elements.
 
+use hashbrown::HashSet;
+
 use super::{RankingLimits, Space};
-use crate::position::{ElementSet, Kind, Move, Position, Remainder, Solid};
+use crate::{
+    error::Result,
+    position::{ElementSet, Kind, Move, Position, Remainder, Solid},
+};
 
 /// A position that is a set of elements.
 #[derive(Clone)]
@@ -26,6 +31,14 @@ impl Ideal {
         }
     }
 
+    /// Whether a space of either one's elements can hold the other's.
+    pub fn is_same_game(&self, other: &Ideal) -> bool {
+        match (self, other) {
+            (Ideal::Words(own), Ideal::Words(other)) => own.poset().fingerprint() == other.poset().fingerprint(),
+            (own, other) => matches!((own, other), (Ideal::Cells(_), Ideal::Cells(_))),
+        }
+    }
+
     /// Its elements in a space of the same box or poset; `None` if it reaches outside.
     pub fn elements(&self, space: &Space) -> Option<ElementSet> {
         match self {
@@ -40,5 +53,39 @@ impl Ideal {
             Ideal::Cells(solid) => solid.label_on_long_axes(&space.cells()[element]),
             Ideal::Words(_) => Move::Element(space.words()[element].clone()),
         }
+    }
+}
+
+/// Turns the ranks of a space into positions of the same game as one whole position.
+#[derive(Clone)]
+pub struct Embedding {
+    whole: Position,
+    ideal: Ideal,
+    /// The whole position's elements in the space.
+    pub elements: ElementSet,
+}
+
+impl Embedding {
+    /// `None` if the position reaches outside the space.
+    pub fn new(whole: &Position, space: &Space) -> Option<Embedding> {
+        let ideal = Ideal::of(whole)?;
+        Some(Embedding { whole: whole.kind.clone().into(), elements: ideal.elements(space)?, ideal })
+    }
+
+    /// The elements of a position of the same game; `None` unless it lies inside the whole.
+    pub fn elements_of(&self, part: &Position, space: &Space) -> Option<ElementSet> {
+        let count = part.unsorted_moves().take(space.poset.len() + 1).count();
+        let moves: HashSet<Move> = part.unsorted_moves().take(count).collect();
+        let has = |element| self.elements[element] && moves.contains(&self.ideal.label(space, element));
+        Some((0..space.poset.len()).map(has).collect::<ElementSet>()).filter(|elements| elements.count_ones() == count)
+    }
+
+    pub fn position(&self, space: &Space, rank: u64) -> Result<Position> {
+        let mut present = ElementSet::repeat(false, space.poset.len());
+        space.ideals.unrank(space.ideals.whole(), rank).for_each(|element| present.set(element, true));
+        let is_bite =
+            |&element: &usize| !present[element] && space.poset.lower()[element].iter().all(|&e| present[e as usize]);
+        let mut bites = self.elements.iter_ones().filter(is_bite).map(|element| self.ideal.label(space, element));
+        bites.try_fold(self.whole.clone(), |position, choice| position.play(&choice))
     }
 }

@@ -3,6 +3,8 @@
 //! With x the first element of what remains, the ideals without x (and so without anything above it) come before
 //! the ideals with x. Memoised on what remains, that rule is a small decision diagram.
 
+use std::cmp::Reverse;
+
 use hashbrown::HashMap;
 
 use crate::{
@@ -34,6 +36,16 @@ pub struct Range {
 #[derive(Debug)]
 pub struct TooMany {
     pub at_least: f64,
+    pub obstacle: Obstacle,
+}
+
+/// The limit that ranking ran into.
+#[derive(Clone, Copy, Debug)]
+pub enum Obstacle {
+    Positions,
+    Elements,
+    /// The decision diagram grew too large.
+    Effort,
 }
 
 pub struct Ideals {
@@ -72,7 +84,8 @@ impl Ideals {
                 at_least = at_least.max(all_paths);
                 match effort.checked_sub(remaining.len() + NODE_OVERHEAD) {
                     Some(left) if at_least <= most => effort = left,
-                    _ => return Err(TooMany { at_least }),
+                    _ if at_least > most => return Err(TooMany { at_least, obstacle: Obstacle::Positions }),
+                    _ => return Err(TooMany { at_least, obstacle: Obstacle::Effort }),
                 }
                 let without = remaining.iter().zip(&bitten[first_word..]).map(|(word, bitten)| word & !bitten);
                 builder.nodes[id as usize].without = builder.reach(without.collect(), first_word, paths);
@@ -167,6 +180,13 @@ impl Ideals {
         ranks
     }
 
+    /// Every node but the end, each after those below it.
+    pub fn bottom_up(&self) -> Vec<NodeId> {
+        let mut nodes: Vec<NodeId> = (1..self.nodes.len() as NodeId).collect();
+        nodes.sort_unstable_by_key(|&id| Reverse(self.node(id).element));
+        nodes
+    }
+
     fn extend_restriction(&self, mut inner: Range, mut outer: NodeId, ranks: &mut Vec<u16>) {
         while inner.node != outer && inner.node != Self::END {
             let node = self.node(outer);
@@ -175,39 +195,6 @@ impl Ideals {
         }
         let step = u64::from(inner.node == outer);
         ranks.extend((0..self.count(outer)).map(|i| (inner.start + step * i) as u16));
-    }
-
-    /// The largest ranges that have only `allowed` elements.
-    pub fn within(&self, allowed: ElementSet) -> Within {
-        let mut by_element: Vec<usize> = (1..self.nodes.len()).collect();
-        by_element.sort_unstable_by_key(|&id| std::cmp::Reverse(self.nodes[id].element));
-        let mut all_allowed = vec![true; self.nodes.len()];
-        for id in by_element {
-            let node = &self.nodes[id];
-            all_allowed[id] = allowed[node.element as usize] && all_allowed[node.with as usize];
-        }
-        Within { allowed, all_allowed, stack: vec![self.whole()] }
-    }
-}
-
-/// A walk over the ranks of the positions inside one position.
-pub struct Within {
-    allowed: ElementSet,
-    /// For each node, whether all its elements are allowed.
-    all_allowed: Vec<bool>,
-    stack: Vec<Range>,
-}
-
-impl Within {
-    /// The next ranks, ascending.
-    pub fn next(&mut self, ideals: &Ideals) -> Option<std::ops::Range<u64>> {
-        let mut range = self.stack.pop()?;
-        while !self.all_allowed[range.node as usize] {
-            let element = ideals.node(range.node).element;
-            self.stack.extend(self.allowed[element as usize].then(|| ideals.narrow(range, element, true)));
-            range = ideals.narrow(range, element, false);
-        }
-        Some(range.start..range.start + ideals.count(range.node))
     }
 }
 

@@ -3,13 +3,19 @@
 mod bitboard;
 mod ideal;
 mod ideals;
+mod neighbours;
 mod ranks;
+mod row_bounds;
 mod space;
+mod within;
 
 pub use self::{
     bitboard::Bitboard,
-    ideal::Ideal,
-    ideals::{Ideals, NodeId, Range, TooMany, Within},
-    ranks::Ranks,
+    ideal::{Embedding, Ideal},
+    ideals::{Ideals, NodeId, Obstacle, Range, TooMany},
+    neighbours::Neighbours,
+    ranks::{Ranks, RowCursor},
+    row_bounds::RowBounds,
     space::{RankingLimits, Space, positions_inside, space_of},
+    within::Within,
 };

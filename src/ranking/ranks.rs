@@ -3,6 +3,8 @@
 //! A diagram here is a falling list of lengths `d₀ ≥ d₁ ≥ …`, zeros allowed. Its rank among the diagrams with as many
 //! rows is its place in lexicographic order, so every bite lowers the rank and a fixed prefix is a contiguous range.
 
+use std::ops::Range;
+
 /// Binomial coefficients, laid out for ranking. Entries too large for 64 bits saturate.
 pub struct Ranks {
     counts: Vec<u64>,
@@ -52,7 +54,11 @@ impl Ranks {
 
     /// The lengths of the diagram of `rows` rows that has this rank.
     pub fn unrank(&self, rank: u64, rows: usize) -> impl Iterator<Item = usize> + '_ {
-        self.unrank_up_to(self.counts.len() / self.stride - 2, rank, rows)
+        self.unrank_up_to(self.longest_known(), rank, rows)
+    }
+
+    fn longest_known(&self) -> usize {
+        self.counts.len() / self.stride - 2
     }
 
     /// The same, for a diagram that is known to be at most `length` long.
@@ -90,5 +96,35 @@ impl Ranks {
             result
         };
         (0..count).map(&mut next).collect()
+    }
+}
+
+/// Unranks ascending ranks, redoing only the rows that change.
+pub struct RowCursor<'a> {
+    ranks: &'a Ranks,
+    lengths: Vec<usize>,
+    /// For each row, the ranks that share the rows above it.
+    blocks: Vec<Range<u64>>,
+}
+
+impl<'a> RowCursor<'a> {
+    pub fn new(ranks: &'a Ranks, rows: usize) -> Self {
+        RowCursor { ranks, lengths: vec![0; rows], blocks: vec![0..0; rows] }
+    }
+
+    #[inline]
+    pub fn lengths_at(&mut self, rank: u64) -> &[usize] {
+        let rows = self.lengths.len();
+        let changed = (1..rows).rfind(|&row| self.blocks[row].contains(&rank)).unwrap_or(0);
+        let mut start = self.blocks[changed].start;
+        let longest = if changed == 0 { self.ranks.longest_known() } else { self.lengths[changed - 1] };
+        for (row, length) in (changed..).zip(self.ranks.unrank_up_to(longest, rank - start, rows - changed)) {
+            start += self.ranks.below(length, rows - row);
+            self.lengths[row] = length;
+            if let Some(block) = self.blocks.get_mut(row + 1) {
+                *block = start..start + self.ranks.within(length, rows - row - 1);
+            }
+        }
+        &self.lengths
     }
 }

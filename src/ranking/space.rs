@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use hashbrown::HashMap;
 
-use super::{Ideals, TooMany};
+use super::{Ideals, Obstacle, TooMany};
 use crate::{
     error::{Error, ErrorKind, Result},
     position::{Board, Cell, ElementSet, Labels, MAX_ELEMENTS, Poset, Remainder, Solid, digest},
@@ -21,6 +21,8 @@ pub struct Space {
     pub poset: Poset,
     pub ideals: Ideals,
     pub names: Names,
+    /// What to call a poset that came from a file.
+    pub title: Option<String>,
 }
 
 /// When to give up ranking a poset.
@@ -38,9 +40,10 @@ impl RankingLimits {
 
 impl Space {
     pub fn of_solid(solid: &Solid, limits: RankingLimits) -> Result<Space, TooMany> {
-        let (poset, cells) = Poset::of_cells(solid).ok_or(TooMany { at_least: MAX_ELEMENTS as f64 })?;
+        let (poset, cells) =
+            Poset::of_cells(solid).ok_or(TooMany { at_least: MAX_ELEMENTS as f64, obstacle: Obstacle::Elements })?;
         let ideals = Ideals::build(&poset, limits.most_positions, limits.effort)?;
-        Ok(Space { poset, ideals, names: Names::Cells(cells) })
+        Ok(Space { poset, ideals, names: Names::Cells(cells), title: None })
     }
 
     /// No one order of elements suits every poset, so two take turns with growing effort: the poset's own, which
@@ -56,13 +59,13 @@ impl Space {
             match Ideals::build(&poset, limits.most_positions, limits.effort / share) {
                 Ok(ideals) => {
                     let words = order.iter().map(|&element| whole.names()[element].clone()).collect();
-                    return Ok(Space { poset, ideals, names: Names::Words(words) });
+                    return Ok(Space { poset, ideals, names: Names::Words(words), title: Some(whole.short_title()) });
                 }
                 Err(too_many) if too_many.at_least > limits.most_positions => return Err(too_many),
                 Err(too_many) => at_least = at_least.max(too_many.at_least),
             }
         }
-        Err(TooMany { at_least })
+        Err(TooMany { at_least, obstacle: Obstacle::Effort })
     }
 
     /// From the names and lower covers that a table has stored; `None` if they make no poset that can be ranked.
@@ -74,7 +77,7 @@ impl Space {
         let (words, lower): (Vec<String>, _) = elements.into_iter().unzip();
         let poset = Poset::new(lower, words.iter().map(|name| digest::name_key(name)).collect());
         let ideals = Ideals::build(&poset, RankingLimits::FULL.most_positions, RankingLimits::FULL.effort).ok()?;
-        Some(Space { poset, ideals, names: Names::Words(words) })
+        Some(Space { poset, ideals, names: Names::Words(words), title: None })
     }
 
     pub fn cells(&self) -> &[Cell] {
@@ -125,9 +128,11 @@ pub fn space_of(board: &Board, limits: RankingLimits) -> Result<Option<Arc<Space
             Space::of_solid(&Solid::full(sides, Labels::Coordinates), limits)
         }
         Board::Poset(poset) => Space::of_remainder(&Remainder::whole(poset.clone()), limits),
-        _ => Err(TooMany { at_least }),
+        _ => Err(TooMany { at_least, obstacle: Obstacle::Positions }),
     };
-    space.map(|space| Some(Arc::new(space))).map_err(|too_many| TooMany { at_least: too_many.at_least.max(at_least) })
+    space
+        .map(|space| Some(Arc::new(space)))
+        .map_err(|too_many| TooMany { at_least: too_many.at_least.max(at_least), ..too_many })
 }
 
 /// The empty board is not counted.

@@ -5,42 +5,48 @@ use std::{
     time::{Duration, Instant},
 };
 
-use axum::{
-    body::Bytes,
-    extract::{State, rejection::BytesRejection},
-};
+use axum::{extract::State, http::StatusCode};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    MAX_BODY_BYTES,
+    connections::STALL_LIMIT,
     queues::Service,
     reply::{Body, Parameters, Refusal, Reply, parse_position},
 };
-use crate::{Answer, Database, Detail, Position, Result, Source, database::info::Info, position::Kind};
+use crate::{Answer, Database, Detail, Info, Position, Result, Source, database::Effort, position::Kind};
 
 /// A position of up to this many cells is looked up on the thread that read the request.
 const LIGHT_CELLS: f64 = 4096.0;
+/// Past this many, the values of its moves take as much memory as a search.
+const HEAVY_CELLS: f64 = 100_000.0;
+const MAX_BODY_BYTES: usize = 1 << 20;
 const MAX_BATCH: usize = 10_000;
 const MAX_OPENINGS: usize = 250_000;
 const MAX_REPLY_BYTES: usize = 32 << 20;
 /// After this long, a batch starts on no further position.
 const BATCH_TIME: Duration = Duration::from_secs(5);
 
-fn is_light(position: &Position) -> bool {
+fn cells(position: &Position) -> f64 {
     match &position.kind {
-        Kind::Diagram(diagram) => diagram.area() as f64 <= LIGHT_CELLS,
-        Kind::Solid(solid) => solid.sides().iter().map(|&side| f64::from(side)).product::<f64>() <= LIGHT_CELLS,
-        _ => false,
+        Kind::Diagram(diagram) => diagram.area() as f64,
+        Kind::Solid(solid) => solid.sides().iter().map(|&side| f64::from(side)).product(),
+        Kind::Poset(_) | Kind::Nim(_) | Kind::Tokens(_) => HEAVY_CELLS,
     }
+}
+
+fn is_heavy(position: &Position, detail: Detail) -> bool {
+    detail.has_values() && cells(position) > HEAVY_CELLS
 }
 
 pub async fn query(State(service): State<Arc<Service>>, parameters: Parameters) -> Reply {
     let (position, detail) = (parameters.position("position")?, parameters.detail()?);
     let look_up = move |database: &Database, position: &Position| {
-        Ok(database.query_without_search(position, detail)?.as_ref().map(Body::of))
+        Ok(database.query_with(position, detail, Effort::Recall)?.as_ref().map(Body::of))
     };
-    let found = if is_light(&position) {
+    let found = if cells(&position) <= LIGHT_CELLS {
         look_up(&service.database, &position)?
+    } else if is_heavy(&position, detail) {
+        None
     } else {
         let position = position.clone();
         service.reading.run(move |database| look_up(database, &position)).await?
@@ -62,16 +68,12 @@ enum BatchRequest {
     },
 }
 
-pub async fn batch(
-    State(service): State<Arc<Service>>,
-    parameters: Parameters,
-    body: Result<Bytes, BytesRejection>,
-) -> Reply {
-    let body = body.map_err(|cause| {
-        Refusal::new(
-            cause.status(),
-            format!("the body is cut short or has more than {MAX_BODY_BYTES} bytes; split the batch"),
-        )
+pub async fn batch(State(service): State<Arc<Service>>, parameters: Parameters, body: axum::body::Body) -> Reply {
+    let body = tokio::time::timeout(STALL_LIMIT, axum::body::to_bytes(body, MAX_BODY_BYTES)).await;
+    let body = body
+        .map_err(|_| Refusal::new(StatusCode::REQUEST_TIMEOUT, "the body did not arrive in time; send it at once"))?;
+    let body = body.map_err(|_| {
+        Refusal::too_large(format!("the body is cut short or has more than {MAX_BODY_BYTES} bytes; split the batch"))
     })?;
     let (texts, detail) = match serde_json::from_slice(&body) {
         Ok(BatchRequest::Object { positions, grundy: true }) => (positions, Detail::Grundy),
@@ -82,7 +84,11 @@ pub async fn batch(
         return Err(Refusal::too_large(format!("a batch may have at most {MAX_BATCH} positions; split it")));
     }
     let batch = Batch { replies: texts.iter().map(|_| None).collect(), texts, bytes: 0 };
-    let look_up = move |database: &Database| batch.fill(|position| database.query_without_search(position, detail));
+    let look_up = move |database: &Database| {
+        batch.fill(|position| {
+            if is_heavy(position, detail) { Ok(None) } else { database.query_with(position, detail, Effort::Recall) }
+        })
+    };
     let mut batch = service.reading.run(look_up).await?;
     if batch.replies.iter().any(Option::is_none) {
         let search = move |database: &Database| batch.fill(|position| database.query(position, detail).map(Some));
@@ -134,7 +140,7 @@ pub async fn openings(State(service): State<Arc<Service>>, parameters: Parameter
     let min_moves: usize = min_moves.map_err(|_| Refusal::bad("`min_moves` must be a whole number"))?;
     let known = {
         let board = board.clone();
-        service.reading.run(move |database| Ok(database.query_without_search(&board, detail)?)).await?
+        service.reading.run(move |database| Ok(database.query_with(&board, detail, Effort::Recall)?)).await?
     };
     let is_stored = known.is_some_and(|answer| matches!(answer.source, Source::Table | Source::Bundled));
     let list = move |database: &Database| {

@@ -1,84 +1,224 @@
-//! What the page needs to run a game without knowing its rules. The route ships with the page, and is no public API.
+//! What the page needs to run a game without knowing its rules. These routes ship with the page, and are no public API.
 
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
-use axum::extract::State;
+use axum::{extract::State, http::StatusCode};
 use serde::Serialize;
+use serde_json::json;
 
 use super::{
-    queues::Service,
+    queues::{Service, WorkQueue},
     reply::{Body, Parameters, Refusal, Reply},
 };
 use crate::{
-    Database, Move, Position, Result,
+    Database, Detail, ErrorKind, Move, Position,
     picture::Stacks,
-    position::{Kind, Syntax},
+    position::{Kind, Labels, Syntax},
 };
 
 const MOST_BUTTONS: usize = 4000;
+/// A pile with more takes than this gets a number field in place of buttons.
+const MOST_TAKE_BUTTONS: u64 = 60;
+const MOST_LISTED_BITES: usize = 50;
+const GRID_COLUMNS: u32 = 48;
 
-#[derive(Serialize)]
-struct GameState {
-    position: Position,
-    /// The move that led here.
-    played: Option<String>,
-    /// The stacks of a 2D or 3D position.
-    heights: Option<Vec<Vec<u32>>>,
-    is_3d: bool,
-    /// The piles of a token game.
-    piles: Vec<u64>,
-    /// Every move that does not lose at once; `None` if there are too many to show.
-    choices: Option<Vec<Choice>>,
-}
-
+/// A move as the page needs it. Large numbers stay in text, since JavaScript would round them.
 #[derive(Serialize)]
 struct Choice {
-    r#move: Move,
-    label: String,
     /// What to send to play it.
     text: String,
+    label: String,
 }
 
-impl GameState {
-    fn new(position: &Position, played: Option<Move>) -> Result<GameState, Refusal> {
-        let position = played.as_ref().map_or_else(|| Ok(position.clone()), |choice| position.play(choice))?;
-        let is_shown = position.unsorted_moves().nth(MOST_BUTTONS).is_none();
-        let stacks = Stacks::of(&position).filter(|_| is_shown);
-        let choice = |choice: Move| Choice { label: label(&choice), text: choice.compact(), r#move: choice };
-        Ok(GameState {
-            played: played.as_ref().map(label),
-            is_3d: stacks.as_ref().is_some_and(|stacks| stacks.is_3d),
-            heights: stacks.map(|stacks| stacks.heights),
-            piles: match &position.kind {
-                Kind::Nim(nim) => nim.heaps().to_vec(),
-                Kind::Tokens(tokens) => vec![tokens.count],
-                _ => Vec::new(),
-            },
-            choices: is_shown
-                .then(|| position.moves())
-                .transpose()?
-                .map(|moves| moves.into_iter().map(choice).collect()),
-            position,
-        })
-    }
-}
-
-fn label(choice: &Move) -> String {
-    match choice {
+fn choice(choice: &Move) -> Choice {
+    let label = match choice {
         Move::Take(count) => format!("take {count}"),
         Move::Stones { heap, count } => format!("{count} from heap {heap}"),
         other => other.to_string(),
+    };
+    Choice { text: choice.compact(), label }
+}
+
+/// Rewords an error that was written for a terminal.
+fn for_page(mut refusal: Refusal) -> Refusal {
+    const EXAMPLES: &str = "Try 8x10, 5,3,2 or one of the examples";
+    let plain = refusal.error.replace('`', "");
+    refusal.error = match (refusal.status, plain.split_once("; write a position like")) {
+        (StatusCode::NOT_FOUND, _) => "This position is too large for the engine to work out".to_owned(),
+        (StatusCode::BAD_REQUEST, Some((cause, _))) => format!("{cause}. {EXAMPLES}"),
+        (StatusCode::BAD_REQUEST, _) if plain.contains("files cannot be read") => {
+            format!("This page cannot open files. {EXAMPLES}")
+        }
+        (StatusCode::PAYLOAD_TOO_LARGE, _) => {
+            "That position is too long to send. Equal rows can be written like 5^100".to_owned()
+        }
+        (StatusCode::SERVICE_UNAVAILABLE, _) => "The engine is busy with other players".to_owned(),
+        (StatusCode::INTERNAL_SERVER_ERROR, _) => "The engine cannot read its tables".to_owned(),
+        _ => plain,
+    } + ".";
+    refusal
+}
+
+/// Runs `work` on the position that the `moves` lead to, and gives it those moves too.
+async fn after_moves(
+    queue: &WorkQueue,
+    parameters: Parameters,
+    work: impl FnOnce(&Database, &Position, &[Move]) -> crate::Result<serde_json::Value> + Send + 'static,
+) -> Reply {
+    let replay = move |database: &Database| {
+        let (mut position, mut played) = (parameters.position("position")?, Vec::new());
+        for text in parameters.text("moves").unwrap_or_default().split_whitespace() {
+            played.push(Syntax::default().choice(&position, text)?);
+            position = position.play(&played[played.len() - 1])?;
+        }
+        Ok(Body::of(&work(database, &position, &played)?))
+    };
+    queue.run(replay).await.map_err(for_page)
+}
+
+fn game_name(position: &Position) -> &'static str {
+    match &position.kind {
+        Kind::Diagram(_) => "bar",
+        Kind::Solid(solid) => match solid.labels() {
+            Labels::Coordinates => "box",
+            Labels::Divisors(_) => "divisors",
+            Labels::Subsets => "subsets",
+        },
+        Kind::Poset(_) => "poset",
+        Kind::Nim(_) => "nim",
+        Kind::Tokens(_) => "tokens",
     }
 }
 
-/// The position as it is, after `move`, or after the engine's move.
+/// What there is to draw.
 pub async fn state(State(service): State<Arc<Service>>, parameters: Parameters) -> Reply {
-    let position = parameters.position("position")?;
-    if parameters.flag("engine")? {
-        let play =
-            move |database: &Database| Ok(Body::of(&GameState::new(&position, database.engine_move(&position)?)?));
-        return service.searching.run(play).await;
+    let describe = |_: &Database, position: &Position, played: &[Move]| {
+        let (piles, passes) = match &position.kind {
+            Kind::Nim(nim) => (nim.heaps().iter().map(|&size| (size, size)).collect(), None),
+            Kind::Tokens(tokens) => {
+                (vec![(tokens.count, tokens.most_safe())], Some(tokens.passes.map(|passes| passes.to_string())))
+            }
+            _ => (Vec::new(), None),
+        };
+        let is_listed = position.unsorted_moves().nth(MOST_BUTTONS).is_none()
+            && piles.iter().all(|&(_, most)| most <= MOST_TAKE_BUTTONS);
+        let choices = is_listed.then(|| position.moves()).transpose()?;
+        Ok(json!({
+            "position": position,
+            "game": game_name(position),
+            "played": played.iter().map(choice).collect::<Vec<_>>(),
+            "is_over": position.unsorted_moves().next().is_none(),
+            "heights": Stacks::of(position).filter(|_| is_listed).map(|stacks| stacks.heights),
+            "piles": piles.iter().map(|(size, most)| json!({"size": size.to_string(), "most": most.to_string()})).collect::<Vec<_>>(),
+            "passes": passes,
+            "choices": choices.map(|moves| moves.iter().map(choice).collect::<Vec<_>>()),
+        }))
+    };
+    after_moves(&service.reading, parameters, describe).await
+}
+
+pub async fn engine(State(service): State<Arc<Service>>, parameters: Parameters) -> Reply {
+    after_moves(&service.searching, parameters, |database, position, _| {
+        Ok(json!(database.best_move(position)?.as_ref().map(choice)))
+    })
+    .await
+}
+
+/// `None` where the only trouble is that the answer is not known.
+fn if_known<T>(result: crate::Result<T>) -> crate::Result<Option<T>> {
+    match result {
+        Err(error) if matches!(error.kind(), ErrorKind::NotInTables | ErrorKind::BadInput) => Ok(None),
+        other => other.map(Some),
     }
-    let played = parameters.text("move").map(|text| Syntax::default().choice(&position, text)).transpose()?;
-    service.reading.run(move |_| Ok(Body::of(&GameState::new(&position, played)?))).await
+}
+
+/// Whether the engine can answer every position that may arise.
+pub async fn playable(State(service): State<Arc<Service>>, parameters: Parameters) -> Reply {
+    after_moves(&service.searching, parameters, |database, position, _| {
+        Ok(json!(if_known(database.ensure_playable(position))?.is_some()))
+    })
+    .await
+}
+
+/// Null if nothing is known. Where Grundy values are not, the winning bites still come.
+pub async fn hints(State(service): State<Arc<Service>>, parameters: Parameters) -> Reply {
+    let detail = parameters.detail()?;
+    let describe = move |database: &Database, position: &Position, _: &[Move]| {
+        let is_drawn = position.unsorted_moves().nth(MOST_BUTTONS).is_none();
+        let fuller = match (detail, is_drawn) {
+            (Detail::Grundy, true) => if_known(database.query(position, detail))?,
+            (Detail::Grundy | Detail::Outcome, _) => None,
+        };
+        let Some(answer) =
+            fuller.map_or_else(|| if_known(database.query(position, Detail::Outcome)), |answer| Ok(Some(answer)))?
+        else {
+            return Ok(json!(null));
+        };
+        let asks_again = detail.has_values() && !is_drawn;
+        let grundy = if asks_again { if_known(database.grundy(position))? } else { answer.grundy };
+        let values = answer
+            .move_values
+            .map(|values| values.iter().map(|(choice, value)| (choice.compact(), *value)).collect::<BTreeMap<_, _>>());
+        let listed = answer.winning_moves.iter().take(if is_drawn { MOST_BUTTONS } else { MOST_LISTED_BITES });
+        Ok(json!({
+            "winning": listed.map(choice).collect::<Vec<_>>(),
+            "winning_count": answer.winning_moves.len(),
+            "grundy": grundy.map(|grundy| grundy.to_string()),
+            "values": values,
+        }))
+    };
+    after_moves(&service.searching, parameters, describe).await
+}
+
+/// What `chomp explain` gives.
+pub async fn why(State(service): State<Arc<Service>>, parameters: Parameters) -> Reply {
+    let describe = |database: &Database, position: &Position, _: &[Move]| {
+        let (found, label) = (database.explain(position)?, |played: &Move| choice(played).label);
+        let replies = found
+            .replies
+            .map(|all| all.iter().map(|pair| [label(&pair.reply), label(&pair.answer)]).collect::<Vec<_>>());
+        Ok(json!({
+            "move": found.r#move.as_ref().map(label),
+            "replies": replies,
+            "is_complete": found.replies_are_complete,
+            "stealing": found.strategy_stealing.map(|it| json!({"corner": label(&it.corner), "refutation": it.refutations.first().map(label)})),
+            "table": found.table,
+        }))
+    };
+    after_moves(&service.searching, parameters, describe).await
+}
+
+/// The known openings of some columns of the grid, from the length `from` on.
+pub async fn grid(State(service): State<Arc<Service>>, parameters: Parameters) -> Reply {
+    let from: u32 = parameters.text("from").and_then(|text| text.parse().ok()).unwrap_or(1);
+    let list = move |database: &Database| {
+        let mut reach = database.known_lengths(Detail::Outcome)?;
+        let longest = reach.iter().copied().max().unwrap_or(1);
+        // A theorem gives one and two rows at any length.
+        reach.iter_mut().take(2).for_each(|length| *length = longest);
+        let lengths = from.clamp(1, longest)..=longest.min(from.clamp(1, longest) + GRID_COLUMNS - 1);
+        let is_known = |&[rows, columns]: &[u32; 2]| {
+            reach.get(rows.min(columns) as usize - 1).is_some_and(|&length| rows.max(columns) <= length)
+        };
+        let boards = (1..=reach.len() as u32)
+            .flat_map(|rows| lengths.clone().map(move |columns| [rows, columns]))
+            .filter(is_known);
+        let openings =
+            boards.map(|sides| database.opening(sides.to_vec(), Detail::Outcome)).collect::<crate::Result<Vec<_>>>()?;
+        Ok(Body::of(
+            &json!({"from": lengths.start(), "to": lengths.end(), "step": GRID_COLUMNS, "longest": longest, "openings": openings}),
+        ))
+    };
+    service.reading.run(list).await.map_err(for_page)
+}
+
+/// The known 2D boards with several winning openings.
+pub async fn several(State(service): State<Arc<Service>>) -> Reply {
+    let list = |database: &Database| {
+        let flat = database
+            .known_openings(Detail::Outcome, 2)?
+            .take_while(|row| row.as_ref().map_or(true, |row| row.board.len() == 2));
+        Ok(Body::of(&flat.collect::<crate::Result<Vec<_>>>()?))
+    };
+    service.reading.run(list).await.map_err(for_page)
 }

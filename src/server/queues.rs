@@ -5,8 +5,8 @@ use std::{sync::Arc, time::Duration};
 use axum::http::StatusCode;
 use tokio::sync::Semaphore;
 
-use super::reply::Refusal;
-use crate::{Database, Result};
+use super::reply::{Refusal, log_error};
+use crate::{Database, Result, machine};
 
 const MOST_WAITING: usize = 16;
 const LONGEST_WAIT: Duration = Duration::from_secs(5);
@@ -21,7 +21,7 @@ pub struct Service {
 
 impl Service {
     pub fn new(database: Database) -> Service {
-        let (database, cores) = (Arc::new(database), std::thread::available_parallelism().map_or(1, usize::from));
+        let (database, cores) = (Arc::new(database), machine::cores());
         let queue = |width| WorkQueue {
             database: database.clone(),
             running: Arc::new(Semaphore::new(width)),
@@ -50,7 +50,8 @@ impl WorkQueue {
         let database = self.database.clone();
         // The work keeps its permit even if the caller hangs up.
         let done = tokio::task::spawn_blocking(move || (work(&database), permit).0).await;
-        done.map_err(|_| {
+        done.map_err(|cause| {
+            log_error(&cause.to_string());
             Refusal::new(StatusCode::INTERNAL_SERVER_ERROR, "the server failed; please report the request")
         })?
     }

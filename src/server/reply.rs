@@ -1,6 +1,13 @@
 //! Requests in, JSON out.
 
-use std::collections::HashMap;
+use std::{
+    collections::HashMap,
+    sync::{
+        Mutex, PoisonError,
+        atomic::{AtomicUsize, Ordering::Relaxed},
+    },
+    time::{Duration, Instant, SystemTime},
+};
 
 use axum::{
     extract::{FromRequestParts, Query},
@@ -9,7 +16,7 @@ use axum::{
 };
 use serde::Serialize;
 
-use crate::{Detail, Error, ErrorKind, Position, Result};
+use crate::{Detail, Error, ErrorKind, Position, Result, cli::output::note, position::printable};
 
 const MAX_POSITION_BYTES: usize = 8192;
 
@@ -24,9 +31,50 @@ impl Body {
     }
 }
 
+/// Replies of this size or more count towards the most that may wait for slow clients.
+const LARGE_REPLY_BYTES: usize = 32 << 10;
+const MOST_BYTES_IN_FLIGHT: usize = 80 << 20;
+
+static BYTES_IN_FLIGHT: AtomicUsize = AtomicUsize::new(0);
+
+/// A large reply, which counts until the last of it is sent.
+struct InFlight(Vec<u8>);
+
+impl AsRef<[u8]> for InFlight {
+    fn as_ref(&self) -> &[u8] {
+        &self.0
+    }
+}
+
+impl Drop for InFlight {
+    fn drop(&mut self) {
+        BYTES_IN_FLIGHT.fetch_sub(self.0.len(), Relaxed);
+    }
+}
+
 impl IntoResponse for Body {
     fn into_response(self) -> Response {
-        ([(header::CONTENT_TYPE, HeaderValue::from_static("application/json"))], self.0).into_response()
+        let (Body(json), headers) = (self, [(header::CONTENT_TYPE, HeaderValue::from_static("application/json"))]);
+        if json.len() < LARGE_REPLY_BYTES {
+            return (headers, json).into_response();
+        }
+        let (others, reply) = (BYTES_IN_FLIGHT.fetch_add(json.len(), Relaxed), InFlight(json));
+        if others > 0 && others + reply.0.len() > MOST_BYTES_IN_FLIGHT {
+            return Refusal::busy().into_response();
+        }
+        (headers, axum::body::Bytes::from_owner(reply)).into_response()
+    }
+}
+
+/// Tells the operator, but not the same thing twice in a short time.
+pub fn log_error(message: &str) {
+    const QUIET_TIME: Duration = Duration::from_secs(10);
+    static LAST: Mutex<Option<(String, Instant)>> = Mutex::new(None);
+    let mut last = LAST.lock().unwrap_or_else(PoisonError::into_inner);
+    if last.as_ref().is_none_or(|(said, at)| said != message || at.elapsed() > QUIET_TIME) {
+        *last = Some((message.to_owned(), Instant::now()));
+        drop(last);
+        note!("{} error: {}", humantime::format_rfc3339_seconds(SystemTime::now()), printable(message));
     }
 }
 
@@ -34,7 +82,7 @@ impl IntoResponse for Body {
 pub struct Refusal {
     #[serde(skip)]
     pub status: StatusCode,
-    error: String,
+    pub error: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     solve: Option<String>,
 }
@@ -53,7 +101,7 @@ impl Refusal {
     }
 
     pub fn busy() -> Refusal {
-        Refusal::new(StatusCode::SERVICE_UNAVAILABLE, "the server is busy solving other positions; try again shortly")
+        Refusal::new(StatusCode::SERVICE_UNAVAILABLE, "the server is busy with other requests; try again shortly")
     }
 }
 
@@ -64,7 +112,8 @@ impl From<Error> for Refusal {
             ErrorKind::NotInTables => StatusCode::NOT_FOUND,
             // The message names the server's files, which are no business of the caller's.
             _ => {
-                let message = "the server's tables are damaged or unreadable; `chomp verify` there names the cause";
+                log_error(&error.to_string());
+                let message = "the server's tables are damaged or unreadable; its log names the cause";
                 return Refusal::new(StatusCode::INTERNAL_SERVER_ERROR, message);
             }
         };

@@ -2,14 +2,16 @@
 //! costs anything.
 
 use super::{
-    SolveOptions,
+    Request,
     job::{Job, Method},
     plan::Plan,
 };
 use crate::{
+    answer::Detail,
     error::{Result, refuse},
     kernel::{Tile, Tuning, grid::Family, poset::Tiling},
     position::Board,
+    ranking::RankingLimits,
     store::{Shape, Tables},
     sweep::share_out,
 };
@@ -30,7 +32,9 @@ pub struct ClusterModel {
 
 impl ClusterModel {
     pub fn of(board: &Board, cores: &[usize], tuning: &Tuning) -> Result<ClusterModel> {
-        let request = SolveOptions::default().request(tuning);
+        // Only the tile kernels share their work among machines.
+        let tuning = &Tuning { use_strip: Some(false), ..*tuning };
+        let request = Request::in_memory(Detail::Outcome, RankingLimits::FULL, tuning);
         let Ok(plan) = Plan::new(std::slice::from_ref(board), &request, &Tables::default(), &[]) else {
             refuse!("{board} is too large to plan; choose a smaller board")
         };
@@ -69,7 +73,7 @@ fn positions_read(job: &Job, tiles: &mut Vec<Tile>) -> f64 {
         }
         (Method::Grid, &Shape::Family(row_count)) => {
             let family = Family::new(row_count as usize, job.from as usize..job.to as usize, &[]);
-            tiles.retain(|tile| tile.shape > 0 || family.slabs(tile).first + 1 != family.rows);
+            tiles.retain(|tile| !family.is_square(&family.slabs(tile)));
             tiles.iter().map(|tile| family.positions_read(tile) as f64).sum()
         }
         _ => 0.0,

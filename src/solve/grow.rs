@@ -1,12 +1,16 @@
 //! Solves ever larger boards until a budget ends.
 
-use std::time::{Duration, Instant};
+use std::{
+    path::Path,
+    time::{Duration, Instant},
+};
 
-use super::{Writer, bytes_under};
+use super::{Estimate, Planner, Request, Writer};
 use crate::{
     error::{ErrorKind, Result},
     position::Board,
     ranking::RankingLimits,
+    store::{Scope, bytes_under},
     sweep::{Control, Report},
 };
 
@@ -31,18 +35,126 @@ pub enum Limit {
     Interrupted,
 }
 
+pub struct GrowthRun {
+    /// The largest of the boards that were solved.
+    pub solved: Vec<Board>,
+    /// The board that was in hand when the run had to stop.
+    pub unfinished: Option<Board>,
+    pub limit: Limit,
+}
+
+enum Attempt {
+    Stored,
+    Solved,
+    /// Another board of the round may still fit.
+    Skipped(Limit),
+    Stopped(Limit),
+}
+
+fn exceeded(estimate: &Estimate, bytes_left: f64, seconds_left: f64) -> Option<Limit> {
+    (estimate.disk_bytes * MARGIN > bytes_left)
+        .then_some(Limit::Room)
+        .or((estimate.seconds > seconds_left).then_some(Limit::Time))
+}
+
 impl Growth {
-    /// Returns the largest of the boards that it solved, and the limit that ended the run.
-    pub fn run(&self, writer: &Writer, announce: &dyn Fn(&Board), report: Report) -> Result<(Vec<Board>, Limit)> {
-        let deadline = self.time.and_then(|time| Instant::now().checked_add(time));
-        let mut rounds = Rounds { writer, growth: self, deadline, solved: Vec::new(), estimated: 1.0, took: 1.0 };
+    /// Offers `attempt` the boards of ever larger rounds, and returns the limit that ends them.
+    fn rounds(&self, mut attempt: impl FnMut(&Board) -> Result<Attempt>) -> Result<Limit> {
         let mut budget = FIRST_BUDGET;
-        loop {
-            if let Some(limit) = rounds.round(budget, announce, report)? {
-                return Ok((largest(rounds.solved), limit));
+        while budget <= RankingLimits::FULL.most_positions {
+            let (mut has_solved, mut limit) = (false, None);
+            for board in self.boards_under(budget) {
+                match attempt(&board)? {
+                    Attempt::Stored => {}
+                    Attempt::Solved => has_solved = true,
+                    Attempt::Skipped(cause) => limit = limit.filter(|&known| known == Limit::Time).or(Some(cause)),
+                    Attempt::Stopped(cause) => return Ok(cause),
+                }
+            }
+            if let Some(limit) = limit.filter(|_| !has_solved) {
+                return Ok(limit);
             }
             budget *= GROWTH;
         }
+        Ok(Limit::Room)
+    }
+
+    fn bytes_left(&self, directory: &Path) -> u64 {
+        self.max_bytes.map_or(u64::MAX, |most| most.saturating_sub(bytes_under(directory)))
+    }
+
+    pub fn run(&self, writer: &Writer, announce: &dyn Fn(&Board), report: Report) -> Result<GrowthRun> {
+        let (deadline, request) = (self.time.and_then(|time| Instant::now().checked_add(time)), &writer.request);
+        // Seconds estimated and taken so far, whose ratio corrects the estimates for this machine.
+        let (mut estimated, mut took, mut solved, mut unfinished) = (1.0, 1.0, Vec::new(), None);
+        let limit = self.rounds(|board| {
+            let boards = std::slice::from_ref(board);
+            let estimate = match writer.plan(boards, request) {
+                Ok(plan) if plan.jobs.is_empty() => return Ok(Attempt::Stored),
+                Ok(plan) => plan.estimate(),
+                Err(error) if error.kind() == ErrorKind::NoRoom => return Ok(Attempt::Skipped(Limit::Room)),
+                Err(error) => return Err(error),
+            };
+            let bytes_left = self.bytes_left(writer.layout.main.directory());
+            let seconds_left =
+                deadline.map_or(f64::INFINITY, |end| end.saturating_duration_since(Instant::now()).as_secs_f64());
+            if let Some(limit) = exceeded(&estimate, bytes_left as f64, seconds_left * estimated / took) {
+                return Ok(Attempt::Skipped(limit));
+            }
+            announce(board);
+            let control = Control::new(deadline, bytes_left);
+            let Err(error) = control.supervise(request.threads, report, || writer.solve(boards, request, &control))
+            else {
+                (estimated, took) = (estimated + estimate.seconds, took + control.progress().elapsed.as_secs_f64());
+                solved.push(board.clone());
+                return Ok(Attempt::Solved);
+            };
+            unfinished = Some(board.clone());
+            match error.kind() {
+                ErrorKind::NoRoom => Ok(Attempt::Stopped(Limit::Room)),
+                ErrorKind::Interrupted if deadline.is_some_and(|end| Instant::now() >= end) => {
+                    Ok(Attempt::Stopped(Limit::Time))
+                }
+                ErrorKind::Interrupted => Ok(Attempt::Stopped(Limit::Interrupted)),
+                _ => Err(error),
+            }
+        })?;
+        Ok(GrowthRun { solved: largest(solved), unfinished, limit })
+    }
+
+    /// The boards that a run would solve if every estimate were exact, each with what it adds.
+    pub fn forecast(&self, directory: &Path, request: &Request) -> Result<(Vec<(Board, Estimate)>, Limit)> {
+        let (planner, mut steps) = (Planner::new(Some(directory), request)?, Vec::<(Board, Estimate)>::new());
+        let mut total = Estimate::default();
+        let seconds = self.time.map_or(f64::INFINITY, |time| time.as_secs_f64());
+        let bytes = self.bytes_left(directory) as f64;
+        let limit = self.rounds(|board| {
+            if steps.iter().any(|(earlier, _)| board.fits_inside(&earlier.sides())) {
+                return Ok(Attempt::Stored);
+            }
+            // A 2D board continues the tables of earlier ones, unless those were scratch.
+            let is_continued = matches!((board, request.scope), (Board::Flat { .. }, Scope::EveryPosition));
+            let mut boards: Vec<Board> =
+                steps.iter().filter(|_| is_continued).map(|(earlier, _)| earlier.clone()).collect();
+            let earlier_jobs = planner.jobs(&boards, request).map_or(0, |plan| plan.jobs.len());
+            boards.push(board.clone());
+            let Ok(mut plan) = planner.jobs(&boards, request) else { return Ok(Attempt::Skipped(Limit::Room)) };
+            plan.jobs.drain(..earlier_jobs);
+            let estimate = plan.estimate_for(board);
+            let lacks_room = (!planner.room.holds(&total.then(estimate))).then_some(Limit::Room);
+            Ok(match lacks_room.or(exceeded(&estimate, bytes - total.disk_bytes, seconds - total.seconds)) {
+                _ if plan.jobs.is_empty() => Attempt::Stored,
+                Some(limit) => Attempt::Skipped(limit),
+                None => {
+                    let is_kept = matches!(request.scope, Scope::EveryPosition);
+                    total = total
+                        .then(Estimate { disk_bytes: if is_kept { estimate.disk_bytes } else { 0.0 }, ..estimate });
+                    steps.push((board.clone(), estimate));
+                    Attempt::Solved
+                }
+            })
+        })?;
+        Ok((steps, limit))
     }
 
     /// The largest boards with at most `budget` positions, longest first.
@@ -76,63 +188,4 @@ fn largest(mut boards: Vec<Board>) -> Vec<Board> {
     let is_inside_another =
         |board: &Board| boards.iter().any(|other| other != board && board.fits_inside(&other.sides()));
     boards.iter().filter(|board| !is_inside_another(board)).cloned().collect()
-}
-
-struct Rounds<'a> {
-    writer: &'a Writer<'a>,
-    growth: &'a Growth,
-    deadline: Option<Instant>,
-    solved: Vec<Board>,
-    /// Seconds estimated and taken so far, whose ratio corrects the estimates for this machine.
-    estimated: f64,
-    took: f64,
-}
-
-impl Rounds<'_> {
-    /// Solves what fits of one round, and returns the limit that ends the run, if one does.
-    fn round(&mut self, budget: f64, announce: &dyn Fn(&Board), report: Report) -> Result<Option<Limit>> {
-        let (writer, solved_before, mut limit) = (&self.writer, self.solved.len(), None);
-        for board in self.growth.boards_under(budget) {
-            let boards = std::slice::from_ref(&board);
-            let estimate = match writer.plan(boards, &writer.request) {
-                Ok(plan) if plan.jobs.is_empty() => continue,
-                Ok(plan) => plan.estimate(),
-                Err(error) if error.kind() == ErrorKind::NoRoom => {
-                    limit = limit.or(Some(Limit::Room));
-                    continue;
-                }
-                Err(error) => return Err(error),
-            };
-            let bytes_left = self
-                .growth
-                .max_bytes
-                .map_or(u64::MAX, |most| most.saturating_sub(bytes_under(writer.main.directory())));
-            let seconds_left =
-                self.deadline.map_or(f64::INFINITY, |end| end.saturating_duration_since(Instant::now()).as_secs_f64());
-            if estimate.disk_bytes * MARGIN > bytes_left as f64 {
-                limit = limit.or(Some(Limit::Room));
-                continue;
-            }
-            if estimate.seconds * self.took / self.estimated > seconds_left {
-                limit = Some(Limit::Time);
-                continue;
-            }
-            announce(&board);
-            let control = Control::new(self.deadline, bytes_left);
-            match control.supervise(writer.request.threads, report, || writer.solve(boards, &writer.request, &control))
-            {
-                Ok(()) => self.solved.push(board),
-                Err(error) if error.kind() == ErrorKind::NoRoom => return Ok(Some(Limit::Room)),
-                Err(error) if error.kind() == ErrorKind::Interrupted => {
-                    let is_late = self.deadline.is_some_and(|end| Instant::now() >= end);
-                    return Ok(Some(if is_late { Limit::Time } else { Limit::Interrupted }));
-                }
-                Err(error) => return Err(error),
-            }
-            (self.estimated, self.took) =
-                (self.estimated + estimate.seconds, self.took + control.progress().elapsed.as_secs_f64());
-        }
-        let is_beyond_reach = budget > RankingLimits::FULL.most_positions;
-        Ok(limit.filter(|_| self.solved.len() == solved_before).or(is_beyond_reach.then_some(Limit::Room)))
-    }
 }

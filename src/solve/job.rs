@@ -1,27 +1,29 @@
 //! One volume to compute, and the kernel that computes it.
 
-use std::sync::Arc;
+use std::{ops::Range, sync::Arc};
 
-use super::{Estimate, Request, estimate};
+use super::{Estimate, Request};
 use crate::{
     bits::with_simd,
     error::{Error, Result},
     kernel::{
         Kernel, Tuning,
+        cost::{Cost, Span},
+        grid,
         grid::{Family, GridLosses, GridValues},
-        poset::{PosetLosses, PosetValues},
+        poset::{Extent, PosetLosses, PosetValues},
         strip,
     },
     ranking::Space,
     store::{Shape, Stored, TableKey, Tables},
-    sweep::Sweep,
-    table::{Content, Table, VolumeDirectory, VolumeName},
+    sweep::{Schedule, Sweep},
+    table::{Checkpoint, Content, Table, VolumeDirectory, VolumeName},
 };
 
 #[derive(Clone)]
 pub enum Method {
     Grid,
-    /// Without `keep_losses` the job yields a summary and no blocks.
+    /// Without `keep_losses` a win/loss job yields a summary and no blocks.
     Strip {
         keep_losses: bool,
     },
@@ -44,33 +46,74 @@ pub fn poset_kernel<'a>(space: &'a Space, sides: &'a [u32], content: Content, tu
     })
 }
 
+/// Each kernel that can do the job, with its cost and the bytes of tables that it maps.
+fn candidates(key: &TableKey, span: Span, space: Option<Arc<Space>>, tuning: &Tuning) -> Vec<(Method, Cost, f64)> {
+    if let Some(space) = space {
+        let cost = Extent::of(&space, key.shape.sides()).cost(key.content);
+        return vec![(Method::Poset(space), cost, cost.disk_bytes)];
+    }
+    let grid_cost = |span| match key.content {
+        Content::Losses => grid::cost_of_losses(span),
+        Content::Values => grid::cost_of_values(span, tuning),
+    };
+    let strip_cost = match key.content {
+        Content::Losses => strip::cost_of_losses(span),
+        Content::Values => strip::cost_of_values(span, tuning),
+    };
+    let stored: f64 = (1..=span.rows).map(|rows| grid_cost(Span { rows, from: 0, ..span }).disk_bytes).sum();
+    let grid = (Method::Grid, grid_cost(span), stored);
+    // A strip kernel reads tables only to continue them.
+    let strip =
+        strip_cost.map(|cost| (Method::Strip { keep_losses: true }, cost, if span.from == 0 { 0.0 } else { stored }));
+    match (strip, tuning.use_strip) {
+        (Some(strip), None) => vec![grid, strip],
+        (Some(strip), Some(true)) => vec![strip],
+        _ => vec![grid],
+    }
+}
+
 impl Job {
-    /// Picks the fastest kernel that fits in memory.
-    pub fn new(key: TableKey, from: u32, to: u32, space: Option<Arc<Space>>, request: &Request) -> Job {
-        let (method, estimate) = match (space, &key.shape) {
-            (Some(space), shape) => {
-                (Method::Poset(space.clone()), estimate::of_space(&space, shape.sides(), key.content))
+    /// Picks the kernel that the checkpoint belongs to, or else the fastest, among those that fit in memory.
+    pub fn new(
+        key: TableKey,
+        lengths: Range<u32>,
+        space: Option<Arc<Space>>,
+        checkpoint: Option<&Checkpoint>,
+        request: &Request,
+    ) -> Job {
+        let span = Span { rows: key.shape.rows(), from: lengths.start, to: lengths.end };
+        let job = |(method, cost, mapped_bytes): (Method, Cost, f64)| {
+            let mut estimate = Estimate { mapped_bytes, ..Estimate::of(cost, request.threads, request.tuning.backend) };
+            if !matches!(method, Method::Strip { .. }) {
+                estimate.seconds /= request.processes as f64;
             }
-            (None, shape) => {
-                let row_count = shape.rows();
-                let grid = estimate::of_grid(row_count, from, to, key.content);
-                let applies = key.content == Content::Losses && strip::ROW_COUNTS.contains(&(row_count as usize));
-                let strip = applies.then(|| estimate::of_strip(row_count, from, to)).flatten();
-                // The choice must not depend on the machine, or a run could not resume on another.
-                let is_better =
-                    |strip: &Estimate| strip.seconds < grid.seconds && (strip.memory_bytes < 16e9 || row_count < 5);
-                match strip.filter(|strip| request.tuning.use_strip.unwrap_or_else(|| is_better(strip))) {
-                    Some(strip) => (Method::Strip { keep_losses: true }, strip),
-                    None => (Method::Grid, grid),
-                }
-            }
+            Job { key: key.clone(), from: span.from, to: span.to, method, estimate }
         };
-        let threads = match method {
-            Method::Strip { .. } => request.threads.min(strip::WORDS_IN_FLIGHT),
-            Method::Grid if key.content == Content::Values && estimate::is_chain_of_values(key.shape.rows(), to) => 1,
-            _ => request.threads,
+        let mut jobs: Vec<Job> = candidates(&key, span, space, request.tuning).into_iter().map(job).collect();
+        let order = |job: &Job| match job.estimate.fits_in(request.memory) {
+            true => (false, job.estimate.seconds),
+            false => (true, job.estimate.memory_bytes + job.estimate.mapped_bytes),
         };
-        Job { key, from, to, method, estimate: estimate.on(threads, request.tuning.backend) }
+        jobs.sort_by(|a, b| order(a).partial_cmp(&order(b)).unwrap_or(std::cmp::Ordering::Equal));
+        let is_begun = |job: &Job| checkpoint.is_some_and(|checkpoint| job.can_resume(checkpoint, request));
+        let Some((begun, checkpoint)) = jobs.iter().position(is_begun).zip(checkpoint) else {
+            return jobs.swap_remove(0);
+        };
+        let mut job = jobs.swap_remove(begun);
+        // An estimate can be low, so some work is always taken to be left.
+        let share_left = (1.0 - checkpoint.bytes as f64 / job.estimate.disk_bytes).max(0.01);
+        job.estimate.disk_bytes *= share_left;
+        job.estimate.seconds *= share_left;
+        job
+    }
+
+    fn can_resume(&self, checkpoint: &Checkpoint, request: &Request) -> bool {
+        // Listing the tiles of a hopeless job would itself take too long.
+        const MOST_SECONDS: f64 = 3e6;
+        let fingerprint = || Schedule::new(self.kernel(&[], request.tuning).tiles()).fingerprint();
+        self.estimate.fits_in(request.memory)
+            && self.estimate.seconds < MOST_SECONDS
+            && checkpoint.plan == Some(fingerprint())
     }
 
     pub fn volume(&self) -> VolumeName {
@@ -82,7 +125,9 @@ impl Job {
         let family = || Family::new(row_count, self.from as usize..self.to as usize, narrower);
         with_simd!(tuning.backend, |simd| match (&self.method, self.key.content) {
             (Method::Poset(space), content) => poset_kernel(space, sides, content, tuning),
-            (&Method::Strip { keep_losses }, _) => strip::kernel(simd, family(), keep_losses, tuning),
+            (&Method::Strip { keep_losses }, Content::Losses) =>
+                strip::losses_kernel(simd, family(), keep_losses, tuning),
+            (Method::Strip { .. }, Content::Values) => Box::new(strip::StripValues::new(simd, family(), tuning)),
             (Method::Grid, Content::Losses) => Box::new(GridLosses::new(simd, family(), tuning)),
             (Method::Grid, Content::Values) => Box::new(GridValues::new(simd, family(), tuning)),
         })

@@ -1,6 +1,6 @@
 //! What a solve is asked to do.
 
-use crate::{answer::Detail, kernel::Tuning, ranking::RankingLimits, store::Scope};
+use crate::{answer::Detail, kernel::Tuning, machine, machine::Memory, ranking::RankingLimits, store::Scope};
 
 const MAX_THREADS: usize = 4096;
 
@@ -9,7 +9,7 @@ const MAX_THREADS: usize = 4096;
 #[must_use]
 pub struct SolveOptions {
     pub(crate) detail: Detail,
-    threads: usize,
+    pub(crate) threads: usize,
     openings_only: bool,
     pub(crate) repair: bool,
 }
@@ -35,24 +35,49 @@ impl SolveOptions {
         SolveOptions { repair, ..self }
     }
 
-    pub(crate) fn thread_count(&self) -> usize {
-        match self.threads {
-            0 => std::thread::available_parallelism().map_or(1, usize::from),
-            threads => threads.min(MAX_THREADS),
-        }
-    }
-
     pub(crate) fn request<'a>(&self, tuning: &'a Tuning) -> Request<'a> {
         let scope = if self.openings_only { Scope::Openings } else { Scope::EveryPosition };
-        Request { detail: self.detail, scope, threads: self.thread_count(), tuning, limits: RankingLimits::FULL }
+        Request {
+            detail: self.detail,
+            scope,
+            threads: thread_count(self.threads),
+            processes: 1,
+            memory: Memory::available(),
+            tuning,
+            limits: RankingLimits::FULL,
+        }
     }
 }
 
+/// What to solve, and with what.
 #[derive(Clone, Copy)]
 pub struct Request<'a> {
     pub detail: Detail,
     pub scope: Scope,
     pub threads: usize,
+    /// MPI processes that share the work.
+    pub processes: usize,
+    pub memory: Memory,
     pub tuning: &'a Tuning,
     pub limits: RankingLimits,
+}
+
+impl<'a> Request<'a> {
+    /// For one thread that solves in memory.
+    pub fn in_memory(detail: Detail, limits: RankingLimits, tuning: &'a Tuning) -> Self {
+        Request {
+            detail,
+            scope: Scope::EveryPosition,
+            threads: 1,
+            processes: 1,
+            memory: Memory::UNLIMITED,
+            tuning,
+            limits,
+        }
+    }
+}
+
+/// The threads to start when this many are asked for; 0 means one for each core.
+pub fn thread_count(asked: usize) -> usize {
+    if asked == 0 { machine::cores() } else { asked.min(MAX_THREADS) }
 }

@@ -8,7 +8,7 @@ use crate::{
     ranking::space_of,
     store::{Scope, Shape, TableKey},
     sweep::Control,
-    table::{Content, VolumeName},
+    table::VolumeName,
     verify::{check_volumes, volume_faults},
 };
 
@@ -17,7 +17,7 @@ impl Writer<'_> {
     pub fn repair(&self, boards: &[Board], control: &Control) -> Result<()> {
         let names = self.team.lead(|| {
             self.remove_damaged_scratch(control)?;
-            let faults = volume_faults(&self.tables(Scope::EveryPosition)?, control)?;
+            let faults = volume_faults(&self.layout.tables(Scope::EveryPosition)?, control)?;
             match faults.iter().find(|(_, error)| error.kind() != ErrorKind::Damaged) {
                 Some((_, error)) => Err(error.clone()),
                 None => Ok(faults.into_iter().map(|(name, _)| name).collect::<Vec<VolumeName>>()),
@@ -51,11 +51,7 @@ impl Writer<'_> {
     }
 
     fn recompute(&self, key: TableKey, name: &VolumeName, board: &Board, control: &Control) -> Result<()> {
-        let request = Request {
-            detail: Detail::grundy_if(key.content == Content::Values),
-            scope: Scope::EveryPosition,
-            ..self.request
-        };
+        let request = Request { detail: Detail::of(key.content), scope: Scope::EveryPosition, ..self.request };
         if key.openings_only {
             return self.recompute_summary(&key, name, board, &Request { scope: Scope::Openings, ..request }, control);
         }
@@ -73,15 +69,16 @@ impl Writer<'_> {
         let key = key.with_openings_only(false);
         for key in (1..key.shape.rows()).map(|row_count| key.with_shape(Shape::Family(row_count))).chain([key.clone()])
         {
-            let length = self.team.agree(self.tables(request.scope))?.length(&key);
+            let length = self.team.agree(self.layout.tables(request.scope))?.length(&key);
             if length < name.to {
                 self.run_expected(&self.job(key, length, name.to, board, request)?, request.scope, control)?;
             }
         }
         self.team.lead(|| {
-            let solved = self.tables(request.scope)?;
+            let solved = self.layout.tables(request.scope)?;
             solved.get(&key).map_or(Ok(()), |stored| self.seal_summary(stored, name.from, name.to))?;
-            self.scratch.remove_sealed(|_| true)
+            drop(solved);
+            self.layout.scratch.remove_sealed(|_| true)
         })
     }
 
@@ -90,7 +87,9 @@ impl Writer<'_> {
             Error::new(ErrorKind::Damaged, format!("{key} is named like a table that cannot exist; remove its files"))
         };
         let space = space_of(board, request.limits).map_err(impossible)?;
-        Ok(Job::new(key, from, to, space, request))
+        let mut job = [Job::new(key, from..to, space, None, request)];
+        self.follow_leader(&mut job)?;
+        Ok(job[0].clone())
     }
 
     fn run_expected(&self, job: &Job, scope: Scope, control: &Control) -> Result<()> {
@@ -100,10 +99,13 @@ impl Writer<'_> {
 
     /// Scratch tables are cheap to lose, so one fault drops them all.
     fn remove_damaged_scratch(&self, control: &Control) -> Result<()> {
-        let tables = self.tables(Scope::Openings)?;
-        let in_scratch =
-            tables.catalog().volumes().filter(|volume| volume.index_path().starts_with(self.scratch.directory()));
+        let tables = self.layout.tables(Scope::Openings)?;
+        let in_scratch = tables
+            .catalog()
+            .volumes()
+            .filter(|volume| volume.index_path().starts_with(self.layout.scratch.directory()));
         let is_sound = check_volumes(in_scratch, control)?.is_empty();
-        self.scratch.remove_sealed(|_| !is_sound)
+        drop(tables);
+        self.layout.scratch.remove_sealed(|_| !is_sound)
     }
 }

@@ -2,38 +2,53 @@
 
 use std::path::Path;
 
-use super::{Estimate, Plan, Request, estimate};
+use super::{Estimate, Plan, Request};
 use crate::{
     error::{Error, ErrorKind},
+    machine::Memory,
     position::Board,
     ranking::RankingLimits,
     store::Tables,
+    units,
 };
 
 /// What the machine has to spare.
 #[derive(Clone, Copy)]
 pub struct Room {
-    pub disk_bytes: f64,
-    pub memory_bytes: f64,
+    disk_bytes: f64,
+    memory: Memory,
 }
 
 impl Room {
-    pub fn at(directory: &Path) -> Room {
+    pub fn at(directory: &Path, memory: Memory) -> Room {
         let existing = directory.ancestors().find(|path| path.exists()).unwrap_or(Path::new("."));
-        let mut system = sysinfo::System::new();
-        system.refresh_memory();
-        let limit = system.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory);
-        let known = |bytes: Option<u64>| bytes.map_or(f64::INFINITY, |bytes| bytes as f64);
-        let memory = Some(system.total_memory().min(limit)).filter(|&bytes| bytes > 0);
-        Room { disk_bytes: known(fs4::available_space(existing).ok()), memory_bytes: known(memory) }
+        let disk_bytes =
+            rustix::fs::statvfs(existing).map_or(f64::INFINITY, |disk| disk.f_bavail as f64 * disk.f_frsize as f64);
+        Room { disk_bytes, memory }
     }
 
     pub fn holds(&self, estimate: &Estimate) -> bool {
-        estimate.disk_bytes <= self.disk_bytes && estimate.memory_bytes <= self.memory_bytes
+        estimate.disk_bytes <= self.disk_bytes && estimate.fits_in(self.memory)
     }
 
-    /// The error for a job that does not fit, with the largest board of its kind that would.
-    pub fn refuse(&self, board: &Board, estimate: &Estimate, request: &Request, tables: &Tables) -> Error {
+    /// Why the estimate does not fit.
+    pub fn shortfall(&self, estimate: &Estimate) -> String {
+        let [disk, heap, addresses, mapped] =
+            [self.disk_bytes, self.memory.heap, self.memory.address_space, estimate.mapped_bytes].map(units::bytes);
+        let lack = if estimate.disk_bytes > self.disk_bytes {
+            format!("only {disk} of disk is free")
+        } else if !estimate.fits_in(Memory { address_space: f64::INFINITY, ..self.memory }) {
+            format!("this process may use only {heap} of memory, which must leave a margin")
+        } else {
+            format!(
+                "it maps {mapped} of tables besides, while the limit on address space (ulimit -v) leaves {addresses}"
+            )
+        };
+        format!("it has {estimate}, and {lack}")
+    }
+
+    /// The error for a board that cannot be solved here, with the largest of its kind that could.
+    pub fn refuse(&self, board: &Board, reason: &str, request: &Request, tables: &Tables) -> Error {
         let request =
             Request { limits: RankingLimits { effort: request.limits.effort / 16, ..request.limits }, ..*request };
         let capped = |cap: u32| Board::with_sides(&board.sides().iter().map(|&side| side.min(cap)).collect::<Vec<_>>());
@@ -45,13 +60,9 @@ impl Room {
             (low, high) = if fits(middle) { (middle, high) } else { (low, middle) };
         }
         let remedy = match low {
-            1 => "choose a smaller game, or make room".to_owned(),
+            1 => "choose a smaller game".to_owned(),
             _ => format!("the largest such board that fits is {}", capped(low)),
         };
-        let [disk, memory] = [self.disk_bytes, self.memory_bytes].map(estimate::bytes);
-        let message = format!(
-            "{board} does not fit: it has {estimate}, and there are {disk} of disk and {memory} of memory; {remedy}"
-        );
-        Error::new(ErrorKind::NoRoom, message)
+        Error::new(ErrorKind::NoRoom, format!("{board} does not fit: {reason}; {remedy}"))
     }
 }

@@ -10,14 +10,13 @@ use super::{
 use crate::{
     answer::{Analysis, Detail},
     error::Result,
-    position::{Diagram, Move},
+    position::{Board, Diagram, Move, square},
     ranking::Bitboard,
-    table::Content,
 };
 
 /// The table that has the position or its mirror image, with its rank there.
 #[inline]
-fn locate<'t>(tables: &'t Tables, diagram: &Diagram, detail: Detail) -> Result<Option<(&'t Stored, u64)>> {
+pub fn locate<'t>(tables: &'t Tables, diagram: &Diagram, detail: Detail) -> Result<Option<(&'t Stored, u64)>> {
     let (rows, columns) = (diagram.rows(), diagram.columns());
     let family = Shape::Family(rows.min(columns));
     let Some(stored) = tables.find(&family, rows.max(columns), detail, Scope::EveryPosition) else { return Ok(None) };
@@ -25,23 +24,17 @@ fn locate<'t>(tables: &'t Tables, diagram: &Diagram, detail: Detail) -> Result<O
     Ok(Some((stored, if rows > columns { path.mirror() } else { path }.rank(ranks))))
 }
 
-/// The win/loss tables of an n×n board stop at family n − 1, since the positions of family n follow a rule.
-fn is_covered_square(tables: &Tables, diagram: &Diagram) -> bool {
-    let side = diagram.rows();
-    side == diagram.columns()
-        && tables.find(&Shape::Family(side - 1), side, Detail::Outcome, Scope::EveryPosition).is_some()
+pub fn is_loss_by_rule(tables: &Tables, diagram: &Diagram, detail: Detail) -> Option<bool> {
+    let board = Board::with_sides(&[diagram.rows(), diagram.columns()]);
+    tables.leave_to_rule(&board, detail, Scope::EveryPosition).then(|| *diagram == square::only_loss(diagram.rows()))
 }
 
 #[inline]
 pub fn is_loss(tables: &Tables, diagram: &Diagram) -> Result<Option<bool>> {
     match locate(tables, diagram, Detail::Outcome)? {
         Some((stored, rank)) => stored.table.is_loss(rank).map(Some),
-        None => Ok(is_covered_square(tables, diagram).then(|| diagram.is_hook())),
+        None => Ok(is_loss_by_rule(tables, diagram, Detail::Outcome)),
     }
-}
-
-pub fn value(tables: &Tables, diagram: &Diagram) -> Result<Option<u32>> {
-    locate(tables, diagram, Detail::Grundy)?.map(|(stored, rank)| stored.table.value(rank)).transpose()
 }
 
 pub fn analyse(tables: &Tables, diagram: &Diagram, detail: Detail) -> Result<Option<Analysis>> {
@@ -49,18 +42,18 @@ pub fn analyse(tables: &Tables, diagram: &Diagram, detail: Detail) -> Result<Opt
         return Ok(analyse(tables, &diagram.mirror(), detail)?.map(|analysis| analysis.rename_moves(Move::transposed)));
     }
     let Some((stored, rank)) = locate(tables, diagram, detail)? else {
-        return if detail == Detail::Outcome && is_covered_square(tables, diagram) {
+        return if is_loss_by_rule(tables, diagram, detail).is_some() {
             analyse_square(tables, diagram)
         } else {
             Ok(None)
         };
     };
     let (table, ranks) = (&stored.table, stored.ranks()?);
-    let grundy = (table.content() == Content::Values).then(|| table.value(rank)).transpose()?;
+    let grundy = table.grundy(rank)?;
     let lengths: SmallVec<[usize; 32]> = diagram.row_lengths().map(|length| length as usize).collect();
     let (rows, mut values, mut winning_moves) = (lengths.len(), Vec::new(), Vec::new());
     let cell = |row: usize, column: usize| Move::from_cell(&[row as u32, column as u32]);
-    if detail == Detail::Outcome && table.is_loss(rank)? {
+    if Detail::Outcome.tells(detail) && table.is_loss(rank)? {
         return Ok(Some(Analysis::of_winning_moves(winning_moves, grundy.map(u64::from))));
     }
     // Bites in the first column leave fewer rows, and so lead to other families.
@@ -77,7 +70,7 @@ pub fn analyse(tables: &Tables, diagram: &Diagram, detail: Detail) -> Result<Opt
         let mut rank = rank;
         for row in (0..rows).rev().filter(|&row| lengths[row] > column) {
             rank -= ranks.below(lengths[row] - 1, rows - row) - ranks.below(column - 1, rows - row);
-            if detail == Detail::Grundy {
+            if detail.has_values() {
                 values.push((cell(row, column), table.value(rank)?.into()));
             } else if rows_won >> row & 1 == 0 && table.is_loss(rank)? {
                 winning_moves.push(cell(row, column));
@@ -87,7 +80,7 @@ pub fn analyse(tables: &Tables, diagram: &Diagram, detail: Detail) -> Result<Opt
         }
     }
     Ok(Some(match grundy {
-        Some(grundy) if detail == Detail::Grundy => Analysis::of_values(grundy.into(), values),
+        Some(grundy) if detail.has_values() => Analysis::of_values(grundy.into(), values),
         _ => Analysis::of_winning_moves(winning_moves, grundy.map(u64::from)),
     }))
 }

@@ -9,7 +9,7 @@ use crate::{
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Shape {
-    /// The 2D positions that are exactly this many cells across.
+    /// The 2D positions of exactly this many rows.
     Family(u32),
     /// Ascending sides.
     Box(Cell),
@@ -78,7 +78,10 @@ impl TableKey {
 
 impl fmt::Display for TableKey {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let content = if self.content == Content::Values { "grundy" } else { "wins" };
+        let content = match self.content {
+            Content::Losses => "wins",
+            Content::Values => "grundy",
+        };
         write!(f, "{}{content}-", if self.openings_only { "openings-" } else { "" })?;
         match &self.shape {
             Shape::Family(row_count) => write!(f, "w{row_count:02}"),
@@ -88,12 +91,18 @@ impl fmt::Display for TableKey {
     }
 }
 
+/// The side of a square board whose last family is left to [`square`](crate::position::square), and has no table.
+pub fn square_by_rule(board: &Board, content: Content) -> Option<u32> {
+    match (board, content) {
+        (&Board::Flat { short, long }, Content::Losses) => Some(long).filter(|_| short == long && long > 1),
+        (_, Content::Losses | Content::Values) => None,
+    }
+}
+
 /// The tables that a board consists of, each with the length that it must reach.
-pub fn needs(board: &Board, content: Content) -> impl Iterator<Item = (Shape, u32)> + use<> {
+pub fn needs(board: &Board, content: Content) -> impl DoubleEndedIterator<Item = (Shape, u32)> + use<> {
     let (families, length, whole) = match board {
-        // The positions that are as tall as they are wide need no table to tell wins from losses.
-        &Board::Flat { short, long } if short == long && content == Content::Losses => ((short - 1).max(1), long, None),
-        &Board::Flat { short, long } => (short, long, None),
+        &Board::Flat { short, long } => (short - u32::from(square_by_rule(board, content).is_some()), long, None),
         Board::Box(sides) => (0, 1, Some(Shape::Box(sides.clone()))),
         Board::Poset(poset) => (0, 1, Some(Shape::Poset(poset.fingerprint()))),
     };

@@ -4,13 +4,13 @@ use crate::{
     answer::{Analysis, Detail},
     error::Result,
     ranking::{Ideal, Space},
-    table::{Content, Table},
+    table::Table,
 };
 
 pub fn analyse(ideal: &Ideal, space: &Space, table: &Table, detail: Detail) -> Result<Option<Analysis>> {
     let Some(elements) = ideal.elements(space) else { return Ok(None) };
     let rank = space.ideals.rank(&elements);
-    let grundy = (table.content() == Content::Values).then(|| table.value(rank).map(u64::from)).transpose()?;
+    let grundy = table.grundy(rank)?.map(u64::from);
     let options = space.ideals.options(&elements);
     if let (Detail::Grundy, Some(grundy)) = (detail, grundy) {
         let values = options.map(|(element, rank)| Ok((ideal.label(space, element), table.value(rank)?.into())));

@@ -10,8 +10,9 @@ use rayon::prelude::*;
 use super::key::{Shape, TableKey};
 use crate::{
     error::{Error, Result},
-    position::{Labels, Solid},
-    ranking::{RankingLimits, Ranks, Space},
+    once::get_or_try_init,
+    position::{Diagram, Labels, Solid},
+    ranking::{Bitboard, RankingLimits, Ranks, Space},
     table::{Counts, Summary, Table},
 };
 
@@ -23,9 +24,9 @@ pub struct Stored {
     pub key: TableKey,
     pub table: Table,
     pub length: u32,
-    summary: OnceLock<Result<Summary>>,
-    ranks: OnceLock<Result<Ranks>>,
-    space: OnceLock<Result<Arc<Space>>>,
+    summary: OnceLock<Summary>,
+    ranks: OnceLock<Ranks>,
+    space: OnceLock<Arc<Space>>,
 }
 
 impl Stored {
@@ -34,8 +35,8 @@ impl Stored {
     }
 
     pub fn in_memory(key: TableKey, table: Table, length: u32, summary: Summary, space: Option<Arc<Space>>) -> Stored {
-        let space = space.map_or_else(OnceLock::new, |space| Ok(space).into());
-        Stored { key, table, length, summary: Ok(summary).into(), ranks: OnceLock::new(), space }
+        let space = space.map_or_else(OnceLock::new, OnceLock::from);
+        Stored { key, table, length, summary: summary.into(), ranks: OnceLock::new(), space }
     }
 
     pub fn inconsistent(&self, cause: &str) -> Error {
@@ -44,14 +45,18 @@ impl Stored {
 
     pub fn summary(&self) -> Result<&Summary> {
         let read = || {
-            let mut summary = Summary::default();
+            let (mut summary, mut reach) = (Summary::default(), 0);
             for volume in self.table.volumes() {
-                let garbled = || Error::damaged(&volume.index_path(), "its summary cannot be decoded");
-                summary.absorb(Summary::from_bytes(volume.note()?).ok_or_else(garbled)?);
+                let mut added = volume.summary()?;
+                if volume.name().from < reach {
+                    added.retain_lengths(reach + 1..=volume.name().to);
+                }
+                summary.absorb(added);
+                reach = volume.name().to;
             }
             Ok(summary)
         };
-        self.summary.get_or_init(read).as_ref().map_err(Clone::clone)
+        get_or_try_init(&self.summary, read)
     }
 
     pub fn is_family(&self) -> bool {
@@ -63,6 +68,11 @@ impl Stored {
         let Shape::Family(row_count) = self.key.shape else { return Ok(0..self.space()?.ideals.len()) };
         let (ranks, length, row_count) = (self.ranks()?, length as usize, row_count as usize);
         Ok(ranks.below(length - 1, row_count)..ranks.below(length, row_count))
+    }
+
+    /// The position of a family that has this rank.
+    pub fn diagram(&self, rank: u64) -> Result<Diagram> {
+        Ok(Diagram::from(&Bitboard::unrank(self.ranks()?, self.key.shape.rows() as usize, rank)))
     }
 
     pub fn counts(&self, length: u32) -> Result<Counts> {
@@ -86,17 +96,20 @@ impl Stored {
         Ok(counts)
     }
 
-    /// A counts that has only the histogram of these ranks.
+    /// Counts that have only the histogram of these ranks.
     pub fn histogram(&self, ranks: Range<u64>) -> Result<Counts> {
         let mut counts = Counts::default();
-        self.table.scan_values(ranks, |_, value| match value {
-            ..MOST_VALUE => {
-                counts.count_value(value);
-                Ok(())
-            }
-            _ => Err(self.inconsistent("it holds a value that no position can have")),
-        })?;
+        self.table.scan_values(ranks, |_, value| self.count_value(value, &mut counts))?;
         Ok(counts)
+    }
+
+    #[inline(always)]
+    pub fn count_value(&self, value: u32, counts: &mut Counts) -> Result<()> {
+        if value >= MOST_VALUE {
+            return Err(self.inconsistent("it holds a value that no position can have"));
+        }
+        counts.count_value(value);
+        Ok(())
     }
 
     /// The ranks of a family.
@@ -109,7 +122,7 @@ impl Stored {
             let ranks = Ranks::new(self.length as usize, row_count as usize);
             self.expect_rank_end(stored_end, ranks.below(self.length as usize, row_count as usize)).map(|()| ranks)
         };
-        self.ranks.get_or_init(make).as_ref().map_err(Clone::clone)
+        get_or_try_init(&self.ranks, make)
     }
 
     /// The ranks of a box or a poset.
@@ -125,7 +138,7 @@ impl Stored {
             let space = space.ok_or_else(|| self.inconsistent("its positions cannot be ranked"))?;
             self.expect_rank_end(stored_end, space.ideals.len()).map(|()| Arc::new(space))
         };
-        self.space.get_or_init(make).as_ref().map_err(Clone::clone)
+        get_or_try_init(&self.space, make)
     }
 
     fn expect_rank_end(&self, stored: Option<u64>, expected: u64) -> Result<()> {

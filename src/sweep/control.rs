@@ -9,7 +9,10 @@ use std::{
     time::{Duration, Instant},
 };
 
-use crate::error::{Error, ErrorKind, Result};
+use crate::{
+    error::{Error, ErrorKind, Result},
+    machine,
+};
 
 const REPORT_INTERVAL: Duration = Duration::from_millis(100);
 
@@ -99,10 +102,7 @@ impl Control {
         report: Report,
         work: impl FnOnce() -> Result<T> + Send,
     ) -> Result<T> {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
-        let pool = pool.map_err(|cause| {
-            Error::new(ErrorKind::Io, format!("cannot start {threads} threads: {cause}; use fewer"))
-        })?;
+        let pool = thread_pool(threads)?;
         let mut report = || self.stopped.fetch_or(report(&self.progress()).is_break(), Relaxed);
         let (sender, receiver) = mpsc::channel();
         report();
@@ -122,3 +122,10 @@ impl Control {
 
 /// Hears of progress, and may stop the work.
 pub type Report<'a> = &'a mut dyn FnMut(&Progress) -> ControlFlow<()>;
+
+/// A pool that ends with its work. Rayon's global one would have no threads in a forked process, and hang.
+pub fn thread_pool(threads: usize) -> Result<rayon::ThreadPool> {
+    machine::economise_on_addresses();
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+    pool.map_err(|cause| Error::new(ErrorKind::Io, format!("cannot start {threads} threads: {cause}; use fewer")))
+}

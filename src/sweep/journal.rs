@@ -1,47 +1,48 @@
 //! Where finished tiles go, and how they come back as sources for later layers.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::{fs, sync::Arc};
 
 use super::Team;
 use crate::{
     error::{Error, Result},
-    table::{Blocks, Contents, Log, Receipt, Segment, Summary, Table, VolumeDirectory, VolumeName},
+    table::{Allowance, Blocks, Contents, FreshBlock, Log, Receipt, Segment, Table, VolumeDirectory, VolumeName},
 };
 
+/// A finished tile's receipt, and its blocks.
+pub type Recorded = (Receipt, Vec<FreshBlock>);
+
 pub trait Journal: Sync {
-    fn begin_layer(&self, layer: u32) -> Result<()>;
-
-    fn record(&self, tile: u64, blocks: &Blocks, note: Vec<u8>) -> Result<Receipt>;
-
-    /// Makes the whole team's tiles of the layer readable in `table`, and returns their receipts.
-    fn end_layer(&mut self, layer: u32, own: Result<Vec<Receipt>>, table: &mut Table) -> Result<Vec<Receipt>>;
-
-    fn summary_of(&self, receipt: &Receipt) -> Result<Summary> {
-        let garbled = || Error::damaged("unfinished".as_ref(), "a record's summary cannot be decoded");
-        Summary::from_bytes(&receipt.note).ok_or_else(garbled)
-    }
-}
-
-#[derive(Default)]
-pub struct MemoryJournal(Mutex<Vec<(Receipt, Vec<u8>)>>);
-
-impl Journal for MemoryJournal {
-    fn begin_layer(&self, _: u32) -> Result<()> {
+    /// `number` tells the rounds of one volume apart.
+    fn begin_round(&self, _number: u32) -> Result<()> {
         Ok(())
     }
 
-    fn record(&self, tile: u64, blocks: &Blocks, note: Vec<u8>) -> Result<Receipt> {
-        let (receipt, bytes) = blocks.detach(tile, note);
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).push((receipt.clone(), bytes));
-        Ok(receipt)
-    }
+    fn record(&self, tile: u64, blocks: &Blocks, note: Vec<u8>) -> Result<Recorded>;
 
-    fn end_layer(&mut self, _: u32, own: Result<Vec<Receipt>>, table: &mut Table) -> Result<Vec<Receipt>> {
-        for (receipt, bytes) in self.0.get_mut().unwrap_or_else(PoisonError::into_inner).drain(..) {
-            table.add(&receipt, &Arc::new(Segment::Memory(bytes)), 0);
-        }
+    /// Drops this process's records of the current round, which rest on a file that changed.
+    fn retract_round(&self, _cause: &Error) {}
+
+    /// Returns the whole team's tiles of the round.
+    fn end_round(&mut self, _number: u32, own: Result<Vec<Recorded>>, _table: &mut Table) -> Result<Vec<Recorded>> {
         own
     }
+}
+
+pub struct MemoryJournal;
+
+impl Journal for MemoryJournal {
+    fn record(&self, tile: u64, blocks: &Blocks, note: Vec<u8>) -> Result<Recorded> {
+        let (receipt, bytes) = blocks.detach(tile, note);
+        let fresh = FreshBlock::all_of(&receipt, &Arc::new(Segment::Memory(bytes)), 0);
+        Ok((receipt, fresh))
+    }
+}
+
+/// Half of the mappings that the system allows a process.
+fn mappings_for_copies() -> Arc<Allowance> {
+    const USUAL_LIMIT: usize = 65_530;
+    let limit = fs::read_to_string("/proc/sys/vm/max_map_count").ok().and_then(|text| text.trim().parse().ok());
+    Arc::new(Allowance::new(limit.unwrap_or(USUAL_LIMIT).min(USUAL_LIMIT) / 2))
 }
 
 /// Each member appends to its own part. Other members never open that part while it grows: they read a copy of each
@@ -52,10 +53,12 @@ pub struct DiskJournal<'a> {
     name: &'a VolumeName,
     plan: u64,
     log: Log,
-    /// Where the current layer starts in this member's part.
-    layer_start: u64,
+    /// Where the current round starts in this member's part.
+    round_start: u64,
     /// The sizes of the parts that an earlier run wrote, by part.
     recovered_sizes: Vec<u64>,
+    /// There is a copy for each member and layer, which may be more than can be mapped at once.
+    mappings_left: Arc<Allowance>,
 }
 
 impl<'a> DiskJournal<'a> {
@@ -68,19 +71,20 @@ impl<'a> DiskJournal<'a> {
         table: &mut Table,
     ) -> Result<(Self, Vec<Receipt>)> {
         let (mut receipts, mut recovered_sizes, mut segments) = (Vec::new(), Vec::new(), Vec::new());
-        for recovered in team.lead(|| volumes.begin(name, plan, team.size() > 1))? {
-            let segment = Arc::new(Segment::of_file(volumes.part_path(name, recovered.part), 0, recovered.size));
-            recovered.receipts.iter().for_each(|receipt| table.add(receipt, &segment, 0));
+        for recovered in team.lead(|| volumes.begin(name, plan))? {
+            let segment = Segment::of_file(volumes.part_path(name, recovered.part), 0..recovered.size, None);
+            recovered.receipts.iter().for_each(|receipt| table.add(FreshBlock::all_of(receipt, &segment, 0)));
             receipts.extend(recovered.receipts);
             recovered_sizes.resize(recovered.part as usize, 0);
             recovered_sizes.push(recovered.size);
             segments.push(segment);
         }
         // Every member opens the old parts before any member appends to one.
-        team.agree(segments.iter().try_for_each(|segment| segment.bytes().map(drop)))?;
+        team.agree(segments.iter().try_for_each(|segment| segment.open()))?;
         let opened = volumes.log(name, plan, team.member() as u32).and_then(|log| Ok((log.flush()?, log)));
-        let (layer_start, log) = team.agree(opened)?;
-        Ok((DiskJournal { team, volumes, name, plan, log, layer_start, recovered_sizes }, receipts))
+        let (round_start, log) = team.agree(opened)?;
+        let mappings_left = mappings_for_copies();
+        Ok((DiskJournal { team, volumes, name, plan, log, round_start, recovered_sizes, mappings_left }, receipts))
     }
 
     /// Makes this member's part durable, and returns its size.
@@ -95,31 +99,41 @@ impl<'a> DiskJournal<'a> {
 }
 
 impl Journal for DiskJournal<'_> {
-    fn begin_layer(&self, layer: u32) -> Result<()> {
+    fn begin_round(&self, number: u32) -> Result<()> {
         match self.team.size() {
             1 => Ok(()),
-            _ => self.log.copy_into(self.volumes.exchange_path(self.name, layer, self.team.member() as u32)),
+            _ => self.log.copy_into(self.volumes.exchange_path(self.name, number, self.team.member() as u32)),
         }
     }
 
-    fn record(&self, tile: u64, blocks: &Blocks, note: Vec<u8>) -> Result<Receipt> {
+    fn record(&self, tile: u64, blocks: &Blocks, note: Vec<u8>) -> Result<Recorded> {
         self.log.append(tile, blocks, note)
     }
 
-    fn end_layer(&mut self, layer: u32, own: Result<Vec<Receipt>>, table: &mut Table) -> Result<Vec<Receipt>> {
-        let written = own.and_then(|receipts| {
-            let end = self.log.flush()?;
-            Ok((std::mem::replace(&mut self.layer_start, end)..end, receipts))
-        });
+    fn retract_round(&self, cause: &Error) {
+        self.log.retract(self.round_start, cause);
+    }
+
+    fn end_round(&mut self, number: u32, own: Result<Vec<Recorded>>, table: &mut Table) -> Result<Vec<Recorded>> {
         let mut all = Vec::new();
-        for (member, (bytes, receipts)) in self.team.gather(written)?.into_iter().enumerate() {
-            let (path, offset) = match member == self.team.member() {
-                true => (self.log.path().to_owned(), bytes.start),
-                false => (self.volumes.exchange_path(self.name, layer, member as u32), 0),
-            };
-            let segment = Arc::new(Segment::of_file(path, offset, bytes.end - bytes.start));
-            receipts.iter().for_each(|receipt| table.add(receipt, &segment, bytes.start));
-            all.extend(receipts);
+        let written = own.and_then(|own| {
+            let end = self.log.flush()?;
+            all = own;
+            let receipts = all.iter().filter(|_| self.team.size() > 1).map(|(receipt, _)| receipt.clone());
+            Ok((std::mem::replace(&mut self.round_start, end)..end, receipts.collect::<Vec<_>>()))
+        });
+        if self.mappings_left.is_spent() {
+            self.mappings_left = mappings_for_copies();
+            table.renew_mappings(&self.mappings_left);
+        }
+        let members = self.team.gather(written)?.into_iter().enumerate();
+        for (member, (bytes, receipts)) in members.filter(|&(member, _)| member != self.team.member()) {
+            let path = self.volumes.exchange_path(self.name, number, member as u32);
+            let segment = Segment::of_file(path, 0..bytes.end - bytes.start, Some(self.mappings_left.clone()));
+            for receipt in receipts {
+                let fresh = FreshBlock::all_of(&receipt, &segment, bytes.start);
+                all.push((receipt, fresh));
+            }
         }
         Ok(all)
     }

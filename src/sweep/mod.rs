@@ -1,32 +1,32 @@
-//! Runs a kernel's tiles layer by layer, on threads and across machines, and keeps the results.
+//! Runs a kernel's tiles in the order of their layers, on threads and across machines, and keeps the results.
 
 mod control;
 mod journal;
 #[cfg(feature = "mpi")]
 mod mpi;
+mod round;
 mod schedule;
 mod team;
-
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-
-use rayon::prelude::*;
 
 #[cfg(feature = "mpi")]
 pub use self::mpi::MpiTeam;
 pub use self::{
-    control::{Control, Progress, Report},
-    schedule::share_out,
+    control::{Control, Progress, Report, thread_pool},
+    schedule::{Schedule, share_out},
     team::{Solo, Team},
 };
 use self::{
     journal::{DiskJournal, Journal, MemoryJournal},
-    schedule::Schedule,
+    round::{Round, Seat, ensure_sources_unchanged},
 };
 use crate::{
-    error::Result,
-    kernel::{Kernel, Output, Tile, Worker},
+    error::{Error, Result},
+    kernel::Kernel,
     table::{Receipt, Summary, Table, VolumeDirectory, VolumeName},
 };
+
+/// Threads meet after about this many tiles, to merge what they have finished into the table.
+const TILES_IN_ROUND: usize = 1024;
 
 /// Who does the work. With more than one thread, it must be called inside a rayon pool of that size.
 #[derive(Clone, Copy)]
@@ -41,7 +41,7 @@ impl Sweep<'_> {
     pub fn in_memory(self, kernel: &dyn Kernel, table: &mut Table) -> Result<Summary> {
         let schedule = Schedule::new(kernel.tiles());
         let mut summary =
-            Sweep { team: &Solo, ..self }.run(kernel, &schedule, table, &mut MemoryJournal::default(), Vec::new())?;
+            Sweep { team: &Solo, ..self }.run(kernel, &schedule, table, &mut MemoryJournal, Vec::new())?;
         kernel.describe(table, &mut summary)?;
         Ok(summary)
     }
@@ -65,8 +65,16 @@ impl Sweep<'_> {
         let mut summary = solved?;
         let part_sizes = self.team.gather(closed)?;
         self.team.lead(|| {
-            kernel.describe(&table, &mut summary)?;
+            let described = kernel.describe(&table, &mut summary);
+            ensure_sources_unchanged(kernel, &table).and(described)?;
             journal.seal(&table, part_sizes, kernel.rank_end(), &summary.to_bytes())
+        })?;
+        // NFS cannot remove a file that any machine still has mapped.
+        drop((table, journal));
+        self.team.agree(Ok(()))?;
+        self.team.lead(|| {
+            volumes.clear_exchange();
+            Ok(())
         })
     }
 
@@ -84,86 +92,45 @@ impl Sweep<'_> {
             if let Some(recorded) = recorded.get_mut(receipt.tile as usize) {
                 *recorded = true;
             }
-            summary.absorb(journal.summary_of(&receipt)?);
+            summary.absorb(summary_of(&receipt)?);
         }
         let mut done = recorded.clone();
-        kernel.restore(table, tiles, &mut done)?;
+        let restored = kernel.restore(table, tiles, &mut done, &|| self.control.check());
+        self.team.agree(ensure_sources_unchanged(kernel, table).and(restored))?;
         self.control.skip(tiles.iter().zip(&done).filter(|(_, done)| **done).map(|(tile, _)| tile.len).sum());
 
-        let mut workers: Vec<Option<(Box<dyn Worker>, Output)>> = (0..self.threads).map(|_| None).collect();
-        for layer in schedule.layers() {
-            let open: Vec<usize> = layer.filter(|&index| !done[index]).collect();
-            let Some(&first) = open.first() else { continue };
-            let shares = share_out(open.iter().map(|&index| tiles[index].len), self.team.size());
+        let mut seats: Vec<Seat> = (0..self.threads).map(|_| None).collect();
+        // Processes hear of each other's tiles only between rounds, and one thread gains nothing from longer ones.
+        let least_tiles = if self.team.size() == 1 && self.threads > 1 { TILES_IN_ROUND } else { 1 };
+        for numbers in schedule.rounds(least_tiles) {
+            let open: Vec<usize> = numbers.filter(|&number| !done[number]).collect();
+            let Some(layer) = open.first().map(|&first| tiles[first].layer) else { continue };
+            let shares = share_out(open.iter().map(|&number| tiles[number].len), self.team.size());
             let (mine, others): (Vec<_>, Vec<_>) =
                 open.into_iter().zip(shares).partition(|&(_, member)| member == self.team.member());
-            let layer = Layer {
-                sweep: self,
+            let round = Round {
+                control: self.control,
                 kernel,
                 tiles,
                 recorded: &recorded,
+                first_layer: layer,
                 table,
                 journal: &*journal,
-                queue: &mine,
-                next: 0.into(),
             };
-            let solved = journal.begin_layer(tiles[first].layer).and_then(|()| layer.solve(&mut workers));
-            for receipt in journal.end_layer(tiles[first].layer, solved, table)? {
-                summary.absorb(journal.summary_of(&receipt)?);
+            let mine = mine.into_iter().map(|(number, _)| number).collect();
+            let solved = journal.begin_round(layer).and_then(|()| round.solve(mine, &mut seats));
+            let unchanged = ensure_sources_unchanged(kernel, table).inspect_err(|cause| journal.retract_round(cause));
+            for (receipt, blocks) in journal.end_round(layer, unchanged.and(solved), table)? {
+                summary.absorb(summary_of(&receipt)?);
+                table.add(blocks);
             }
-            self.control.advance(others.iter().map(|&(index, _)| tiles[index].len).sum());
+            self.control.advance(others.iter().map(|&(number, _)| tiles[number].len).sum());
         }
         Ok(summary)
     }
 }
 
-/// This process's tiles of one layer.
-struct Layer<'a, 'k> {
-    sweep: Sweep<'a>,
-    kernel: &'k dyn Kernel,
-    tiles: &'a [Tile],
-    /// Tiles that are in the journal already; a stateful kernel may need to run some again.
-    recorded: &'a [bool],
-    table: &'a Table,
-    journal: &'a dyn Journal,
-    /// Tile numbers, largest first, each with the member it was given to.
-    queue: &'a [(usize, usize)],
-    next: AtomicUsize,
-}
-
-type Seat<'k> = Option<(Box<dyn Worker + 'k>, Output)>;
-
-impl<'k> Layer<'_, 'k> {
-    fn solve(&self, seats: &mut [Seat<'k>]) -> Result<Vec<Receipt>> {
-        let busy = seats.len().min(self.queue.len());
-        if busy <= 1 {
-            return self.work(&mut seats[0]);
-        }
-        let results: Vec<_> = seats[..busy].par_iter_mut().with_max_len(1).map(|seat| self.work(seat)).collect();
-        Ok(results.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
-    }
-
-    fn work(&self, seat: &mut Seat<'k>) -> Result<Vec<Receipt>> {
-        let mut receipts = Vec::new();
-        while let Some(&(index, _)) = self.queue.get(self.next.fetch_add(1, Relaxed)) {
-            let (worker, output) = seat.get_or_insert_with(|| (self.kernel.worker(), Output::default()));
-            let receipt = self.solve_tile(index, &mut **worker, output);
-            receipts.extend(receipt.inspect_err(|_| self.next.store(self.queue.len(), Relaxed))?);
-        }
-        Ok(receipts)
-    }
-
-    fn solve_tile(&self, index: usize, worker: &mut dyn Worker, output: &mut Output) -> Result<Option<Receipt>> {
-        let control = self.sweep.control;
-        control.check()?;
-        output.blocks.clear();
-        worker.solve(&self.tiles[index], self.table, output)?;
-        control.advance(self.tiles[index].len);
-        let note = std::mem::take(&mut output.summary).to_bytes();
-        if self.recorded[index] {
-            return Ok(None);
-        }
-        control.spend_bytes(output.blocks.disk_bytes() + 2 * note.len() as u64)?;
-        self.journal.record(index as u64, &output.blocks, note).map(Some)
-    }
+fn summary_of(receipt: &Receipt) -> Result<Summary> {
+    let garbled = || Error::damaged("unfinished".as_ref(), "a record's summary cannot be decoded");
+    Summary::from_bytes(&receipt.note).ok_or_else(garbled)
 }

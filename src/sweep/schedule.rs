@@ -17,9 +17,14 @@ impl Schedule {
         &self.0
     }
 
-    pub fn layers(&self) -> impl Iterator<Item = Range<usize>> + '_ {
-        let layers = self.0.chunk_by(|a, b| a.layer == b.layer);
-        layers.scan(0, |start, layer| Some(std::mem::replace(start, *start + layer.len())..*start))
+    /// Runs of whole layers, each with at least `least_tiles` tiles until they run out.
+    pub fn rounds(&self, least_tiles: usize) -> impl Iterator<Item = Range<usize>> + '_ {
+        let mut start = 0;
+        std::iter::from_fn(move || {
+            let last_layer = self.0[start..].iter().take(least_tiles).next_back()?.layer;
+            let end = self.0.partition_point(|tile| tile.layer <= last_layer);
+            Some(std::mem::replace(&mut start, end)..end)
+        })
     }
 
     /// Equal for two runs only if their tile numbers mean the same, so that one may resume the other.

@@ -1,14 +1,20 @@
 //! A block whose checksum holds.
 
 use std::{
+    borrow::Cow,
+    fs::File,
     path::Path,
     sync::atomic::{AtomicBool, Ordering::Relaxed},
 };
 
-use super::format::{
-    losses::{Losses, Malformed},
-    record::Entry,
-    values,
+use super::{
+    file::read_range,
+    format::{
+        losses::{Losses, Malformed},
+        record::Entry,
+        values,
+        values::value_at,
+    },
 };
 use crate::{
     bits::Portable,
@@ -26,26 +32,39 @@ pub enum Content {
 
 pub struct Block<'a> {
     pub entry: Entry,
-    /// The block, then whatever follows it in its file.
-    pub onward: &'a [u8],
+    /// The block, and perhaps what follows it in its file.
+    pub onward: Cow<'a, [u8]>,
     pub path: &'a Path,
 }
 
 impl<'a> Block<'a> {
-    /// The block at `offset` of `bytes`. Its checksum is verified unless `trusted` says that it was before.
+    /// The block that `onward` begins with. Its checksum is verified unless `trusted` says that it was before.
     #[inline(always)]
-    pub fn new(entry: Entry, bytes: &'a [u8], offset: u64, path: &'a Path, trusted: &AtomicBool) -> Result<Self> {
-        let onward = bytes.get(offset as usize..).unwrap_or_default();
+    pub fn new(entry: Entry, onward: &'a [u8], path: &'a Path, trusted: &AtomicBool) -> Result<Self> {
+        let block = Block { entry, onward: onward.into(), path };
         if !trusted.load(Relaxed) {
-            if onward.get(..entry.size as usize).is_none_or(|block| crc32fast::hash(block) != entry.checksum) {
-                return Err(Error::damaged(
-                    path,
-                    format_args!("the block at byte {} fails its checksum", entry.offset),
-                ));
-            }
+            block.verify_checksum()?;
             trusted.store(true, Relaxed);
         }
-        Ok(Block { entry, onward, path })
+        Ok(block)
+    }
+
+    /// A checked copy of the block at `offset` of a file.
+    pub fn read(entry: Entry, file: &File, path: &'a Path, offset: u64) -> Result<Self> {
+        let block = Block { entry, onward: read_range(file, path, offset, entry.size as usize)?.into(), path };
+        block.verify_checksum().map(|()| block)
+    }
+
+    fn verify_checksum(&self) -> Result<()> {
+        match self.onward.get(..self.entry.size as usize).map(crc32fast::hash) {
+            Some(checksum) if checksum == self.entry.checksum => Ok(()),
+            _ => Err(self.entry.bad_checksum(self.path)),
+        }
+    }
+
+    #[inline(always)]
+    pub fn value(&self, rank: u64) -> Result<u32> {
+        Ok(value_at(&self.onward, self.value_width()?, (rank - self.entry.start) as usize))
     }
 
     #[cold]
@@ -54,7 +73,7 @@ impl<'a> Block<'a> {
     }
 
     #[inline(always)]
-    pub fn losses(&self) -> Result<Losses<'a>> {
+    pub fn losses(&self) -> Result<Losses<'_>> {
         Losses::new(&self.onward[..self.entry.size as usize], self.entry.len).map_err(|cause| self.malformed(cause))
     }
 

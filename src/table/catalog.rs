@@ -1,6 +1,7 @@
 //! What a directory holds, from the names of its files alone.
 
 use std::{
+    cmp::Reverse,
     collections::{BTreeMap, BTreeSet},
     fs, io,
     os::unix::fs::DirEntryExt,
@@ -9,10 +10,11 @@ use std::{
 };
 
 use super::{
-    Volume, VolumeName,
+    Access, Volume, VolumeName,
     directory::WORK,
+    file::read_start,
     format::{
-        header::{INDEX_MAGIC, check_preamble},
+        header::{INDEX_MAGIC, PREAMBLE_BYTES, read_version},
         name::Role,
     },
 };
@@ -54,10 +56,10 @@ impl Listing {
 
 #[derive(Default)]
 pub struct Catalog {
-    /// For each table, the volumes that follow one another from length 0.
+    /// For each table, the fewest volumes that reach furthest from length 0 without a gap.
     usable: BTreeMap<String, Vec<Arc<Volume>>>,
-    /// Volumes that lie beyond a missing one.
-    stranded: Vec<Arc<Volume>>,
+    /// Volumes that others cover, or that lie beyond a missing one.
+    unused: Vec<Arc<Volume>>,
     /// Volumes that other files show to have existed, with the error to report.
     missing: Vec<(VolumeName, Error)>,
     strays: Vec<PathBuf>,
@@ -73,44 +75,63 @@ pub struct FileId {
 
 impl Catalog {
     /// Volumes in a later directory may continue the tables of an earlier one.
-    pub fn scan(directories: &[&Path]) -> Result<Catalog> {
-        let mut catalog = Catalog::default();
+    pub fn scan(directories: &[&Path], access: &Access) -> Result<Catalog> {
+        let (mut catalog, mut found) = (Catalog::default(), Vec::new());
         for &directory in directories {
             let listing = Listing::of(directory)?;
             catalog.strays.extend(listing.strays);
             catalog.files.extend(listing.files);
-            for (name, roles) in listing.volumes {
-                catalog.add(directory, name, roles.contains(&Role::Index));
+            found.extend(
+                listing.volumes.into_iter().map(|(name, roles)| (name, directory, roles.contains(&Role::Index))),
+            );
+        }
+        found.sort_by(|a, b| a.0.cmp(&b.0));
+        for table in found.chunk_by(|a, b| a.0.table == b.0.table) {
+            let (mut accounted_for, mut volumes) = (0, Vec::new());
+            for &(ref name, directory, has_index) in table {
+                if has_index {
+                    volumes.push(Arc::new(Volume::new(directory, name.clone(), access.clone())));
+                } else {
+                    catalog.note_missing(directory, name.clone());
+                }
+                if accounted_for < name.from {
+                    catalog.note_missing(
+                        directory,
+                        VolumeName { table: name.table.clone(), from: accounted_for, to: name.from },
+                    );
+                }
+                accounted_for = accounted_for.max(name.to);
             }
+            catalog.choose_cover(&table[0].0.table, volumes);
         }
         Ok(catalog)
     }
 
-    fn add(&mut self, directory: &Path, name: VolumeName, has_index: bool) {
-        let mut note_missing = |name: VolumeName| {
-            let index = name.file(Role::Index);
-            // A writer moves the parts into place just before the index.
-            let is_arriving = directory.join(WORK).join(&index).exists() || directory.join(&index).exists();
-            if !is_arriving {
-                self.missing.push((name, Error::damaged(&directory.join(index), "it is missing")));
-            }
-        };
-        if !has_index {
-            return note_missing(name);
+    fn note_missing(&mut self, directory: &Path, name: VolumeName) {
+        let index = name.file(Role::Index);
+        // A writer moves the parts into place just before the index.
+        let is_arriving = directory.join(WORK).join(&index).exists() || directory.join(&index).exists();
+        if !is_arriving {
+            self.missing.push((name, Error::damaged(&directory.join(index), "it is missing")));
         }
-        let volume = Arc::new(Volume::new(directory, name.clone()));
-        let volumes = self.usable.entry(name.table.clone()).or_default();
-        let length = volumes.last().map_or(0, |last| last.name().to);
-        if name.from == length {
-            return volumes.push(volume);
+    }
+
+    /// Volumes overlap where databases were copied together.
+    fn choose_cover(&mut self, table: &str, mut volumes: Vec<Arc<Volume>>) {
+        let (mut cover, mut reach) = (Vec::new(), 0);
+        while let Some(best) = (0..volumes.len())
+            .filter(|&at| (volumes[at].name().from..volumes[at].name().to).contains(&reach))
+            .min_by_key(|&at| Reverse(volumes[at].name().to))
+        {
+            reach = volumes[best].name().to;
+            cover.push(volumes.remove(best));
         }
-        let others = self.stranded.iter().map(|volume| volume.name()).chain(self.missing.iter().map(|(name, _)| name));
-        let accounted_for = others.filter(|other| other.table == name.table).fold(length, |to, other| to.max(other.to));
-        if accounted_for < name.from {
-            let gap = VolumeName { table: name.table, from: accounted_for, to: name.from };
-            self.missing.push((gap.clone(), Error::damaged(&directory.join(gap.file(Role::Index)), "it is missing")));
-        }
-        self.stranded.push(volume);
+        self.usable.insert(table.to_owned(), cover);
+        self.unused.extend(volumes);
+    }
+
+    pub fn unused(&self) -> &[Arc<Volume>] {
+        &self.unused
     }
 
     pub fn tables(&self) -> impl Iterator<Item = &str> {
@@ -128,7 +149,7 @@ impl Catalog {
 
     /// Every volume that has an index.
     pub fn volumes(&self) -> impl Iterator<Item = &Arc<Volume>> {
-        self.usable.values().flatten().chain(&self.stranded)
+        self.usable.values().flatten().chain(&self.unused)
     }
 
     pub fn missing(&self) -> &[(VolumeName, Error)] {
@@ -147,9 +168,9 @@ impl Catalog {
     /// Reads the first bytes of every index, and fails on the first that is foreign or of a newer format.
     pub fn check_formats(&self, tolerate_damage: bool) -> Result<()> {
         for path in self.volumes().map(|volume| volume.index_path()) {
-            match super::mapping::map(&path, 0, None).and_then(|bytes| check_preamble(&bytes, INDEX_MAGIC, &path)) {
+            match read_start(&path, PREAMBLE_BYTES).and_then(|bytes| read_version(&bytes, INDEX_MAGIC, &path)) {
                 Err(error) if tolerate_damage && error.kind() == ErrorKind::Damaged => {}
-                other => other?,
+                other => drop(other?),
             }
         }
         Ok(())

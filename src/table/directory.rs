@@ -1,6 +1,7 @@
 //! A directory of volumes, as its one writer sees it: starting, resuming, sealing and removing them.
 
 use std::{
+    collections::BTreeSet,
     fs,
     fs::{File, OpenOptions},
     io,
@@ -11,14 +12,15 @@ use std::{
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Contents, Log, Receipt, Table, VolumeName,
+    Contents, FORMAT_VERSION, Log, Receipt, Table, VolumeName,
     catalog::Listing,
+    file::{read_index, read_start},
     format::{
-        header::{PART_MAGIC, check_preamble},
+        header::{PART_MAGIC, read_version},
+        index::{PART_HEADER_BYTES, part_header, plan_of_part},
         name::Role,
     },
-    mapping::map,
-    volume::{Index, part_header},
+    mapping::Mapping,
 };
 use crate::error::{ErrorKind, IoContext, Result};
 
@@ -33,6 +35,15 @@ pub struct Recovered {
     pub part: u32,
     pub size: u64,
     pub receipts: Vec<Receipt>,
+}
+
+/// A volume that was begun and not sealed.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Checkpoint {
+    pub name: VolumeName,
+    pub bytes: u64,
+    /// The fingerprint of the tiles that its records belong to.
+    pub plan: Option<u64>,
 }
 
 #[derive(Clone)]
@@ -81,29 +92,41 @@ impl VolumeDirectory {
         self.work().join(EXCHANGE).join(format!("{name}.{layer}.{part}"))
     }
 
-    /// The volumes that were started and not sealed, with the bytes written so far.
-    pub fn unfinished(&self) -> Result<Vec<(VolumeName, u64)>> {
-        let size =
-            |name: &VolumeName, role| fs::metadata(self.work().join(name.file(role))).map_or(0, |file| file.len());
-        let volumes = Listing::of(&self.work())?.volumes;
-        Ok(volumes
-            .iter()
-            .map(|(name, roles)| (name.clone(), roles.iter().map(|&role| size(name, role)).sum()))
-            .collect())
+    /// The volumes that were started and not sealed.
+    pub fn unfinished(&self) -> Result<Vec<Checkpoint>> {
+        let checkpoint = |(name, roles): (VolumeName, BTreeSet<Role>)| {
+            let size = |&role: &Role| fs::metadata(self.work().join(name.file(role))).map_or(0, |file| file.len());
+            let header = read_start(&self.part_path(&name, 0), PART_HEADER_BYTES).unwrap_or_default();
+            Checkpoint { bytes: roles.iter().map(size).sum(), plan: plan_of_part(&header, &name, 0), name }
+        };
+        Ok(Listing::of(&self.work())?.volumes.into_iter().map(checkpoint).collect())
+    }
+
+    /// Creates every directory that other machines will look into. NFS would remember it if they found one missing.
+    pub fn prepare_for_team(&self) -> Result<()> {
+        let directory = self.work().join(EXCHANGE);
+        fs::create_dir_all(&directory).or_cannot("create", &directory)
+    }
+
+    /// Removes the copies of layers. NFS keeps a file that some machine still has open, so some may stay for now.
+    pub fn clear_exchange(&self) {
+        let copies = fs::read_dir(self.work().join(EXCHANGE)).into_iter().flatten().flatten();
+        copies.for_each(|copy| drop(fs::remove_file(copy.path())));
     }
 
     /// Readies the volume for writing. Records of an earlier run of the same `plan` are kept up to the first that is
     /// torn; everything else is dropped.
-    pub fn begin(&self, name: &VolumeName, plan: u64, with_exchange: bool) -> Result<Vec<Recovered>> {
-        let directory = if with_exchange { self.work().join(EXCHANGE) } else { self.work() };
-        fs::create_dir_all(&directory).or_cannot("create", &directory)?;
+    pub fn begin(&self, name: &VolumeName, plan: u64) -> Result<Vec<Recovered>> {
+        fs::create_dir_all(self.work()).or_cannot("create", &self.work())?;
         let mut recovered = Vec::new();
         for role in Listing::of(&self.work())?.volumes.remove(name).unwrap_or_default() {
             let Role::Part(part) = role else { continue };
-            let (path, header) = (self.part_path(name, part), part_header(name, plan, part));
-            let bytes = map(&path, 0, None)?;
+            let (path, header) = (self.part_path(name, part), part_header(FORMAT_VERSION, name, plan, part));
+            let bytes = Mapping::of_file(&path)?;
             if !bytes.starts_with(&header) {
-                match check_preamble(&bytes, PART_MAGIC, &path) {
+                let version = read_version(&bytes, PART_MAGIC, &path);
+                drop(bytes);
+                match version {
                     Err(error) if error.kind() == ErrorKind::NewerFormat => return Err(error),
                     _ => fs::remove_file(&path).or_cannot("remove", &path)?,
                 }
@@ -123,7 +146,7 @@ impl VolumeDirectory {
     }
 
     pub fn log(&self, name: &VolumeName, plan: u64, part: u32) -> Result<Log> {
-        let log = Log::open(self.part_path(name, part), part, &part_header(name, plan, part))?;
+        let log = Log::open(self.part_path(name, part), part, &part_header(FORMAT_VERSION, name, plan, part))?;
         sync_directory(&self.work())?;
         sync_directory(&self.directory)?;
         Ok(log)
@@ -142,7 +165,7 @@ impl VolumeDirectory {
     pub fn finish_sealing(&self) -> Result<()> {
         let work = self.work();
         for (name, roles) in Listing::of(&work)?.volumes.iter().filter(|(_, roles)| roles.contains(&Role::Index)) {
-            let index = match Index::open(&work, name) {
+            let index = match read_index(&work, name) {
                 Err(error) if error.kind() == ErrorKind::Damaged => {
                     let torn = work.join(name.file(Role::Index));
                     fs::remove_file(&torn).or_cannot("remove", &torn)?;
@@ -165,17 +188,31 @@ impl VolumeDirectory {
             }
             sync_directory(&self.directory)?;
         }
-        unless_absent(fs::remove_dir_all(work.join(EXCHANGE)), &work.join(EXCHANGE))
+        Ok(())
     }
 
     pub fn remove_sealed(&self, doomed: impl Fn(&VolumeName) -> bool) -> Result<()> {
         remove_volumes(&self.directory, doomed)
     }
 
+    /// Removes a volume by undoing its sealing. So after a crash it is either restored or mere unfinished work, and
+    /// readers never miss a file.
+    pub fn unseal_and_remove(&self, name: &VolumeName) -> Result<()> {
+        let work = self.work();
+        fs::create_dir_all(&work).or_cannot("create", &work)?;
+        for role in Listing::of(&self.directory)?.volumes.remove(name).unwrap_or_default().into_iter().rev() {
+            let path = self.directory.join(name.file(role));
+            fs::rename(&path, work.join(name.file(role))).or_cannot("remove", &path)?;
+            [&work, &self.directory].into_iter().try_for_each(|directory| sync_directory(directory))?;
+        }
+        remove_volumes(&work, |other| other == name)
+    }
+
     pub fn remove_unfinished(&self, doomed: impl Fn(&VolumeName) -> bool) -> Result<()> {
         remove_volumes(&self.work(), doomed)?;
-        // This fails, as it should, while anything is left to resume.
-        let _ = fs::remove_dir(self.work());
+        self.clear_exchange();
+        // These fail, as they should, while anything is left in them.
+        let _ = (fs::remove_dir(self.work().join(EXCHANGE)), fs::remove_dir(self.work()));
         Ok(())
     }
 }

@@ -1,24 +1,31 @@
 //! The part that this process is writing. It is the checkpoint: whatever records survive a crash are kept.
 
 use std::{
+    fs,
     fs::{File, OpenOptions},
-    io::{self, BufWriter, Write},
-    path::{Path, PathBuf},
+    io,
+    io::{BufWriter, Write},
+    ops::Range,
+    path::PathBuf,
     sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc},
     thread::JoinHandle,
     time::Duration,
 };
 
-use super::{Blocks, Receipt};
+use super::{Blocks, FreshBlock, Receipt, Segment, segment::LARGEST_PAGE};
 use crate::error::{Error, IoContext, Result};
 
 /// Syncing this often bounds what a power cut loses, and leaves little to wait for at the end.
 const SYNC_INTERVAL: Duration = Duration::from_millis(250);
 const BUFFER_BYTES: usize = 256 << 10;
+/// The part is mapped in windows that grow with it, so that few mappings serve and little address space is idle.
+const WINDOW_BYTES: Range<u64> = 1 << 20..1 << 30;
 
 struct Writer {
     file: BufWriter<File>,
     size: u64,
+    /// The stretch of the part that the latest record lies in.
+    window: Option<(Range<u64>, Arc<Segment>)>,
     /// A second file that receives the same records.
     copy: Option<(PathBuf, BufWriter<File>)>,
     /// After a failed write or sync the end of the file is unknown, so nothing more may be added or vouched for.
@@ -68,7 +75,13 @@ impl Log {
             size = header.len() as u64;
         }
         let for_sync = file.try_clone().or_cannot("open", &path)?;
-        let writer = Writer { file: BufWriter::with_capacity(BUFFER_BYTES, file), size, copy: None, failure: None };
+        let writer = Writer {
+            file: BufWriter::with_capacity(BUFFER_BYTES, file),
+            size,
+            window: None,
+            copy: None,
+            failure: None,
+        };
         let shared = Arc::new(Shared { path, writer: Mutex::new(writer), for_sync });
         let ((stop, stopped), log) = (mpsc::channel(), shared.clone());
         let keep_syncing = move || {
@@ -79,22 +92,38 @@ impl Log {
         Ok(Log { part, shared, syncer: Some((stop, thread)) })
     }
 
-    pub fn path(&self) -> &Path {
-        &self.shared.path
-    }
-
-    pub fn append(&self, tile: u64, blocks: &Blocks, note: Vec<u8>) -> Result<Receipt> {
+    /// Writes a record, whose blocks can be read at once.
+    pub fn append(&self, tile: u64, blocks: &Blocks, note: Vec<u8>) -> Result<(Receipt, Vec<FreshBlock>)> {
         let mut receipt = Receipt { tile, entries: blocks.entries.clone(), note };
-        self.shared.write(|writer| {
-            let head = receipt.place(self.part, writer.size);
+        let (window, segment) = self.shared.write(|writer| {
+            let (head, start) = (receipt.place(self.part, writer.size), writer.size - writer.size % LARGEST_PAGE);
             for file in std::iter::once(&mut writer.file).chain(writer.copy.as_mut().map(|(_, file)| file)) {
                 file.write_all(&head)?;
                 file.write_all(&blocks.bytes)?;
             }
+            if !blocks.entries.is_empty() {
+                writer.file.flush()?;
+            }
             writer.size += (head.len() + blocks.bytes.len()) as u64;
-            Ok(())
+            let window = writer.window.take().filter(|(window, _)| writer.size <= window.end).unwrap_or_else(|| {
+                let window = start..writer.size + (writer.size / 8).clamp(WINDOW_BYTES.start, WINDOW_BYTES.end);
+                (window.clone(), Segment::of_file(self.shared.path.clone(), window, None))
+            });
+            Ok(writer.window.insert(window).clone())
         })?;
-        Ok(receipt)
+        let fresh = FreshBlock::all_of(&receipt, &segment, window.start);
+        Ok((receipt, fresh))
+    }
+
+    /// Drops the records from byte `size` on, and takes no more.
+    pub fn retract(&self, size: u64, cause: &Error) {
+        let mut writer = self.shared.lock();
+        // Wrong records must not outlive the run, so a part that cannot be cut goes altogether.
+        if writer.file.flush().and_then(|()| writer.file.get_ref().set_len(size)).is_err() {
+            let _ = fs::remove_file(&self.shared.path);
+        }
+        let _ = self.shared.for_sync.sync_all();
+        writer.failure = Some(cause.clone());
     }
 
     /// Copies the records up to the next [`Log::flush`] into a new file as well.
@@ -108,8 +137,12 @@ impl Log {
     pub fn flush(&self) -> Result<u64> {
         let (size, copy) =
             self.shared.write(|writer| writer.file.flush().map(|()| (writer.size, writer.copy.take())))?;
-        if let Some((path, mut file)) = copy {
-            file.flush().or_cannot("write", &path)?;
+        if let Some((path, file)) = copy {
+            // NFS reports a full quota only when the file is closed.
+            file.into_inner()
+                .map_err(io::Error::from)
+                .and_then(close_err::Closable::close)
+                .or_cannot("write", &path)?;
         }
         Ok(size)
     }

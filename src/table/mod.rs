@@ -4,21 +4,29 @@
 //! *records*, one a tile, which hold the *blocks*. `docs/format.md` gives the bytes.
 
 mod block;
+mod cache;
 mod catalog;
+mod cursor;
 mod directory;
+mod file;
 mod format;
 mod lock;
 mod log;
 mod mapping;
+mod part;
 mod reader;
+mod segment;
 mod volume;
 
 pub use self::{
     block::Content,
+    cache::Cache,
     catalog::Catalog,
-    directory::VolumeDirectory,
+    cursor::Cursor,
+    directory::{Checkpoint, VolumeDirectory},
     format::{
         header::FORMAT_VERSION,
+        index::Contents,
         name::VolumeName,
         record::{Blocks, Receipt},
         summary::{BoardRecord, Counts, Summary},
@@ -26,7 +34,8 @@ pub use self::{
     },
     lock::WriteLock,
     log::Log,
-    mapping::Segment,
+    mapping::is_any_mapping_cut,
     reader::Table,
-    volume::{Contents, Volume},
+    segment::{Allowance, FreshBlock, Segment},
+    volume::{Access, Volume},
 };

@@ -5,47 +5,38 @@ use std::{
     collections::BTreeMap,
     ops::Range,
     path::{Path, PathBuf},
-    sync::{
-        Arc,
-        atomic::{AtomicBool, Ordering::Relaxed},
-    },
+    sync::Arc,
 };
 
+use hashbrown::HashMap;
+use smallvec::SmallVec;
+
 use super::{
-    Content, Receipt, Run, Segment, Volume,
+    Allowance, Content, FreshBlock, Run, Volume,
     block::Block,
-    format::{record::Entry, values::value_at},
+    format::{record::Entry, values, values::value_at},
+    is_any_mapping_cut,
+    volume::Purpose,
 };
 use crate::{
     bits::{Portable, Simd},
     error::{Error, Result},
 };
 
-struct Fresh {
-    entry: Entry,
-    segment: Arc<Segment>,
-    offset_in_segment: u64,
-    trusted: AtomicBool,
-}
-
-impl Clone for Fresh {
-    fn clone(&self) -> Fresh {
-        Fresh { segment: self.segment.clone(), trusted: AtomicBool::new(self.trusted.load(Relaxed)), ..*self }
-    }
-}
-
 #[derive(Clone)]
 pub struct Table {
     content: Content,
     volumes: Vec<Arc<Volume>>,
     /// Keyed by the rank after the block's last.
-    fresh: BTreeMap<u64, Fresh>,
+    fresh: Arc<BTreeMap<u64, FreshBlock>>,
+    /// The same for one thread's view of the tiles that have finished since `fresh` was shared out.
+    recent: BTreeMap<u64, Arc<FreshBlock>>,
 }
 
 impl Table {
-    /// `volumes` must follow one another from length 0.
+    /// `volumes` must cover the lengths from 0 on, in order. They may overlap.
     pub fn new(content: Content, volumes: Vec<Arc<Volume>>) -> Table {
-        Table { content, volumes, fresh: BTreeMap::new() }
+        Table { content, volumes, fresh: Arc::default(), recent: BTreeMap::new() }
     }
 
     pub fn content(&self) -> Content {
@@ -56,20 +47,43 @@ impl Table {
         &self.volumes
     }
 
-    /// The table without the volumes from `length` on.
+    /// The table without the volumes that start at `length` or later.
     pub fn up_to(&self, length: u32) -> Table {
         let mut table = self.clone();
-        table.volumes.retain(|volume| volume.name().to <= length);
+        table.volumes.retain(|volume| volume.name().from < length);
         table
     }
 
-    /// Makes a record's blocks readable. Its offsets count from `origin` bytes before the segment.
-    pub fn add(&mut self, receipt: &Receipt, segment: &Arc<Segment>, origin: u64) {
-        for &entry in &receipt.entries {
-            let trusted = AtomicBool::new(matches!(**segment, Segment::Memory(_)));
-            let fresh = Fresh { entry, segment: segment.clone(), offset_in_segment: entry.offset - origin, trusted };
-            self.fresh.insert(entry.end(), fresh);
+    pub fn add(&mut self, blocks: impl IntoIterator<Item = FreshBlock>) {
+        let fresh = Arc::make_mut(&mut self.fresh);
+        blocks.into_iter().for_each(|block| drop(fresh.insert(block.entry.end(), block)));
+    }
+
+    /// Like [`Table::add`], for a clone that must stay cheap.
+    pub fn add_to_view(&mut self, blocks: &[Arc<FreshBlock>]) {
+        self.recent.extend(blocks.iter().map(|block| (block.entry.end(), block.clone())));
+    }
+
+    /// Lets go of the mappings that count against an allowance. Those that are read again count against this one.
+    pub fn renew_mappings(&mut self, mappings_left: &Arc<Allowance>) {
+        let mut renewed = HashMap::new();
+        for FreshBlock { segment, .. } in Arc::make_mut(&mut self.fresh).values_mut() {
+            // Keeping the old segment keeps its address from being used again.
+            let renew = || (segment.clone(), segment.renewed(mappings_left));
+            if let (_, Some(new)) = renewed.entry(Arc::as_ptr(segment)).or_insert_with(renew) {
+                *segment = new.clone();
+            }
         }
+    }
+
+    /// Fails if a mapped file was changed or cut, so that what was read from it cannot be trusted.
+    pub fn ensure_unchanged(&self) -> Result<()> {
+        self.volumes.iter().try_for_each(|volume| volume.ensure_unchanged())?;
+        if !is_any_mapping_cut() {
+            return Ok(());
+        }
+        let mut blocks = self.fresh.values().chain(self.recent.values().map(|block| &**block));
+        blocks.try_for_each(|block| block.segment.ensure_uncut())
     }
 
     pub(super) fn fresh_entries(&self) -> impl ExactSizeIterator<Item = Entry> + '_ {
@@ -78,35 +92,44 @@ impl Table {
 
     /// The first block that ends after `rank`, if it starts before `limit`.
     #[inline(always)]
-    fn block_from(&self, rank: u64, limit: u64) -> Result<Option<Block<'_>>> {
+    fn block_from(&self, rank: u64, limit: u64, purpose: Purpose) -> Result<Option<Block<'_>>> {
         for volume in &self.volumes {
             let end = volume.rank_end()?;
             if rank < end {
-                let block = volume.block_from(rank, limit)?;
+                let block = volume.block_from(rank, limit, purpose)?;
                 if block.is_some() || limit <= end {
                     return Ok(block);
                 }
             }
         }
-        match self.fresh.range(rank + 1..).next().filter(|(_, fresh)| fresh.entry.start < limit) {
-            Some((_, Fresh { entry, segment, offset_in_segment, trusted })) => {
-                Block::new(*entry, segment.bytes()?, *offset_in_segment, segment.path(), trusted).map(Some)
-            }
-            None => Ok(None),
+        self.fresh_from(rank, limit).map(FreshBlock::read).transpose()
+    }
+
+    #[inline(never)]
+    fn fresh_from(&self, rank: u64, limit: u64) -> Option<&FreshBlock> {
+        let shared = self.fresh.range(rank + 1..).next().map(|(_, block)| block);
+        if shared.is_some_and(|block| block.entry.start <= rank) {
+            return shared;
         }
+        let blocks = shared.into_iter().chain(self.recent.range(rank + 1..).next().map(|(_, block)| &**block));
+        blocks.filter(|block| block.entry.start < limit).min_by_key(|block| block.entry.start)
+    }
+
+    #[cold]
+    fn gap_at(&self, rank: u64) -> Error {
+        Error::damaged(&self.file_of(rank), format_args!("it has no value for rank {rank}"))
     }
 
     /// The block of a table of values that holds `rank`.
     #[inline(always)]
     fn block_with_value(&self, rank: u64) -> Result<Block<'_>> {
-        let gap = || Error::damaged(&self.file_of(rank), format_args!("it has no value for rank {rank}"));
-        self.block_from(rank, rank + 1)?.ok_or_else(gap)
+        self.block_from(rank, rank + 1, Purpose::Scan)?.ok_or_else(|| self.gap_at(rank))
     }
 
     /// The file to blame for what is stored at `rank`.
     pub fn file_of(&self, rank: u64) -> PathBuf {
         let volume = self.volumes.iter().find(|volume| volume.rank_end().is_ok_and(|end| rank < end));
-        match (self.block_from(rank, rank + 1), volume.or(self.volumes.last())) {
+        match (self.block_from(rank, rank + 1, Purpose::Scan), volume.or(self.volumes.last())) {
             (Ok(Some(block)), _) => block.path.to_owned(),
             (_, Some(volume)) => volume.index_path(),
             _ => Path::new("the table being computed").to_owned(),
@@ -115,17 +138,32 @@ impl Table {
 
     #[inline]
     pub fn is_loss(&self, rank: u64) -> Result<bool> {
-        if self.content == Content::Values {
-            return Ok(self.value(rank)? == 0);
+        match self.content {
+            Content::Values => Ok(self.value(rank)? == 0),
+            Content::Losses => match self.block_from(rank, rank + 1, Purpose::Probe)? {
+                Some(block) => Ok(block.losses()?.contains((rank - block.entry.start) as u32)),
+                None => Ok(false),
+            },
         }
-        let Some(block) = self.block_from(rank, rank + 1)? else { return Ok(false) };
-        Ok(block.losses()?.contains((rank - block.entry.start) as u32))
     }
 
+    /// For a table of values.
     #[inline]
     pub fn value(&self, rank: u64) -> Result<u32> {
-        let block = self.block_with_value(rank)?;
-        Ok(value_at(block.onward, block.value_width()?, (rank - block.entry.start) as usize))
+        for volume in &self.volumes {
+            if rank < volume.rank_end()? {
+                return volume.value(rank)?.ok_or_else(|| self.gap_at(rank));
+            }
+        }
+        self.block_with_value(rank)?.value(rank)
+    }
+
+    /// The Grundy value, if the table has those.
+    pub fn grundy(&self, rank: u64) -> Result<Option<u32>> {
+        match self.content {
+            Content::Values => self.value(rank).map(Some),
+            Content::Losses => Ok(None),
+        }
     }
 
     /// Hands over the losses among the `len` ranks from `start`, less `start`, ascending and in batches.
@@ -136,7 +174,7 @@ impl Table {
             || {
                 let (mut next, end) = (start, start + u64::from(len));
                 while next < end
-                    && let Some(block) = self.block_from(next, end)?
+                    && let Some(block) = self.block_from(next, end, Purpose::Scan)?
                 {
                     let bias = block.entry.start.wrapping_sub(start) as u32;
                     // A call through `&mut take` would not be inlined, and so not vectorised.
@@ -160,8 +198,11 @@ impl Table {
     pub fn run(&self, start: u64, len: usize) -> Result<Run<'_>> {
         let block = self.block_with_value(start)?;
         let width = block.value_width()?;
-        let bytes = &block.onward[(start - block.entry.start) as usize * width..];
-        if start + len as u64 <= block.entry.end() && bytes.len() >= len * width + Run::SLACK {
+        if let Cow::Borrowed(onward) = block.onward
+            && let bytes = &onward[(start - block.entry.start) as usize * width..]
+            && start + len as u64 <= block.entry.end()
+            && bytes.len() >= len * width + Run::SLACK
+        {
             return Ok(Run { bytes: Cow::Borrowed(bytes), width });
         }
         self.copied_run(start..start + len as u64)
@@ -169,9 +210,13 @@ impl Table {
 
     /// A run that spans blocks, or ends too near the end of a file.
     fn copied_run(&self, ranks: Range<u64>) -> Result<Run<'_>> {
-        let (mut pieces, mut next) = (smallvec::SmallVec::<[(&[u8], usize); 8]>::new(), ranks.start);
+        let (mut blocks, mut next) = (SmallVec::<[Block; 4]>::new(), ranks.start);
         while next < ranks.end {
-            let block = self.block_with_value(next)?;
+            blocks.push(self.block_with_value(next)?);
+            next = blocks[blocks.len() - 1].entry.end();
+        }
+        let (mut pieces, mut next) = (SmallVec::<[(&[u8], usize); 4]>::new(), ranks.start);
+        for block in &blocks {
             let (width, (from, to)) = (block.value_width()?, block.overlap(next, ranks.end));
             pieces.push((&block.onward[from as usize * width..to as usize * width], width));
             next = block.entry.end();
@@ -197,11 +242,17 @@ impl Table {
         Ok(())
     }
 
+    /// Replaces `values` by those from `rank` to the end of its block, and returns that end.
+    pub(super) fn rest_of_block(&self, rank: u64, values: &mut Vec<u32>) -> Result<u64> {
+        let block = self.block_with_value(rank)?;
+        let (width, (from, to)) = (block.value_width()?, block.overlap(rank, u64::MAX));
+        values.clear();
+        values.extend((from..to).map(|index| value_at(&block.onward, width, index as usize)));
+        Ok(block.entry.end())
+    }
+
     /// Visits each losing rank, whatever the table holds.
     pub fn scan_losses(&self, ranks: Range<u64>, mut visit: impl FnMut(u64) -> Result<()>) -> Result<()> {
-        if self.content == Content::Values {
-            return self.scan_values(ranks, |rank, value| if value == 0 { visit(rank) } else { Ok(()) });
-        }
         let (mut ranks, mut losses) = (ranks, Vec::new());
         while !ranks.is_empty() {
             self.next_losses(&mut ranks, &mut losses)?;
@@ -210,24 +261,28 @@ impl Table {
         Ok(())
     }
 
-    /// Appends the losses of about one block at the start of `ranks`, and advances `ranks` past them.
+    /// Appends the losses of at most one block at the start of `ranks`, and advances `ranks` past them.
     pub fn next_losses(&self, ranks: &mut Range<u64>, losses: &mut Vec<u64>) -> Result<()> {
-        const VALUES_AT_ONCE: u64 = 1 << 12;
         let start = std::mem::replace(&mut ranks.start, ranks.end);
-        if self.content == Content::Values {
-            ranks.start = ranks.end.min(start + VALUES_AT_ONCE);
-            return self.scan_values(start..ranks.start, |rank, value| {
-                losses.extend((value == 0).then_some(rank));
-                Ok(())
-            });
-        }
-        let Some(block) = self.block_from(start, ranks.end)? else { return Ok(()) };
+        let block = match self.content {
+            Content::Values => Some(self.block_with_value(start)?),
+            Content::Losses => self.block_from(start, ranks.end, Purpose::Scan)?,
+        };
+        let Some(block) = block else { return Ok(()) };
         ranks.start = ranks.end.min(block.entry.end());
-        let take = |offsets: &[u32]| losses.extend(offsets.iter().map(|&offset| block.entry.start + u64::from(offset)));
-        block
-            .losses()?
-            .decode(Portable, block.overlap(start, ranks.end), 0, take)
-            .map_err(|cause| block.malformed(cause))
+        let ((from, to), first) = (block.overlap(start, ranks.end), block.entry.start);
+        match self.content {
+            Content::Values => {
+                let width = block.value_width()?;
+                let values = &block.onward[from as usize * width..to as usize * width];
+                values::for_each_zero(values, width, |index| losses.push(first + u64::from(from) + index as u64));
+                Ok(())
+            }
+            Content::Losses => {
+                let take = |offsets: &[u32]| losses.extend(offsets.iter().map(|&offset| first + u64::from(offset)));
+                block.losses()?.decode(Portable, (from, to), 0, take).map_err(|cause| block.malformed(cause))
+            }
+        }
     }
 
     /// Bytes held in memory.

@@ -1,132 +1,87 @@
-//! A sealed volume: its index, and checked access to its blocks.
+//! A sealed volume, and checked access to its blocks.
 
 use std::{
+    borrow::Cow,
+    fs,
     path::{Path, PathBuf},
-    sync::{OnceLock, atomic::AtomicBool},
+    sync::{Arc, OnceLock, atomic::AtomicBool},
 };
 
-use memmap2::Mmap;
 use rayon::prelude::*;
 
 use super::{
-    Receipt, VolumeName,
-    block::{Block, Content},
+    Cache, Content, Receipt, Summary, VolumeName,
+    block::Block,
+    catalog::FileId,
+    file::{read_index, read_range},
     format::{
-        header::{
-            INDEX_MAGIC, PART_MAGIC, PREAMBLE_BYTES, append_checksum, check_preamble, ends_in_checksum, preamble,
-        },
+        index::{Index, PART_HEADER_BYTES, part_header},
         name::Role,
         record::Entry,
+        values,
+        values::value_at,
     },
-    mapping::map,
+    part::Part,
 };
 use crate::{
-    bits::word_at,
     error::{Error, Result},
+    once::get_or_try_init,
 };
 
-const INDEX_HEADER_BYTES: usize = PREAMBLE_BYTES + 6 * 8;
+/// A block of values that the cache has no room for is read in pages of this size, each with a checksum in memory.
+const PAGE_BYTES: usize = 2048;
+const COPIES_IN_GROUP: usize = 64;
 
-/// What a part file begins with. `plan` identifies the tiling that its records belong to.
-pub(super) fn part_header(name: &VolumeName, plan: u64, part: u32) -> Vec<u8> {
-    let mut bytes = preamble(PART_MAGIC);
-    bytes.extend([name.hash(), plan].iter().flat_map(|field| field.to_le_bytes()));
-    bytes.extend(part.to_le_bytes());
-    append_checksum(&mut bytes);
-    bytes
+/// How blocks are read.
+#[derive(Clone)]
+pub enum Access {
+    /// In place, which is fastest. Results hold only if [`Volume::ensure_unchanged`] passes afterwards.
+    Mapped,
+    /// From copies that are checked as they are made, so that nothing done to the files can falsify a result.
+    Copied(Arc<Cache>),
 }
 
-/// The content of an index file.
-pub struct Contents<'a> {
-    pub plan: u64,
-    /// One past the volume's last rank.
-    pub rank_end: u64,
-    /// The size of each part; 0 where there is none.
-    pub part_sizes: &'a [u64],
-    pub note: &'a [u8],
-}
-
-impl Contents<'_> {
-    pub(super) fn to_bytes(&self, name: &VolumeName, entries: impl ExactSizeIterator<Item = Entry>) -> Vec<u8> {
-        let mut bytes = preamble(INDEX_MAGIC);
-        let counts = [self.part_sizes.len(), entries.len(), self.note.len()].map(|count| count as u64);
-        let header = [name.hash(), self.plan, self.rank_end].into_iter().chain(counts);
-        bytes.extend(header.chain(self.part_sizes.iter().copied()).flat_map(u64::to_le_bytes));
-        bytes.extend(entries.flat_map(Entry::to_bytes));
-        bytes.extend(self.note);
-        append_checksum(&mut bytes);
-        bytes
-    }
+/// Whether a block is likely to be wanted again.
+#[derive(Clone, Copy)]
+pub enum Purpose {
+    Probe,
+    Scan,
 }
 
 /// A volume on disk. Nothing is read until it is used.
 pub struct Volume {
     directory: PathBuf,
     name: VolumeName,
-    index: OnceLock<Result<Index>>,
+    access: Access,
+    opened: OnceLock<Opened>,
 }
 
-pub(super) struct Index {
-    path: PathBuf,
-    bytes: Mmap,
-    plan: u64,
-    pub rank_end: u64,
-    entries: std::ops::Range<usize>,
+struct Opened {
+    index: Index,
     parts: Vec<Part>,
+    /// For each mapped block, whether its checksum has held.
     trusted: Vec<AtomicBool>,
+    copies: Vec<OnceLock<Box<[BlockCopy; COPIES_IN_GROUP]>>>,
 }
 
-struct Part {
-    path: PathBuf,
-    size: u64,
-    bytes: OnceLock<Result<Mmap>>,
+#[derive(Default)]
+struct BlockCopy {
+    bytes: OnceLock<Box<[u8]>>,
+    page_checksums: OnceLock<Box<[u32]>>,
 }
 
-impl Index {
-    pub(super) fn open(directory: &Path, name: &VolumeName) -> Result<Index> {
-        let path = directory.join(name.file(Role::Index));
-        let bytes = map(&path, 0, None)?;
-        check_preamble(&bytes, INDEX_MAGIC, &path)?;
-        let [hash, plan, rank_end, parts, blocks, note] =
-            std::array::from_fn(|i| word_at(&bytes, PREAMBLE_BYTES + 8 * i));
-        let entries_start = INDEX_HEADER_BYTES as u128 + 8 * u128::from(parts);
-        let entries_end = entries_start + Entry::BYTES as u128 * u128::from(blocks);
-        let expected = entries_end + u128::from(note) + 4;
-        if expected != bytes.len() as u128 {
-            return Err(Error::damaged(
-                &path,
-                format_args!("it has {} bytes where {expected} were expected", bytes.len()),
-            ));
-        }
-        if !ends_in_checksum(&bytes) {
-            return Err(Error::damaged(&path, "it fails its checksum"));
-        }
-        if hash != name.hash() {
-            return Err(Error::damaged(&path, "it was written under another name"));
-        }
-        let part = |number: u32| Part {
-            path: directory.join(name.file(Role::Part(number))),
-            size: word_at(&bytes, INDEX_HEADER_BYTES + 8 * number as usize),
-            bytes: OnceLock::new(),
-        };
-        let parts = (0..parts as u32).map(part).collect();
-        let trusted = (0..blocks).map(|_| AtomicBool::new(false)).collect();
-        Ok(Index { path, bytes, plan, rank_end, entries: entries_start as usize..entries_end as usize, parts, trusted })
-    }
-
+impl Opened {
     #[inline(always)]
-    fn entries(&self) -> &[[u8; Entry::BYTES]] {
-        self.bytes[self.entries.clone()].as_chunks().0
-    }
-
-    pub(super) fn has_part(&self, number: u32) -> bool {
-        self.parts.get(number as usize).is_some_and(|part| part.size > 0)
+    fn copy(&self, block: usize) -> &BlockCopy {
+        let group = self.copies[block / COPIES_IN_GROUP]
+            .get_or_init(|| Box::new(std::array::from_fn(|_| BlockCopy::default())));
+        &group[block % COPIES_IN_GROUP]
     }
 }
 
 impl Volume {
-    pub(super) fn new(directory: &Path, name: VolumeName) -> Volume {
-        Volume { directory: directory.to_owned(), name, index: OnceLock::new() }
+    pub(super) fn new(directory: &Path, name: VolumeName, access: Access) -> Volume {
+        Volume { directory: directory.to_owned(), name, access, opened: OnceLock::new() }
     }
 
     pub fn name(&self) -> &VolumeName {
@@ -138,96 +93,145 @@ impl Volume {
     }
 
     #[inline(always)]
-    pub(super) fn index(&self) -> Result<&Index> {
-        self.index.get_or_init(|| Index::open(&self.directory, &self.name)).as_ref().map_err(Clone::clone)
-    }
-
-    pub fn rank_end(&self) -> Result<u64> {
-        Ok(self.index()?.rank_end)
-    }
-
-    pub fn note(&self) -> Result<&[u8]> {
-        self.index().map(|index| &index.bytes[index.entries.end..index.bytes.len() - 4])
+    fn opened(&self) -> Result<&Opened> {
+        get_or_try_init(&self.opened, || {
+            let index = read_index(&self.directory, &self.name)?;
+            let part = |(number, &size)| {
+                let header = part_header(index.version, &self.name, index.plan, number);
+                Part::new(self.directory.join(self.name.file(Role::Part(number))), size, header)
+            };
+            let (parts, blocks) = ((0..).zip(&index.part_sizes).map(part).collect(), index.entries().len());
+            let trusted = (0..blocks).map(|_| false.into()).collect();
+            let copies = (0..blocks.div_ceil(COPIES_IN_GROUP)).map(|_| OnceLock::new()).collect();
+            Ok(Opened { index, parts, trusted, copies })
+        })
     }
 
     #[inline(always)]
-    fn part<'a>(&self, index: &'a Index, number: u32) -> Result<(&'a [u8], &'a Path)> {
-        let unknown = || Error::damaged(&index.path, "it names a part that it does not list");
-        let Part { path, size, bytes } = index.parts.get(number as usize).ok_or_else(unknown)?;
-        let open = || {
-            let bytes = map(path, 0, None)?;
-            check_preamble(&bytes, PART_MAGIC, path)?;
-            if bytes.len() as u64 != *size {
-                return Err(Error::damaged(
-                    path,
-                    format_args!("it has {} bytes where {size} were expected", bytes.len()),
-                ));
-            }
-            if !bytes.starts_with(&part_header(&self.name, index.plan, number)) {
-                return Err(Error::damaged(path, "its header is corrupt or belongs to another volume"));
-            }
-            Ok(bytes)
-        };
-        Ok((bytes.get_or_init(open).as_ref().map_err(Clone::clone)?, path))
+    pub fn rank_end(&self) -> Result<u64> {
+        Ok(self.opened()?.index.rank_end)
+    }
+
+    pub fn summary(&self) -> Result<Summary> {
+        let garbled = || Error::damaged(&self.index_path(), "its summary cannot be decoded");
+        Summary::from_bytes(self.opened()?.index.note()).ok_or_else(garbled)
+    }
+
+    /// The sizes of its files, whatever state they are in.
+    pub fn bytes(&self, files: &[FileId]) -> u64 {
+        let prefix = format!("{}.", self.name);
+        let own = files
+            .iter()
+            .filter(|file| file.path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(&prefix)));
+        own.filter_map(|file| fs::metadata(&file.path).ok()).map(|file| file.len()).sum()
+    }
+
+    /// Checks the index, and the header and size of each part.
+    pub fn ensure_complete(&self) -> Result<()> {
+        let Opened { index, parts, .. } = self.opened()?;
+        (0..).zip(parts).filter(|&(number, _)| index.has_part(number)).try_for_each(|(_, part)| part.open().map(drop))
+    }
+
+    #[inline(always)]
+    fn part<'a>(&self, opened: &'a Opened, entry: &Entry) -> Result<&'a Part> {
+        let unknown = || Error::damaged(&self.index_path(), "it names a part that it does not list");
+        opened.parts.get(entry.part as usize).ok_or_else(unknown)
     }
 
     /// The first block that ends after `rank`, if it starts before `limit`.
     #[inline(always)]
-    pub(super) fn block_from(&self, rank: u64, limit: u64) -> Result<Option<Block<'_>>> {
-        let index = self.index()?;
-        let entries = index.entries();
-        let after = entries.partition_point(|entry| word_at(entry, 0) <= rank);
-        let first = after.saturating_sub(1);
-        for (number, entry) in (first..=after).zip(&entries[first..]) {
-            let entry = Entry::from_bytes(entry);
-            if entry.end() > rank && entry.start < limit {
-                let (bytes, path) = self.part(index, entry.part)?;
-                return Block::new(entry, bytes, entry.offset, path, &index.trusted[number]).map(Some);
-            }
+    pub(super) fn block_from(&self, rank: u64, limit: u64, purpose: Purpose) -> Result<Option<Block<'_>>> {
+        let opened = self.opened()?;
+        let Some((number, entry)) = opened.index.entry_from(rank, limit) else { return Ok(None) };
+        let (part, path) = self.part(opened, &entry).map(|part| (part, &*part.path))?;
+        let Access::Copied(cache) = &self.access else {
+            let onward = part.mapped()?.get(entry.offset as usize..).unwrap_or_default();
+            return Block::new(entry, onward, path, &opened.trusted[number]).map(Some);
+        };
+        let copy = &opened.copy(number).bytes;
+        let bytes = match copy.get() {
+            Some(bytes) => bytes,
+            None => match (part.read_block(entry, cache)?, purpose) {
+                (block, Purpose::Probe) if cache.admit(block.onward.len()) => copy.get_or_init(|| block.onward.into()),
+                (block, _) => return Ok(Some(block)),
+            },
+        };
+        Ok(Some(Block { entry, onward: Cow::Borrowed(bytes), path }))
+    }
+
+    /// The value at `rank` of a table of values, unless no block holds it.
+    #[inline]
+    pub(super) fn value(&self, rank: u64) -> Result<Option<u32>> {
+        let opened = self.opened()?;
+        let (Access::Copied(cache), Some((number, entry))) = (&self.access, opened.index.entry_from(rank, rank + 1))
+        else {
+            return self.block_from(rank, rank + 1, Purpose::Probe)?.map(|block| block.value(rank)).transpose();
+        };
+        let (copy, part) = (opened.copy(number), self.part(opened, &entry)?);
+        if let Some(bytes) = copy.bytes.get() {
+            return Block { entry, onward: Cow::Borrowed(bytes), path: &part.path }.value(rank).map(Some);
         }
-        Ok(None)
+        let (Some(checksums), Ok(width)) = (copy.page_checksums.get(), values::width(entry.size, entry.len)) else {
+            let Some(block) = self.block_from(rank, rank + 1, Purpose::Probe)? else { return Ok(None) };
+            if let Cow::Owned(bytes) = &block.onward {
+                copy.page_checksums.get_or_init(|| bytes.chunks(PAGE_BYTES).map(crc32fast::hash).collect());
+            }
+            return block.value(rank).map(Some);
+        };
+        let at = (rank - entry.start) as usize * width;
+        let start = at - at % PAGE_BYTES;
+        let len = PAGE_BYTES.min(entry.size as usize - start);
+        let page = part.with_file(cache, |file| read_range(file, &part.path, entry.offset + start as u64, len))?;
+        if crc32fast::hash(&page) != checksums[at / PAGE_BYTES] {
+            return Err(entry.bad_checksum(&part.path));
+        }
+        Ok(Some(value_at(&page, width, (at - start) / width)))
+    }
+
+    /// Fails if a file has changed since it was mapped.
+    pub fn ensure_unchanged(&self) -> Result<()> {
+        self.opened.get().into_iter().flat_map(|opened| &opened.parts).try_for_each(Part::ensure_unchanged)
     }
 
     /// Reads every byte of the volume, and returns one error for each file that is wrong. It stops early once
     /// `go_on` fails.
     pub fn check(&self, content: Content, go_on: &dyn Fn() -> Result<()>) -> Vec<Error> {
-        let index = match self.index() {
-            Ok(index) => index,
+        let Opened { index, parts, .. } = match self.opened() {
+            Ok(opened) => opened,
             Err(error) => return vec![error],
         };
         let (mut recorded, mut errors) = (Vec::new(), Vec::new());
-        for number in (0..index.parts.len() as u32).filter(|&number| index.has_part(number)) {
-            errors.extend(self.check_part(index, number, content, go_on, &mut recorded).err());
+        for (number, part) in (0..).zip(parts).filter(|&(number, _)| index.has_part(number)) {
+            let checked = check_part(part, number, content, go_on, &mut recorded);
+            errors.extend(part.ensure_unchanged().and(checked).err());
         }
         recorded.sort_unstable_by_key(|entry| entry.start);
         let listed = index.entries().iter().map(|entry| Entry::from_bytes(entry));
         let is_disjoint = recorded.windows(2).all(|pair| pair[0].end() <= pair[1].start);
         if errors.is_empty() && !(is_disjoint && listed.eq(recorded)) {
-            errors.push(Error::damaged(&index.path, "it does not list the blocks that its parts hold"));
+            errors.push(Error::damaged(&self.index_path(), "it does not list the blocks that its parts hold"));
         }
         errors
     }
+}
 
-    fn check_part(
-        &self,
-        index: &Index,
-        number: u32,
-        content: Content,
-        go_on: &dyn Fn() -> Result<()>,
-        recorded: &mut Vec<Entry>,
-    ) -> Result<()> {
-        let (bytes, path) = self.part(index, number)?;
-        let mut offset = part_header(&self.name, index.plan, number).len();
-        while offset < bytes.len() {
-            go_on()?;
-            let broken = || Error::damaged(path, format_args!("the record at byte {offset} fails its checksum"));
-            let (receipt, end) = Receipt::read(bytes, number, offset).ok_or_else(broken)?;
-            let decode =
-                |&entry: &Entry| Block::new(entry, bytes, entry.offset, path, &AtomicBool::new(true))?.check(content);
-            receipt.entries.par_iter().with_min_len(8).try_for_each(decode)?;
-            recorded.extend(receipt.entries);
-            offset = end;
-        }
-        Ok(())
+fn check_part(
+    part: &Part,
+    number: u32,
+    content: Content,
+    go_on: &dyn Fn() -> Result<()>,
+    recorded: &mut Vec<Entry>,
+) -> Result<()> {
+    let (bytes, path, mut offset) = (part.mapped()?, &part.path, PART_HEADER_BYTES);
+    while offset < bytes.len() {
+        go_on()?;
+        let broken = || Error::damaged(path, format_args!("the record at byte {offset} fails its checksum"));
+        let (receipt, end) = Receipt::read(bytes, number, offset).ok_or_else(broken)?;
+        let decode =
+            |&entry: &Entry| Block { entry, onward: bytes[entry.offset as usize..].into(), path }.check(content);
+        receipt.entries.par_iter().with_min_len(8).try_for_each(decode)?;
+        recorded.extend(receipt.entries);
+        offset = end;
     }
+    Ok(())
 }

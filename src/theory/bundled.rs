@@ -44,3 +44,18 @@ pub fn counts(board: &Board) -> Option<Counts> {
     let mut fields = fields(COUNTS, board)?.skip(1);
     Some(Counts::new(1, fields.next()?.parse().ok()?, u64::from_str_radix(fields.next()?, 16).ok()?))
 }
+
+/// The ascending sides of every board that has a record with this detail, and at least this many winning moves.
+pub fn boards(detail: Detail, min_moves: usize) -> impl Iterator<Item = Vec<u32>> {
+    let lines =
+        OPENINGS.into_iter().zip(2..).flat_map(|(file, sides)| file.lines().skip(1).map(move |line| (line, sides)));
+    let lines = lines.filter(move |(line, sides)| {
+        line.bytes().filter(|&byte| byte == b':').count() >= min_moves.saturating_mul(sides - 1)
+    });
+    let boards = lines
+        .map(|(line, sides)| line.split(',').take(sides).filter_map(|side| side.parse().ok()).collect::<Vec<u32>>());
+    boards.filter(move |sides| match detail {
+        Detail::Outcome => true,
+        Detail::Grundy => fields(GRUNDY, &Board::with_sides(sides)).is_some(),
+    })
+}

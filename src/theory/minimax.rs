@@ -1,4 +1,4 @@
-//! Backward induction on any small game. It serves the token games, and the depth of every kind of position.
+//! Backward induction with a table of states. It serves the token games.
 
 use std::hash::Hash;
 
@@ -7,8 +7,7 @@ use smallvec::SmallVec;
 
 use crate::{
     answer::{Analysis, Detail},
-    position::{Kind, Move, Poset, Position, Tokens},
-    ranking::{Ideal, RankingLimits},
+    position::{Kind, Move, Position, Tokens},
 };
 
 /// Moves that may be followed in about two seconds.
@@ -128,23 +127,6 @@ impl Game for Pile {
     }
 }
 
-type Words = SmallVec<[usize; 2]>;
-
-impl Game for Poset {
-    type State = Words;
-
-    fn options<'a>(&'a self, words: &'a Words) -> impl Iterator<Item = Words> + 'a {
-        let elements = bitvec::slice::BitSlice::<usize>::from_slice(words).iter_ones();
-        elements.rev().map(|element| {
-            words.iter().zip(self.upper(element).as_raw_slice()).map(|(word, bitten)| word & !bitten).collect()
-        })
-    }
-
-    fn cost(&self) -> usize {
-        1 + self.len() / 256
-    }
-}
-
 impl Minimax {
     pub fn of(position: &Position, effort: usize) -> Option<Minimax> {
         match &position.kind {
@@ -161,28 +143,12 @@ impl Minimax {
                 };
                 evaluate(&Heaps(nim.heaps().len()), position.unsorted_moves().filter_map(after), effort)
             }
-            _ => {
-                let ideal = Ideal::of(position)?;
-                let space = ideal.own_space(RankingLimits { most_positions: MOST_STATES as f64, effort })?;
-                let whole: Words = space.poset.everything().into_vec().into();
-                let labels = (0..space.poset.len()).rev().map(|element| ideal.label(&space, element));
-                let is_affordable = space.ideals.len() as usize * space.poset.len() / 2 <= effort;
-                is_affordable.then(|| evaluate(&space.poset, labels.zip(space.poset.options(&whole)), effort))?
-            }
+            Kind::Diagram(_) | Kind::Solid(_) | Kind::Poset(_) => None,
         }
     }
 
     pub fn into_analysis(self, detail: Detail) -> Analysis {
         let values = self.moves.into_iter().map(|(choice, verdict)| (choice, verdict.grundy.into()));
-        let analysis = Analysis::of_values(self.verdict.grundy.into(), values.collect());
-        if detail == Detail::Grundy { analysis } else { Analysis::of_winning_moves(analysis.winning_moves, None) }
-    }
-
-    /// The fastest win, or else the longest defence.
-    pub fn best_move(&self) -> Option<&Move> {
-        let is_best = |verdict: &Verdict| {
-            verdict.depth + 1 == self.verdict.depth && (verdict.grundy == 0 || self.verdict.grundy == 0)
-        };
-        self.moves.iter().filter(|(_, verdict)| is_best(verdict)).map(|(choice, _)| choice).min()
+        Analysis::of_values(self.verdict.grundy.into(), values.collect()).with_only(detail)
     }
 }

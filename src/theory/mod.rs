@@ -1,7 +1,14 @@
 //! Answers that need no table.
 
 pub mod bundled;
+mod depth;
 mod minimax;
+pub mod parts;
+mod periodic;
 pub mod theorem;
 
-pub use self::minimax::{FULL_EFFORT, Minimax};
+pub use self::{
+    depth::Depths,
+    minimax::{FULL_EFFORT, Minimax},
+    periodic::{Period, Tails},
+};

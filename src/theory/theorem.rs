@@ -2,7 +2,7 @@
 
 use crate::{
     answer::{Analysis, Detail},
-    position::{Board, Diagram, MAX_LISTED_MOVES, Move, Nim, Tokens},
+    position::{Board, Diagram, MAX_LISTED_MOVES, Move, Nim, Tokens, square},
 };
 
 /// The Grundy value of a hook, or of a position of two rows or two columns.
@@ -66,11 +66,10 @@ fn bisect(count: u64, target: u64, value: impl Fn(u64) -> u64) -> Option<u64> {
 
 pub fn diagram(diagram: &Diagram, detail: Detail) -> Option<Analysis> {
     let Some(grundy) = value(diagram) else {
-        // Biting (2,2) leaves two equal arms. Any other bite leaves a rectangle or allows that same bite.
-        let is_square = diagram.is_rectangle() && diagram.rows() == diagram.columns() && detail == Detail::Outcome;
-        return is_square.then(|| Analysis::of_winning_moves(vec![Move::from_cell(&[1, 1])], None));
+        let is_square = diagram.is_rectangle() && diagram.rows() == diagram.columns() && Detail::Outcome.tells(detail);
+        return is_square.then(|| Analysis::of_winning_moves(vec![square::opening()], None));
     };
-    if detail == Detail::Grundy && diagram.area() <= MAX_LISTED_MOVES {
+    if detail.has_values() && diagram.area() <= MAX_LISTED_MOVES {
         let after =
             |[row, column]: [u32; 2]| Some((Move::from_cell(&[row, column]), value(&diagram.bite(row, column))?));
         return Some(Analysis::of_values(grundy, diagram.cells().skip(1).map(after).collect::<Option<_>>()?));

@@ -1,251 +1,105 @@
-//! Re-derives stored values from the rules: a position's value must be the least that none of its options has.
-//!
-//! Nothing here uses a kernel. Moves are made one at a time, on plain row lists and element sets, and 2D ranks come
-//! from the formula in `docs/format.md`.
+//! Takes each table through the deep checks that it allows, and notes those that it does not.
 
-use rayon::prelude::*;
+use std::sync::Arc;
 
-use super::Depth;
+use super::{
+    Verification,
+    rules::{Elements, Rows, Rules},
+    summaries::SummaryCheck,
+    values::ValueCheck,
+};
 use crate::{
-    error::{Error, ErrorKind, Result},
-    position::{ElementSet, digest, joined},
-    ranking::Space,
+    answer::Detail,
+    error::{ErrorKind, Result},
     store::{Shape, Stored, Tables},
     sweep::Control,
-    table::{Content, Counts, Table},
 };
 
-const PIECE: u64 = 1 << 12;
+/// Under a sample, digests are re-derived for a table with up to this many losses, or this many for each sample.
+const MOST_DIGESTED: u64 = 30_000_000;
+const DIGESTED_PER_SAMPLE: u64 = 100;
 
-#[derive(Clone, Copy, Default)]
-pub struct Checked {
-    pub wins: u64,
-    pub losses: u64,
-    digest: u64,
-}
-
-impl std::ops::Add for Checked {
-    type Output = Checked;
-
-    fn add(self, other: Checked) -> Checked {
-        let digest = self.digest.wrapping_add(other.digest);
-        Checked { wins: self.wins + other.wins, losses: self.losses + other.losses, digest }
+/// `sample` is a number of positions and a seed.
+pub fn check(tables: &Tables, sample: Option<(u64, u64)>, control: &Control, found: &mut Verification) -> Result<()> {
+    for stored in tables.iter().filter(|stored| !stored.key.openings_only) {
+        let end = stored.ranks_of_length(stored.length).map_or(0, |ranks| ranks.end);
+        control.expect(sample.map_or(end, |(count, _)| count.min(end)));
     }
-}
-
-/// The rules, for the positions of one table.
-trait Rules: Sync {
-    /// Calls `visit` with the table and rank of each option, until it returns `false`.
-    fn options(&self, rank: u64, visit: &mut dyn FnMut(&Table, u64) -> Result<bool>) -> Result<()>;
-
-    fn digest_of(&self, rank: u64) -> u64;
-
-    fn describe(&self, rank: u64) -> String;
-}
-
-/// Positions of exactly `tables.len()` rows; `tables` holds this family and the narrower ones.
-struct Rows<'a> {
-    tables: Vec<&'a Table>,
-    /// `choose[k][n]` is C(n, k).
-    choose: Vec<Vec<u64>>,
-}
-
-impl<'a> Rows<'a> {
-    fn new(tables: Vec<&'a Table>, longest: usize) -> Self {
-        let mut choose = vec![vec![1u64; longest + tables.len()]];
-        for k in 1..=tables.len() {
-            let sums =
-                choose[k - 1].iter().scan(0u64, |sum, &above| Some(std::mem::replace(sum, sum.saturating_add(above))));
-            choose.push(sums.collect());
-        }
-        Rows { tables, choose }
-    }
-
-    fn rank(&self, lengths: &[usize]) -> u64 {
-        lengths.iter().rev().zip(1..).map(|(length, k)| self.choose[k][length + k - 2]).sum()
-    }
-
-    fn lengths(&self, mut rank: u64) -> Vec<usize> {
-        let length = |k: usize| {
-            let n = self.choose[k].partition_point(|&count| count <= rank) - 1;
-            rank -= self.choose[k][n];
-            n + 2 - k
+    for stored in tables.iter() {
+        let checked = match stored.key.openings_only {
+            true => check_summary_only(tables, stored, control, found),
+            false => check_table(tables, stored, sample, control, found),
         };
-        (1..=self.tables.len()).rev().map(length).collect()
+        match tables.iter().try_for_each(|stored| stored.table.ensure_unchanged()).and(checked) {
+            Err(error) if error.kind() == ErrorKind::Damaged => found.problems.push(error.to_string()),
+            other => other?,
+        }
     }
+    let unused = tables.catalog().unused().iter();
+    found.unchecked.extend(unused.map(|volume| format!("{}, which other volumes replace", volume.name())));
+    Ok(())
 }
 
-impl Rules for Rows<'_> {
-    fn options(&self, rank: u64, visit: &mut dyn FnMut(&Table, u64) -> Result<bool>) -> Result<()> {
-        let (lengths, mut left) = (self.lengths(rank), Vec::new());
-        for (row, column) in
-            (0..lengths.len()).flat_map(|row| (0..lengths[row]).map(move |column| (row, column))).skip(1)
-        {
-            left.clear();
-            left.extend(&lengths[..row]);
-            left.extend(lengths[row..].iter().map(|&length| length.min(column)).filter(|&length| length > 0));
-            if !visit(self.tables[left.len() - 1], self.rank(&left))? {
-                break;
+fn check_table(
+    tables: &Tables,
+    stored: &Stored,
+    sample: Option<(u64, u64)>,
+    control: &Control,
+    found: &mut Verification,
+) -> Result<()> {
+    let losses = stored.summary()?.counts.iter().fold(0u64, |sum, counts| sum.saturating_add(counts.losses));
+    let with_digests =
+        sample.is_none_or(|(count, _)| losses <= MOST_DIGESTED.max(count.saturating_mul(DIGESTED_PER_SAMPLE)));
+    let (summary, end) = (SummaryCheck { stored, with_digests, control }, stored.ranks_of_length(stored.length)?.end);
+    let check_values = |rules: &dyn Rules| {
+        let values = ValueCheck { stored, rules, end, control };
+        sample
+            .filter(|&(count, _)| count < end)
+            .map_or_else(|| values.every_position(), |(count, seed)| values.sample(count, seed))
+    };
+    let (checked, derived) = match stored.key.shape {
+        Shape::Family(rows) => {
+            let families = (1..=rows).filter_map(|rows| tables.get(&stored.key.with_shape(Shape::Family(rows))));
+            let rules = Rows::new(families.map(|family| &family.table).collect(), stored.length as usize);
+            (check_values(&rules)?, summary.of_family(&rules)?)
+        }
+        Shape::Box(_) | Shape::Poset(_) => {
+            let rules = Elements { table: &stored.table, space: stored.space()? };
+            (check_values(&rules)?, summary.of_space(&rules)?)
+        }
+    };
+    found.checked_wins += checked.wins;
+    found.checked_losses += checked.losses;
+    found.checked_openings += summary.compare(derived, stored.length)?;
+    let samples = losses.div_ceil(DIGESTED_PER_SAMPLE);
+    found.unchecked.extend(
+        (!with_digests).then(|| format!("the digests of {}, which need a sample of {samples} or more", stored.key)),
+    );
+    Ok(())
+}
+
+/// A table without blocks can be compared only with a full one, whose own summary is checked in its turn.
+fn check_summary_only(tables: &Tables, stored: &Stored, control: &Control, found: &mut Verification) -> Result<()> {
+    let (key, detail) = (&stored.key, Detail::of(stored.key.content));
+    let is_full_twin = |other: &&Arc<Stored>| {
+        !other.key.openings_only && other.key.shape == key.shape && Detail::of(other.key.content).tells(detail)
+    };
+    let full = tables.iter().filter(is_full_twin).max_by_key(|full| full.length);
+    let longest = full.map_or(0, |full| full.length.min(stored.length));
+    if let Some(full) = full {
+        let mut derived = full.summary()?.clone();
+        match detail {
+            Detail::Outcome => derived.openings.iter_mut().for_each(|opening| opening.grundy = None),
+            Detail::Grundy => {
+                derived.counts =
+                    (1..=longest).map(|length| full.counts_with_histogram(length)).collect::<Result<_>>()?
             }
         }
-        Ok(())
+        found.checked_openings += SummaryCheck { stored, with_digests: true, control }.compare(derived, longest)?;
     }
-
-    fn digest_of(&self, rank: u64) -> u64 {
-        let cells =
-            (0..).zip(self.lengths(rank)).flat_map(|(row, length)| (0..length as u32).map(move |column| [row, column]));
-        digest::of_loss(cells.fold(0, |sum, cell| sum.wrapping_add(digest::cell_key(&cell))))
+    if longest < stored.length {
+        let part = if longest > 0 { format!(" past length {longest}") } else { String::new() };
+        found.unchecked.push(format!("{key}{part}, an openings-only table with no values to re-derive it from"));
     }
-
-    fn describe(&self, rank: u64) -> String {
-        joined(self.lengths(rank), ",")
-    }
-}
-
-struct Elements<'a> {
-    table: &'a Table,
-    space: &'a Space,
-}
-
-impl Rules for Elements<'_> {
-    fn options(&self, rank: u64, visit: &mut dyn FnMut(&Table, u64) -> Result<bool>) -> Result<()> {
-        let Space { poset, ideals, .. } = self.space;
-        let mut position = ElementSet::repeat(false, poset.len());
-        ideals.unrank(ideals.whole(), rank).for_each(|element| position.set(element, true));
-        let mut left = position.clone();
-        for element in position.iter_ones() {
-            left.as_raw_mut_slice().copy_from_slice(position.as_raw_slice());
-            poset.bite(&mut left, element);
-            if !visit(self.table, ideals.rank(&left))? {
-                break;
-            }
-        }
-        Ok(())
-    }
-
-    fn digest_of(&self, rank: u64) -> u64 {
-        self.space.digest_of(rank)
-    }
-
-    fn describe(&self, rank: u64) -> String {
-        format!("the position of rank {rank}")
-    }
-}
-
-/// Returns what was checked, and one error for each table that breaks the rules.
-pub fn check(tables: &Tables, depth: Depth, control: &Control) -> Result<(Checked, Vec<Error>)> {
-    let full: Vec<&Stored> = tables.iter().filter(|stored| !stored.key.openings_only).map(|stored| &**stored).collect();
-    let (mut checked, mut problems, mut checks) = (Checked::default(), Vec::new(), Vec::new());
-    for stored in full {
-        let rules: Box<dyn Rules> = match stored.key.shape {
-            Shape::Family(row_count) => {
-                let families = (1..=row_count)
-                    .filter_map(|row_count| tables.get(&stored.key.with_shape(Shape::Family(row_count))));
-                Box::new(Rows::new(families.map(|family| &family.table).collect(), stored.length as usize))
-            }
-            _ => Box::new(Elements { table: &stored.table, space: stored.space()? }),
-        };
-        let check = TableCheck { stored, rules, end: stored.ranks_of_length(stored.length)?.end, control };
-        control.expect(if let Depth::Sample { count, .. } = depth { count.min(check.end) } else { check.end });
-        checks.push(check);
-    }
-    for check in checks {
-        let result = match depth {
-            Depth::Sample { count, seed } if count < check.end => check.sample(count, seed),
-            _ => check.every_position(),
-        };
-        match result {
-            Ok(more) => checked = checked + more,
-            Err(error) if error.kind() == ErrorKind::Damaged => problems.push(error),
-            Err(error) => return Err(error),
-        }
-    }
-    Ok((checked, problems))
-}
-
-struct TableCheck<'a> {
-    stored: &'a Stored,
-    rules: Box<dyn Rules + 'a>,
-    end: u64,
-    control: &'a Control,
-}
-
-impl TableCheck<'_> {
-    fn every_position(&self) -> Result<Checked> {
-        let piece = |piece: u64| {
-            (piece * PIECE..self.end.min((piece + 1) * PIECE))
-                .try_fold(Checked::default(), |sum, rank| Ok(sum + self.position(rank)?))
-        };
-        let checked =
-            (0..self.end.div_ceil(PIECE)).into_par_iter().map(piece).try_reduce(Checked::default, |a, b| Ok(a + b))?;
-        let mut recorded = Counts::default();
-        self.stored.summary()?.counts.iter().for_each(|counts| recorded.add(counts, 1));
-        if (recorded.losses, recorded.digest) != (checked.losses, checked.digest) {
-            return Err(self.wrong(self.end, "its summary does not count the losses that it holds"));
-        }
-        Ok(checked)
-    }
-
-    /// Losses are too rare to meet by chance, so every other sample moves on to a loss nearby. Some long stretches
-    /// have none, and there it draws again.
-    fn sample(&self, count: u64, seed: u64) -> Result<Checked> {
-        const MOST_DRAWS: usize = 100;
-        let one = |index: u64| {
-            let (mut rng, mut losses) = (fastrand::Rng::with_seed(crate::bits::hash_words([seed, index])), Vec::new());
-            for _ in 0..if index % 2 == 1 { MOST_DRAWS } else { 0 } {
-                self.stored.table.next_losses(&mut (rng.u64(..self.end)..self.end), &mut losses)?;
-                if let Some(&loss) = losses.first() {
-                    return self.position(loss);
-                }
-            }
-            self.position(rng.u64(..self.end))
-        };
-        (0..count).into_par_iter().map(one).try_reduce(Checked::default, |a, b| Ok(a + b))
-    }
-
-    fn position(&self, rank: u64) -> Result<Checked> {
-        self.control.check()?;
-        let table = &self.stored.table;
-        let (stored, derived) = if table.content() == Content::Values {
-            let mut values = Vec::new();
-            self.rules
-                .options(rank, &mut |table, rank| table.value(rank).map(|value| values.push(value)).map(|()| true))?;
-            values.sort_unstable();
-            (table.value(rank)?, values.into_iter().fold(0, |mex, value| mex + u32::from(value == mex)))
-        } else {
-            let mut reaches_loss = false;
-            self.rules.options(rank, &mut |table, rank| {
-                reaches_loss = table.is_loss(rank)?;
-                Ok(!reaches_loss)
-            })?;
-            (u32::from(!table.is_loss(rank)?), u32::from(reaches_loss))
-        };
-        if stored != derived {
-            let name = |value: u32| match table.content() {
-                Content::Values => format!("value {value}"),
-                Content::Losses => (if value == 0 { "a loss" } else { "a win" }).to_owned(),
-            };
-            let cause = format!(
-                "it has {} as {}, but its options make it {}",
-                self.rules.describe(rank),
-                name(stored),
-                name(derived)
-            );
-            return Err(self.wrong(rank, &cause));
-        }
-        self.control.advance(1);
-        Ok(match stored {
-            0 => Checked { wins: 0, losses: 1, digest: self.rules.digest_of(rank) },
-            _ => Checked { wins: 1, ..Checked::default() },
-        })
-    }
-
-    fn wrong(&self, rank: u64, cause: &str) -> Error {
-        let remedy = "later tables may build on it, so solve again into a new directory";
-        let file = self.stored.table.file_of(rank);
-        Error::new(
-            ErrorKind::Damaged,
-            format!("{} is wrong though its checksums hold: {cause}; {remedy}", file.display()),
-        )
-    }
+    Ok(())
 }

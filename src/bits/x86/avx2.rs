@@ -86,8 +86,9 @@ impl Simd for Avx2 {
         fn add(a: __m256i, b: __m256i) -> __m256i { _mm256_add_epi32(a, b) }
         fn sub(a: __m256i, b: __m256i) -> __m256i { _mm256_sub_epi32(a, b) }
         fn min_bytes(a: __m256i, b: __m256i) -> __m256i { _mm256_min_epu8(a, b) }
-        fn shl(a: __m256i, counts: __m256i) -> __m256i { _mm256_sllv_epi32(a, counts) }
-        fn shr(a: __m256i, counts: __m256i) -> __m256i { _mm256_srlv_epi32(a, counts) }
+        fn shl(a: __m256i, count: u32) -> __m256i { _mm256_sllv_epi32(a, _mm256_set1_epi32(count as i32)) }
+        fn shr(a: __m256i, count: u32) -> __m256i { _mm256_srlv_epi32(a, _mm256_set1_epi32(count as i32)) }
+        fn single_bits(places: __m256i) -> __m256i { _mm256_sllv_epi32(_mm256_set1_epi32(1), places) }
         fn equal(a: __m256i, b: __m256i) -> u32 {
             _mm256_movemask_ps(_mm256_castsi256_ps(_mm256_cmpeq_epi32(a, b))) as u32
         }
@@ -137,7 +138,7 @@ impl Simd for Avx2 {
     }
 
     #[inline(always)]
-    fn add_bytes_to_sets(self, sources: &[&[u8]], len: usize, sets: &mut [u128]) -> bool {
+    fn add_bytes_to_sets(self, sources: &[&[u8]], len: usize, sets: &mut [u128]) {
         for (group, sets) in sets.as_chunks_mut::<32>().0[..len.div_ceil(32)].iter_mut().enumerate() {
             let (low, high) = (self.set_words(sources, 32 * group, 0), self.set_words(sources, 32 * group, 1));
             for i in 0..8 {
@@ -146,6 +147,5 @@ impl Simd for Avx2 {
                 }
             }
         }
-        true
     }
 }

@@ -100,8 +100,9 @@ impl Simd for Avx512 {
         fn add(a: __m512i, b: __m512i) -> __m512i { _mm512_add_epi32(a, b) }
         fn sub(a: __m512i, b: __m512i) -> __m512i { _mm512_sub_epi32(a, b) }
         fn min_bytes(a: __m512i, b: __m512i) -> __m512i { _mm512_min_epu8(a, b) }
-        fn shl(a: __m512i, counts: __m512i) -> __m512i { _mm512_sllv_epi32(a, counts) }
-        fn shr(a: __m512i, counts: __m512i) -> __m512i { _mm512_srlv_epi32(a, counts) }
+        fn shl(a: __m512i, count: u32) -> __m512i { _mm512_sllv_epi32(a, _mm512_set1_epi32(count as i32)) }
+        fn shr(a: __m512i, count: u32) -> __m512i { _mm512_srlv_epi32(a, _mm512_set1_epi32(count as i32)) }
+        fn single_bits(places: __m512i) -> __m512i { _mm512_sllv_epi32(_mm512_set1_epi32(1), places) }
         fn equal(a: __m512i, b: __m512i) -> u32 { _mm512_cmpeq_epi32_mask(a, b).into() }
         fn load_words(words: &[u64]) -> __m512i { _mm512_loadu_si512(words[..8].as_ptr().cast()) }
         fn splat_word(word: u64) -> __m512i { _mm512_set1_epi64(word as i64) }
@@ -139,14 +140,13 @@ impl Simd for Avx512 {
     }
 
     #[inline(always)]
-    fn add_bytes_to_sets(self, sources: &[&[u8]], len: usize, sets: &mut [u128]) -> bool {
+    fn add_bytes_to_sets(self, sources: &[&[u8]], len: usize, sets: &mut [u128]) {
         for (group, sets) in sets.as_chunks_mut::<64>().0[..len.div_ceil(64)].iter_mut().enumerate() {
             let planes = self.zip_halves(self.zip_halves(self.byte_planes(sources, 64 * group)));
             for (four, more) in sets.as_chunks_mut::<4>().0.iter_mut().zip(self.zip_halves(self.zip_halves(planes))) {
                 self.store_sets(self.or(self.load_sets(four), more), four);
             }
         }
-        true
     }
 
     #[inline(always)]

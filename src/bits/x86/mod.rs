@@ -1,4 +1,4 @@
-//! What the AVX2 and AVX-512 back ends share.
+//! What the x86 back ends share.
 //!
 //! Every `unsafe` block in them rests on two facts: a token is made only after the CPU has reported the features, and
 //! every pointer comes from a slice that was just cut to the size of the access.
@@ -26,7 +26,7 @@ macro_rules! token {
 }
 
 #[inline(always)]
-fn prefetch<T>(data: &[T], ahead: usize) {
+pub fn prefetch<T>(data: &[T], ahead: usize) {
     // SAFETY: every x86-64 CPU has the instruction, and it never faults, whatever the address.
     unsafe { _mm_prefetch(data.as_ptr().cast::<i8>().wrapping_add(ahead), _MM_HINT_T0) }
 }
@@ -46,6 +46,22 @@ macro_rules! intrinsics {
 macro_rules! narrow_operations {
     () => {
         type Set = __m128i;
+
+        #[inline(always)]
+        fn full_words_of_union<const N: usize>(
+            self,
+            first: &crate::bits::Chunk,
+            others: [&crate::bits::Chunk; N],
+        ) -> u32 {
+            // SAFETY: `self` proves the CPU features, and a chunk has the size and alignment of the vector.
+            unsafe {
+                let mut union = _mm256_load_si256(first.0.as_ptr().cast());
+                for other in others {
+                    union = _mm256_or_si256(union, _mm256_load_si256(other.0.as_ptr().cast()));
+                }
+                _mm256_movemask_pd(_mm256_castsi256_pd(_mm256_cmpeq_epi64(union, _mm256_set1_epi64x(-1)))) as u32
+            }
+        }
 
         intrinsics! {
             fn load_set(set: &u128) -> __m128i { _mm_load_si128(std::ptr::from_ref(set).cast()) }
@@ -74,5 +90,6 @@ const SINGLE_BITS: i64 = 0x8040_2010_0804_0201_u64 as i64;
 
 mod avx2;
 mod avx512;
+mod ssse3;
 
-pub use self::{avx2::Avx2, avx512::Avx512};
+pub use self::{avx2::Avx2, avx512::Avx512, ssse3::Ssse3};

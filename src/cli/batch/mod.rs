@@ -1,170 +1,215 @@
-//! Reads a file of positions, one a line, as a stream.
+//! Reads a file of positions as a stream: one a line, or one in each row of a table.
 
-use std::io::Read;
+mod answering;
+mod cells;
+mod header;
+mod records;
 
+use std::{io, path::Path};
+
+pub use self::{
+    answering::{Answering, CHUNK, Failures, Numbered},
+    cells::Written,
+};
+use self::{
+    header::{Columns, could_be_column_names, is_title, may_be_heading},
+    records::Records,
+};
+use super::{
+    Failure,
+    answers::Question,
+    output::{Format, Output, note},
+};
 use crate::{
-    Position,
-    error::{Result, refuse},
+    Database, Detail, Position, Result,
+    error::refuse,
     position::{
-        KEYWORDS, Syntax,
-        files::lines::{Line, Lines, outside_quotes, unquote},
-        joined,
+        Syntax, excerpt,
+        files::lines::{Line, Lines, content},
     },
 };
 
+/// Titles and headers that may stand above the positions.
+const MOST_HEADINGS: usize = 4;
+
 pub enum Entry {
     /// A title or a row of column names, which was skipped.
-    Header {
+    Heading {
         line: u64,
         text: String,
     },
     Position {
         line: u64,
-        position: Result<Position>,
+        written: Result<Written>,
     },
 }
 
-/// What a header said about the lines under it.
-#[derive(Clone, Copy)]
-enum Columns {
-    /// Each line is one position.
-    Whole,
-    /// The position is in this one of several columns.
-    Named { index: usize, delimiter: u8 },
-    /// The first two columns are the sides of a board.
-    Sides { delimiter: u8 },
+/// What the headings say of the lines under them.
+enum Layout {
+    /// Each line is one position. If a heading could be the names of unknown columns, this is its delimiter and its
+    /// number of cells, and a line that could be a row under it is refused.
+    Lines(Option<(u8, usize)>),
+    Table(Box<Records>, Columns),
 }
 
 pub struct Batch<'a> {
     lines: Lines<'a>,
-    syntax: Syntax,
-    columns: Columns,
-    headers_allowed: u8,
+    /// The columns that `--columns` names.
+    wanted: &'a [String],
+    layout: Layout,
+    headings_left: usize,
+    /// Whether reading can block, as on a pipe.
+    may_wait: bool,
 }
 
 impl<'a> Batch<'a> {
-    pub fn new(input: impl Read + 'a, syntax: Syntax) -> Result<Self> {
-        Ok(Batch { lines: Lines::new(input)?, syntax, columns: Columns::Whole, headers_allowed: 2 })
-    }
-
-    /// Whether the next entry may have to wait for more input, so that answers should be flushed first.
-    pub fn is_drained(&self) -> bool {
-        self.lines.is_drained()
+    pub fn new(input: impl io::Read + 'a, wanted: &'a [String], may_wait: bool) -> Result<Self> {
+        Ok(Batch {
+            lines: Lines::new(input)?,
+            wanted,
+            layout: Layout::Lines(None),
+            headings_left: MOST_HEADINGS,
+            may_wait,
+        })
     }
 
     pub fn next_entry(&mut self) -> Result<Option<Entry>> {
-        let Some(Line { number: line, text }) = self.lines.next_line()? else { return Ok(None) };
-        let position = text.as_deref().map_err(Clone::clone).and_then(|text| self.parse(text));
-        if let Ok(text) = text
-            && position.is_err()
-            && self.headers_allowed > 0
-            && matches!(self.columns, Columns::Whole)
-            && is_header(&text)
-        {
-            self.headers_allowed -= 1;
-            self.columns = columns_under(&text);
-            return Ok(Some(Entry::Header { line, text }));
+        while let Some(Line { number: line, text }) = self.lines.next_whole_line()? {
+            let written = match (text, &mut self.layout) {
+                (Err(error), _) => Err(error),
+                (Ok(text), Layout::Table(records, _)) if records.is_comment(&text) => continue,
+                (Ok(text), Layout::Table(records, columns)) => {
+                    match columns
+                        .position_in(&records.read(text, &mut self.lines).map_err(|error| error.on_line(line))?)
+                        .transpose()
+                    {
+                        Some(written) => written,
+                        None => continue,
+                    }
+                }
+                (Ok(text), &mut Layout::Lines(doubt)) => {
+                    if self.headings_left > 0 && self.read_heading(&text).map_err(|error| error.on_line(line))? {
+                        self.headings_left -= 1;
+                        return Ok(Some(Entry::Heading { line, text }));
+                    }
+                    if content(&text).is_empty() {
+                        continue;
+                    }
+                    self.ensure_columns_found()?;
+                    self.headings_left = 0;
+                    Written::line(text, doubt)
+                }
+            };
+            return Ok(Some(Entry::Position { line, written }));
         }
-        self.headers_allowed = 0;
-        Ok(Some(Entry::Position { line, position }))
+        self.ensure_columns_found().map(|()| None)
     }
 
-    fn parse(&self, text: &str) -> Result<Position> {
-        match self.columns {
-            Columns::Named { index, delimiter } => match cells(text, delimiter).get(index) {
-                // Row lengths that spill over into the next columns would be cut to their first row.
-                Some(_) if spills_over(text, index, delimiter) => {
-                    refuse!("the position seems to run over several columns; put it in quotes")
-                }
-                Some(cell) => self.syntax.position(cell),
-                None => refuse!("the line has no column {}, where the header puts the position", index + 1),
-            },
-            Columns::Sides { delimiter } => self.syntax.position(&joined(cells(text, delimiter).iter().take(2), "x")),
-            Columns::Whole if text.starts_with('{') => {
-                let object: serde_json::Value = serde_json::from_str(text).unwrap_or_default();
-                match (object["position"].as_str(), object["board"].as_array()) {
-                    (Some(position), _) => self.syntax.position(position),
-                    (None, Some(sides)) => self.syntax.position(&joined(sides, "x")),
-                    (None, None) => refuse!("a line that starts with {{ must be a JSON object with a `position`"),
-                }
+    fn ensure_columns_found(&self) -> Result<()> {
+        if !self.wanted.is_empty() && matches!(self.layout, Layout::Lines(_)) {
+            refuse!(
+                "no header has the columns `{}`; give --columns names from the file's header row",
+                excerpt(&self.wanted.join(","))
+            );
+        }
+        Ok(())
+    }
+
+    /// Whether the line is a title or a header, and if so takes its word for the lines below.
+    fn read_heading(&mut self, text: &str) -> Result<bool> {
+        let (is_comment, mut records) = (content(text).is_empty(), Records::for_header(text));
+        if content(text).starts_with('{') || self.wanted.is_empty() && !is_comment && !may_be_heading(content(text)) {
+            return Ok(false);
+        }
+        // A header may be written as a comment, or begin with a column named `#`.
+        let names = match text.trim_start().strip_prefix('#') {
+            Some(rest) => records.split(rest),
+            None if is_comment => return Ok(false),
+            None => records.read(text.to_owned(), &mut self.lines)?,
+        };
+        let (is_index_column, columns) =
+            (names.first().is_some_and(String::is_empty), Columns::named(&names, self.wanted, records.delimiter));
+        let is_believed =
+            |columns: &Columns| !is_comment || is_index_column || !self.wanted.is_empty() || columns.are_sides();
+        self.layout = match if is_comment { columns.ok().flatten() } else { columns? }.filter(is_believed) {
+            Some(columns) if columns.is_whole_line() => {
+                self.wanted = &[];
+                Layout::Lines(None)
             }
-            Columns::Whole => {
-                let is_value = |value: &str| value.bytes().all(|byte| byte.is_ascii_digit());
-                let text = match text.rsplit_once(" = ") {
-                    Some((position, value)) if is_value(value) && !text.contains("take") => position,
-                    _ => text,
-                };
-                if let Some(cell) = unquote(text) {
-                    return self.syntax.position(&cell);
-                }
-                let cells = if text.contains('"') { cells(text, delimiter_of(text)) } else { Vec::new() };
-                let is_row_of_numbers = !cells.is_empty() && cells.iter().all(|cell| is_value(cell));
-                self.syntax.position(&if is_row_of_numbers { cells.join(",") } else { text.to_owned() })
+            Some(columns) => Layout::Table(Box::new(records), columns),
+            None if is_comment || !may_be_heading(content(text)) => return Ok(false),
+            None if could_be_column_names(&names) => Layout::Lines(Some((records.delimiter, names.len()))),
+            None => return Ok(is_title(content(text))),
+        };
+        Ok(true)
+    }
+}
+
+/// The positions that can be read, for the fuzzer. They may name no files.
+pub fn positions_in(input: impl io::Read) -> Result<Vec<Position>> {
+    let (mut batch, mut positions) = (Batch::new(input, &[], false)?, Vec::new());
+    while let Some(entry) = batch.next_entry()? {
+        if let Entry::Position { written: Ok(written), .. } = entry {
+            positions.extend(written.parse(Syntax { xy: false, no_files: true }));
+        }
+    }
+    Ok(positions)
+}
+
+/// Prints a row for each line of the batch, and returns how many failed.
+pub fn answer_batch(
+    mut batch: Batch,
+    path: &Path,
+    mut answering: Answering,
+    out: &mut Output,
+) -> Result<Failures, Failure> {
+    /// Long lines end a chunk early.
+    const MOST_BYTES: usize = 1 << 20;
+    let (mut chunk, mut bytes) = (Vec::new(), 0);
+    loop {
+        let entry = batch.next_entry();
+        let is_last = !matches!(entry, Ok(Some(_)));
+        let ending = match entry {
+            Ok(Some(Entry::Heading { line, text })) => {
+                note!("note: skipped line {line} as a header: {}", excerpt(&text));
+                Ok(())
             }
+            Ok(Some(Entry::Position { line, written })) => {
+                bytes += if let Ok(Written::Line(text) | Written::Cell(text)) = &written { text.len() } else { 0 };
+                chunk.push((line, written));
+                Ok(())
+            }
+            other => other.map(drop),
+        };
+        // Whoever feeds a pipe may be waiting for the answers.
+        let may_wait = batch.may_wait && batch.lines.is_drained();
+        if is_last || may_wait || chunk.len() == CHUNK || bytes > MOST_BYTES {
+            answering.print(&chunk, out)?;
+            out.flush()?;
+            chunk.clear();
+            bytes = 0;
+        }
+        if is_last {
+            return ending.map(|()| answering.failures).map_err(|error| error.within(path.display()).into());
         }
     }
 }
 
-fn spills_over(text: &str, index: usize, delimiter: u8) -> bool {
-    let cells = cells(text, delimiter);
-    let is_number = |cell: &String| cell.parse::<u64>().is_ok();
-    let is_quoted = text.contains(&format!("\"{}\"", cells[index]));
-    delimiter == b','
-        && !is_quoted
-        && is_number(&cells[index])
-        && cells[index + 1..].iter().take(2).filter(|c| is_number(c)).count() == 2
-}
-
-fn delimiter_of(text: &str) -> u8 {
-    let unquoted: String = outside_quotes(text).map(|(_, c)| c).collect();
-    [b'\t', b';'].into_iter().find(|&delimiter| unquoted.contains(char::from(delimiter))).unwrap_or(b',')
-}
-
-fn cells(text: &str, delimiter: u8) -> Vec<String> {
-    if !text.contains('"') {
-        return text.split(char::from(delimiter)).map(|cell| cell.trim().to_owned()).collect();
+/// The JSON lines for a batch that is in memory, for the benchmarks.
+pub fn answer_in_memory(database: &Database, input: &[u8], outcome_only: bool, threads: usize) -> Result<Vec<u8>> {
+    let question = Question {
+        database,
+        detail: Detail::Outcome,
+        depth: false,
+        outcome_only,
+        wide: None,
+        is_drawn: false,
+        has_error_column: true,
+    };
+    let (answering, mut out) =
+        (Answering::new(&question, Syntax::default(), threads)?, Output::new(Format::Json, false).detached());
+    match answer_batch(Batch::new(input, &[], false)?, "the batch".as_ref(), answering, &mut out) {
+        Err(Failure::Error(error)) => Err(error),
+        _ => Ok(out.into_collected()),
     }
-    let mut builder = csv::ReaderBuilder::new();
-    builder.has_headers(false).delimiter(delimiter).buffer_capacity(text.len() + 1).trim(csv::Trim::All);
-    let record = builder.from_reader(text.as_bytes()).into_records().next().and_then(Result::ok).unwrap_or_default();
-    record.iter().map(str::to_owned).collect()
-}
-
-fn columns_under(header: &str) -> Columns {
-    let delimiter = delimiter_of(header);
-    let names = cells(&header.to_lowercase(), delimiter);
-    let index = names.iter().position(|name| matches!(name.trim_end_matches('s'), "position" | "board"));
-    match (index, &names[..]) {
-        (Some(index), [_, _, ..]) => Columns::Named { index, delimiter },
-        (_, [rows, columns, ..]) if rows == "rows" && columns.starts_with("col") => Columns::Sides { delimiter },
-        _ => Columns::Whole,
-    }
-}
-
-/// Whether a line that is no position reads as words, and not as an attempt at a position.
-fn is_header(text: &str) -> bool {
-    let text = text.to_lowercase();
-    let cells = cells(&text, delimiter_of(&text));
-    let words: Vec<&str> = text.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).collect();
-    let long_words = words.iter().filter(|word| word.len() >= 3).count();
-    let has_digit = text.contains(|c: char| c.is_ascii_digit());
-    let starts_with_letter = |cell: &String| cell.starts_with(char::is_alphabetic);
-
-    let resembles = |keyword: &&str| strsim::damerau_levenshtein(words[0], keyword) <= keyword.len() / 3;
-    let has_tight_colon =
-        text.split_once(':').is_some_and(|(head, tail)| !head.contains(' ') && !tail.starts_with(' '));
-    if words.is_empty() || has_tight_colon && !text.ends_with(':') || text.starts_with('{') {
-        return false;
-    }
-    if KEYWORDS.iter().any(resembles) && (words.len() == 1 || text.contains([':', '='])) {
-        return false;
-    }
-    if !has_digit {
-        return long_words > 0 || cells.len() > 1;
-    }
-    let numbers = text.split(|c: char| !c.is_ascii_digit()).filter(|number| !number.is_empty()).count();
-    let is_column_names = cells.len() > 1 && cells.iter().all(starts_with_letter);
-    is_column_names
-        || long_words >= 2
-        || long_words == 1 && numbers == 1 && cells.len() == 1 && text.contains(' ') && starts_with_letter(&text)
 }

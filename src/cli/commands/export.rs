@@ -1,23 +1,35 @@
 use serde::Serialize;
 
 use crate::{
-    Detail, Outcome, Position,
+    Detail, ExportOptions, Outcome, Position,
     cli::{
         Common, Done,
         output::{Format, Output},
+        wide::Wide,
     },
 };
 
-/// Stream the losing positions inside a board, one a line
+/// Stream the losing positions inside a position, one a line
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  chomp export 3x6\n  chomp export 2x2x2 --grundy --format csv")]
+#[command(
+    after_help = "Examples:\n  chomp export 3x6\n  chomp export 2x2x2 --grundy --format csv\n  chomp export 20,20,5 --containing 5,5,5 --wide"
+)]
 pub struct Args {
-    /// A full board, box or poset
-    #[arg(value_name = "BOARD", required = true)]
+    /// A board, box or poset, or any position in one
+    #[arg(value_name = "POSITION", required = true)]
     board: Vec<String>,
     /// Stream every position, with its Grundy value
     #[arg(long)]
     grundy: bool,
+    /// Only positions that contain this one
+    #[arg(long, value_name = "Q")]
+    containing: Option<String>,
+    /// Only positions of at most this many cells, poison included
+    #[arg(long, value_name = "N")]
+    max_cells: Option<u64>,
+    /// Write a 2D position as one integer for each row
+    #[arg(long)]
+    wide: bool,
 }
 
 #[derive(Serialize)]
@@ -30,8 +42,23 @@ struct Row {
 impl Args {
     pub fn run(self, common: &Common, out: &mut Output) -> Done {
         let board = common.position(&self.board)?;
-        for entry in common.database()?.export(&board, Detail::grundy_if(self.grundy))? {
+        let mut options = ExportOptions::default()
+            .detail(Detail::grundy_if(self.grundy))
+            .max_cells(self.max_cells.unwrap_or(u64::MAX));
+        if let Some(part) = &self.containing {
+            options = options.containing(common.syntax().position(part)?);
+        }
+        let wide = self.wide.then(|| Wide::of(&board)).transpose()?;
+        let mut columns = wide.as_ref().map_or_else(|| vec!["position".to_owned()], |wide| wide.names.clone());
+        columns.extend(self.grundy.then(|| "grundy".to_owned()));
+        let entries = common.database()?.export_with(&board, &options)?;
+        out.header(columns.iter().map(String::as_str))?;
+        for entry in entries {
             let (position, grundy) = entry?;
+            if let Some(wide) = &wide {
+                out.numbers(&columns, wide.numbers(&position).chain([grundy]))?;
+                continue;
+            }
             match (out.format, self.grundy) {
                 (Format::Json, _) => out.json(&Row { position, outcome: Outcome::loss_if(grundy == 0), grundy })?,
                 (Format::Csv, true) => {

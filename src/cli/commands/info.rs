@@ -3,10 +3,10 @@ use crate::{
         Common, Done,
         output::{Format, Output, or_blank},
     },
-    solve::estimate::bytes,
+    units::bytes,
 };
 
-/// What the database covers, its size and its format version
+/// What the database covers, its tables with their sizes, and its format version
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  chomp info\n  chomp info --db tables --format json")]
 pub struct Args {}
@@ -38,10 +38,18 @@ impl Args {
                 }
                 for board in &info.boards {
                     let content = if board.grundy { "Grundy values" } else { "win/loss" };
-                    out.text(format_args!(
+                    out.safe_text(format_args!(
                         "covers {}: {content}{}",
                         board.name,
                         if board.openings_only { ", openings only" } else { "" }
+                    ))?;
+                }
+                for table in &info.tables {
+                    out.safe_text(format_args!(
+                        "table {}: {}, {}",
+                        table.name,
+                        table.holds,
+                        bytes(table.bytes as f64)
                     ))?;
                 }
                 info.unfinished.iter().try_for_each(|volume| out.safe_text(format_args!("unfinished: {volume}")))

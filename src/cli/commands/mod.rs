@@ -5,9 +5,12 @@ pub mod explain;
 pub mod export;
 pub mod info;
 pub mod openings;
+pub mod period;
 pub mod play;
 pub mod plot;
+pub mod prune;
 pub mod query;
+pub mod sample;
 #[cfg(feature = "server")]
 pub mod serve;
 pub mod solve;

@@ -1,5 +1,7 @@
+use serde::Serialize;
+
 use crate::{
-    Detail, Opening, Result,
+    Detail, Opening,
     cli::{
         Common, Done,
         output::{Format, Output, moves_cell, or_blank},
@@ -13,11 +15,15 @@ use crate::{
 Examples:
   chomp openings 6x8
   chomp openings 10x14 --min-moves 2
+  chomp openings --known --min-moves 3
   chomp openings 3x3x4 --grundy --format csv")]
 pub struct Args {
     /// A board or box, such as 10x14 or 3x3x5
-    #[arg(value_name = "BOARD", required = true)]
+    #[arg(value_name = "BOARD", required_unless_present = "known", conflicts_with = "known")]
     board: Vec<String>,
+    /// List every board that the tables or the bundled records hold
+    #[arg(long)]
+    known: bool,
     /// Give Grundy values too
     #[arg(long)]
     grundy: bool,
@@ -26,42 +32,58 @@ pub struct Args {
     min_moves: usize,
 }
 
+const COLUMNS: [&str; 5] = ["board", "outcome", "winning_moves", "grundy", "source"];
+
 impl Args {
     pub fn run(self, common: &Common, out: &mut Output) -> Done {
-        let (board, database) = (common.position(&self.board)?, common.database()?);
-        let openings = database.openings(&board, Detail::grundy_if(self.grundy))?;
-        print_all(
-            openings.filter(|row| row.as_ref().map_or(true, |opening| opening.winning_moves.len() >= self.min_moves)),
-            out,
-        )
+        let (database, detail) = (common.database()?, Detail::grundy_if(self.grundy));
+        let openings = match self.known {
+            true => database.known_openings(detail, self.min_moves)?,
+            false => database.openings(&common.position(&self.board)?, detail)?,
+        };
+        print_header(false, out)?;
+        let mut wanted =
+            openings.filter(|row| row.as_ref().map_or(true, |opening| opening.winning_moves.len() >= self.min_moves));
+        wanted.try_for_each(|opening| print(opening?, None, out))
     }
 }
 
-pub fn print_all(openings: impl Iterator<Item = Result<Opening>>, out: &mut Output) -> Done {
-    const COLUMNS: [&str; 5] = ["board", "outcome", "winning_moves", "grundy", "source"];
-    out.header(COLUMNS)?;
-    for opening in openings {
-        let mut opening = opening?;
-        opening.winning_moves = out.all_as_shown(&opening.winning_moves);
-        let Opening { board, outcome, winning_moves, grundy, source } = &opening;
-        match out.format {
-            Format::Json => out.json(&opening)?,
-            Format::Csv => {
-                let cells = [
-                    joined(board, "x"),
-                    outcome.to_string(),
-                    moves_cell(winning_moves),
-                    or_blank(*grundy),
-                    source.to_string(),
-                ];
-                out.csv(&COLUMNS.into_iter().zip(cells).collect::<Vec<_>>())?;
-            }
-            Format::Text => {
-                let grundy = or_blank(grundy.map(|grundy| format!("Grundy {grundy:<4} ")));
-                let line = format!("{:<9} {outcome:<4} {grundy}{}", joined(board, "x"), joined(winning_moves, " "));
-                out.text(line.trim_end())?;
-            }
+pub fn print_header(tells_news: bool, out: &mut Output) -> Done {
+    out.header(COLUMNS.into_iter().chain(tells_news.then_some("new")))
+}
+
+/// `new` says whether the board is beyond the bundled records, where that is of interest.
+pub fn print(mut opening: Opening, new: Option<bool>, out: &mut Output) -> Done {
+    #[derive(Serialize)]
+    struct Row<'a> {
+        #[serde(flatten)]
+        opening: &'a Opening,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        new: Option<bool>,
+    }
+    opening.winning_moves = out.all_as_shown(&opening.winning_moves);
+    let Opening { board, outcome, winning_moves, grundy, source } = &opening;
+    match out.format {
+        Format::Json => out.json(&Row { opening: &opening, new }),
+        Format::Csv => {
+            let cells = [
+                joined(board, "x"),
+                outcome.to_string(),
+                moves_cell(winning_moves),
+                or_blank(*grundy),
+                source.to_string(),
+            ];
+            out.csv(&COLUMNS.into_iter().zip(cells).chain(new.map(|new| ("new", new.to_string()))).collect::<Vec<_>>())
+        }
+        Format::Text => {
+            let (grundy, news) = (
+                or_blank(grundy.map(|grundy| format!("Grundy {grundy:<4} "))),
+                if new == Some(true) { "  new" } else { "" },
+            );
+            out.text(
+                format!("{:<9} {outcome:<4} {grundy}{}{news}", joined(board, "x"), joined(winning_moves, " "))
+                    .trim_end(),
+            )
         }
     }
-    Ok(())
 }

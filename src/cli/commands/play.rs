@@ -65,7 +65,7 @@ impl Args {
         };
         if self.opponent == Side::Engine {
             // The engine must never miss a win, so it plays only where it can answer all that may follow.
-            let opening = (self.first == Side::Engine).then(|| database.engine_move(&position)).transpose()?.flatten();
+            let opening = (self.first == Side::Engine).then(|| database.best_move(&position)).transpose()?.flatten();
             database
                 .ensure_playable(&opening.map_or_else(|| Ok(position.clone()), |choice| position.play(&choice))?)?;
         }
@@ -83,7 +83,7 @@ fn how_to_move(position: &Position, xy: bool) -> &'static str {
             Labels::Divisors(_) => "a divisor",
             Labels::Subsets => "a subset's members, such as 1 3",
         },
-        Kind::Poset(_) => "an element's name, in quotes if it is also a command",
+        Kind::Poset(_) => "the name of an element, a vertex or an edge a--b, in quotes if it is also a command",
         Kind::Nim(_) => "a heap and a number of stones, such as 1 2",
         Kind::Tokens(_) => "a number of tokens, or pass",
     }
@@ -102,10 +102,12 @@ impl Match<'_> {
                 None => out.safe_text(&position)?,
             }
             if position.unsorted_moves().next().is_none() {
-                return out.text(format_args!("{name} must take {last}. {victory}"));
+                let plight =
+                    if position.poison_cells() == 0 { "cannot move".to_owned() } else { format!("must take {last}") };
+                return out.text(format_args!("{name} {plight}. {victory}"));
             }
             let choice = match side {
-                Side::Engine => self.database.engine_move(&position)?.map_or(Choice::Quit, Choice::Move),
+                Side::Engine => self.database.best_move(&position)?.map_or(Choice::Quit, Choice::Move),
                 Side::Human => self.ask(name, &position, out)?,
             };
             match choice {

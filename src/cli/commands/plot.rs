@@ -1,10 +1,10 @@
 use std::path::PathBuf;
 
 use crate::{
-    Database, Detail, Position, Result,
+    Database, Detail, ExportOptions, Position, Result,
     cli::{Common, Done, output::Output},
     error::{IoContext, refuse},
-    picture::{charts, position_svg},
+    picture::{charts, position_svg, scatter::Scatter},
 };
 
 /// Draw a position with its winning bites, or a chart of all boards, as SVG
@@ -14,7 +14,8 @@ Examples:
   chomp plot 8x10 -o board.svg
   chomp plot divisors:360 -o hasse.svg
   chomp plot 14x16 --openings -o openings.svg
-  chomp plot 10x10 --grundy -o heat.svg")]
+  chomp plot 10x10 --grundy -o heat.svg
+  chomp plot 3x300 --losses --third-row 100 -o sheet.svg")]
 pub struct Args {
     /// The position, or the largest board of a chart
     #[arg(value_name = "BOARD", required = true)]
@@ -28,12 +29,19 @@ pub struct Args {
     /// Chart the Grundy values of every board up to this one, as a heat map
     #[arg(long)]
     grundy: bool,
+    /// Scatter the losses inside a board of three rows
+    #[arg(long, conflicts_with_all = ["openings", "grundy"])]
+    losses: bool,
+    /// Only the losses whose third row has this length
+    #[arg(long, value_name = "R", requires = "losses")]
+    third_row: Option<u32>,
 }
 
 impl Args {
     pub fn run(self, common: &Common, out: &mut Output) -> Done {
         let (position, database) = (common.position(&self.board)?, common.database()?);
         let svg = match self.openings || self.grundy {
+            _ if self.losses => self.scatter(&database, &position)?,
             true => self.chart(&database, &position, common.xy)?,
             false => position_svg(&database.query(&position, Detail::Outcome)?, common.xy)?,
         };
@@ -41,6 +49,30 @@ impl Args {
             Some(path) => Ok(std::fs::write(&path, svg).or_cannot("write", &path)?),
             None => out.text(svg.trim_end()),
         }
+    }
+
+    fn scatter(&self, database: &Database, board: &Position) -> Result<String> {
+        let Some(&[length, second, third]) = board.rows().map(|rows| rows.take(4).collect::<Vec<u32>>()).as_deref()
+        else {
+            refuse!("--losses needs three rows; give a board such as 3x300")
+        };
+        // A third row that is shorter than the others is the one that is meant.
+        let third_row = self.third_row.or((third < second).then_some(third));
+        if third_row.is_some_and(|wanted| wanted > third) {
+            refuse!("no third row inside {board} is longer than {third}; lower --third-row, or give a longer board");
+        }
+        let (mut scatter, mut options) = (Scatter::new(length, third_row), ExportOptions::default());
+        if let Some(wanted) = third_row.filter(|&wanted| wanted > 0) {
+            options = options.containing(Position::from_rows([wanted; 3])?);
+        }
+        for entry in
+            database.export_with(&Position::from_rows([length, second, third_row.unwrap_or(third)])?, &options)?
+        {
+            let (loss, _) = entry?;
+            let mut rows = loss.rows().into_iter().flatten();
+            scatter.add(std::array::from_fn(|_| rows.next().unwrap_or(0)));
+        }
+        Ok(scatter.svg())
     }
 
     fn chart(&self, database: &Database, board: &Position, xy: bool) -> Result<String> {

@@ -1,5 +1,5 @@
 use crate::{
-    Detail,
+    CellCounts, Detail, Error, Stats,
     cli::{
         Common, Done,
         output::{Format, Output, or_blank},
@@ -9,7 +9,9 @@ use crate::{
 
 /// Count the positions and losses inside a board
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  chomp stats 8x10\n  chomp stats 3x3x3 --grundy --format json")]
+#[command(
+    after_help = "Examples:\n  chomp stats 8x10\n  chomp stats 3x3x3 --grundy --format json\n  chomp stats 3x10 --by length"
+)]
 pub struct Args {
     /// A full board, box or poset
     #[arg(value_name = "BOARD", required = true)]
@@ -17,38 +19,78 @@ pub struct Args {
     /// Insist on the histogram of Grundy values, which otherwise comes only where tables have them
     #[arg(long)]
     grundy: bool,
+    /// Give a row for each number of cells, or for each length up to the board's
+    #[arg(long, value_enum)]
+    by: Option<Slice>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Slice {
+    Cells,
+    Length,
 }
 
 impl Args {
     pub fn run(self, common: &Common, out: &mut Output) -> Done {
-        let board = common.position(&self.board)?;
-        let stats = common.database()?.stats(&board, Detail::grundy_if(self.grundy))?;
-        let (digest, histogram) = (format!("{:016x}", stats.digest), stats.histogram.as_deref().unwrap_or_default());
-        match out.format {
-            Format::Json => out.json(&stats),
-            Format::Csv => out.csv(&[
-                ("board", board.to_string()),
-                ("positions", stats.positions.to_string()),
-                ("p_positions", stats.p_positions.to_string()),
-                ("digest", digest),
-                ("max_grundy", or_blank(stats.max_grundy)),
-                ("histogram", joined(histogram, " ")),
-                ("source", stats.source.to_string()),
-            ]),
-            Format::Text => {
-                out.safe_text(format_args!("{board} ({})", stats.source))?;
-                out.text(format_args!(
-                    "positions: {}\nlosses: {}\ndigest: {digest}",
-                    stats.positions, stats.p_positions
-                ))?;
-                stats
-                    .max_grundy
-                    .map_or(Ok(()), |most| out.text(format_args!("largest Grundy value: {most}\nvalue  positions")))?;
-                histogram
-                    .iter()
-                    .enumerate()
-                    .try_for_each(|(value, count)| out.text(format_args!("{value:>5}  {count}")))
+        let (board, database, detail) =
+            (common.position(&self.board)?, common.database()?, Detail::grundy_if(self.grundy));
+        match self.by {
+            None => print(&board.to_string(), &database.stats(&board, detail)?, out),
+            Some(Slice::Length) => {
+                database.stats_by_length(&board, detail)?.try_for_each(|stats| print_briefly(&stats?, out))
             }
+            Some(Slice::Cells) if self.grundy => {
+                Err(Error::bad_input("--by cells counts only losses; drop --grundy").into())
+            }
+            Some(Slice::Cells) => database.stats_by_cells(&board)?.iter().try_for_each(|row| print_cells(row, out)),
+        }
+    }
+}
+
+fn print_cells(row: &CellCounts, out: &mut Output) -> Done {
+    let CellCounts { cells, positions, p_positions } = row;
+    match out.format {
+        Format::Json => out.json(row),
+        Format::Csv => out.csv(&[
+            ("cells", cells.to_string()),
+            ("positions", positions.to_string()),
+            ("p_positions", p_positions.to_string()),
+        ]),
+        Format::Text => out.text(format_args!("{cells} cells: {positions} positions, {p_positions} losses")),
+    }
+}
+
+fn print_briefly(stats: &Stats, out: &mut Output) -> Done {
+    let board = joined(&stats.board, "x");
+    match out.format {
+        Format::Text => out.text(format_args!(
+            "{board}: {} positions, {} losses, digest {:016x}",
+            stats.positions, stats.p_positions, stats.digest
+        )),
+        Format::Json | Format::Csv => print(&board, stats, out),
+    }
+}
+
+fn print(board: &str, stats: &Stats, out: &mut Output) -> Done {
+    let (digest, histogram) = (format!("{:016x}", stats.digest), stats.histogram.as_deref().unwrap_or_default());
+    match out.format {
+        Format::Json => out.json(stats),
+        Format::Csv => out.csv(&[
+            ("board", board.to_string()),
+            ("positions", stats.positions.to_string()),
+            ("p_positions", stats.p_positions.to_string()),
+            ("digest", digest),
+            ("max_grundy", or_blank(stats.max_grundy)),
+            ("histogram", joined(histogram, " ")),
+            ("source", stats.source.to_string()),
+        ]),
+        Format::Text => {
+            out.safe_text(format_args!("{board} ({})", stats.source))?;
+            out.text(format_args!("positions: {}\nlosses: {}\ndigest: {digest}", stats.positions, stats.p_positions))?;
+            stats
+                .max_grundy
+                .map_or(Ok(()), |most| out.text(format_args!("largest Grundy value: {most}\nvalue  positions")))?;
+            histogram.iter().enumerate().try_for_each(|(value, count)| out.text(format_args!("{value:>5}  {count}")))
         }
     }
 }

@@ -1,18 +1,18 @@
 use crate::{
+    VerifyOptions,
     cli::{
-        Common, Done, Failure,
+        Common, Done, Failure, Threads,
         output::{Format, Output, note},
         progress::Meter,
     },
     position::printable,
-    verify::Depth,
 };
 
 /// Check the database's files, and with --deep its values
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  chomp verify\n  chomp verify --deep --sample 1000")]
 pub struct Args {
-    /// Also re-derive stored values from the rules, by code that shares nothing with the kernels
+    /// Also re-derive stored values from the rules, and counts, digests and openings from the values
     #[arg(long)]
     deep: bool,
     /// Re-derive only N positions of each table, half of them losses; implies --deep
@@ -21,21 +21,16 @@ pub struct Args {
     /// Chooses the sample
     #[arg(long, default_value_t = 0, requires = "sample")]
     seed: u64,
-    /// Threads to use [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
-    threads: Option<u16>,
+    #[command(flatten)]
+    threads: Threads,
 }
 
 impl Args {
     pub fn run(self, common: &Common, out: &mut Output) -> Done {
-        let depth = match self.sample {
-            Some(count) => Depth::Sample { count, seed: self.seed },
-            None if self.deep => Depth::EveryPosition,
-            None => Depth::Checksums,
-        };
-        let (database, mut meter) = (common.database()?, Meter::new(true));
-        let verified =
-            database.verify_to(depth, self.threads.map_or(0, usize::from), &mut |progress| meter.update(progress))?;
+        let options = VerifyOptions::default().deep(self.deep).threads(self.threads.count());
+        let options = self.sample.map_or(options, |count| options.sample(count, self.seed));
+        let (database, mut meter) = (common.database_to_inspect()?, Meter::new(true));
+        let verified = database.verify_with(&options, |progress| meter.update(progress))?;
         drop(meter);
         verified.problems.iter().for_each(|problem| note!("error: {}", printable(problem)));
         let (files, wins, losses, problems) =
@@ -48,16 +43,21 @@ impl Args {
                 ("checked_wins", wins.to_string()),
                 ("checked_losses", losses.to_string()),
                 ("problems", problems.to_string()),
+("checked_openings", verified.checked_openings.to_string()),
+("unchecked", verified.unchecked.join("; ")),
             ])?,
             Format::Text if !verified.ok => out.text(format_args!(
                 "Found {problems} {} in {files} files.",
                 if problems == 1 { "problem" } else { "problems" }
             ))?,
             Format::Text if files == 0 => out.text("The database has no tables.")?,
-            Format::Text if wins + losses == 0 => out.text(format_args!("All {files} files are sound."))?,
+            Format::Text if wins + losses == 0 => out.text(format_args!("All {files} files match their checksums."))?,
             Format::Text => out.text(format_args!(
-                "All {files} files are sound; {wins} wins and {losses} losses follow from the rules."
+                "All {files} files are sound; {wins} wins, {losses} losses and the openings of {} boards follow from the rules.", verified.checked_openings
             ))?,
+        }
+        if out.format == Format::Text {
+            verified.unchecked.iter().try_for_each(|what| out.safe_text(format_args!("Not checked: {what}.")))?;
         }
         if verified.ok { Ok(()) } else { Err(Failure::Reported(1)) }
     }

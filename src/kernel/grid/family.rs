@@ -7,17 +7,17 @@ use crate::{
     kernel::Tile,
     position::digest,
     ranking::Ranks,
-    table::{BoardRecord, Content, Summary, Table},
+    table::{BoardRecord, Summary, Table},
 };
 
 pub struct Family<'a> {
     pub rows: usize,
-    /// The lengths of the first row above the first column.
+    /// The lengths of the first row past the first column.
     pub lengths: Range<usize>,
     pub ranks: Ranks,
-    /// The families of row_count 1, 2 and so on, finished to the same length.
+    /// The families of 1, 2 and more rows, finished to the same length.
     pub narrower: &'a [&'a Table],
-    /// For each row, the digest key of its lowest `n` cells.
+    /// For each row, the digest key of its first `n` cells.
     pub keys: Vec<Vec<u64>>,
 }
 
@@ -49,7 +49,7 @@ impl<'a> Family<'a> {
         self.ranks.below(self.lengths.end, self.rows)
     }
 
-    /// The digest key of the rows from `first_row` on, given their lengths above the first column.
+    /// The digest key of the rows from `first_row` on, given their lengths past the first column.
     #[inline]
     pub fn key(&self, first_row: usize, lengths: impl IntoIterator<Item = usize>) -> u64 {
         self.keys[first_row..].iter().zip(lengths).fold(0, |sum, (keys, length)| sum.wrapping_add(keys[length + 1]))
@@ -93,6 +93,17 @@ impl<'a> Family<'a> {
         Slabs { prefix, first, last }
     }
 
+    /// Whether the least position of `other` lies inside the greatest of `tile`.
+    pub fn reaches(&self, tile: &Tile, other: &Tile) -> bool {
+        let greatest = self.ranks.unrank(tile.start + tile.len - 1, self.rows);
+        self.ranks.unrank(other.start, self.rows).zip(greatest).all(|(least, greatest)| least <= greatest)
+    }
+
+    /// Whether these are the positions with as many columns as rows, which [`square`] settles without work.
+    pub fn is_square(&self, slabs: &Slabs) -> bool {
+        slabs.prefix.is_empty() && slabs.first + 1 == self.rows
+    }
+
     /// The first rank of the range that each bite to `length` in the first `bitten` rows of `prefix` leads to.
     /// The range runs over the other rows, clipped to that length.
     pub fn bites<'p>(&'p self, prefix: &'p [usize], bitten: usize, length: usize) -> impl Iterator<Item = u64> + 'p {
@@ -105,7 +116,7 @@ impl<'a> Family<'a> {
         ranks.filter(move |&(row, _)| row < bitten).map(|(_, rank)| rank)
     }
 
-    /// The narrower family and the first rank that a first column bite leads to, if it spares `kept` rows.
+    /// The narrower family and the first rank that a first-column bite leads to, if it spares `kept` rows.
     pub fn cut_to(&self, prefix: &[usize], kept: usize) -> (&'a Table, u64) {
         (self.narrower[kept - 1], self.ranks.rank(&prefix[..kept.min(prefix.len())], kept))
     }
@@ -127,7 +138,7 @@ impl<'a> Family<'a> {
         in_prefix + lower(first, free_rows) + in_first_column
     }
 
-    /// Records the winning bites of each full board that is at least as long as this family is wide.
+    /// Records the winning bites of each full board that is at least as long as this family has rows.
     pub fn describe(&self, table: &Table, summary: &mut Summary) -> Result<()> {
         let (row_count, ranks) = (self.rows, &self.ranks);
         for length in self.lengths.start.max(row_count - 1)..self.lengths.end {
@@ -138,7 +149,7 @@ impl<'a> Family<'a> {
                 let rank = full - ranks.within(length, row_count - row) + ranks.within(column - 1, row_count - row);
                 cells.extend(table.is_loss(rank)?.then(|| vec![row as u32, column as u32]));
             }
-            let grundy = (table.content() == Content::Values).then(|| table.value(full)).transpose()?;
+            let grundy = table.grundy(full)?;
             summary.openings.push(BoardRecord { sides: vec![row_count as u32, length as u32 + 1], grundy, cells });
         }
         Ok(())

@@ -41,7 +41,7 @@ pub struct Found {
 struct Candidates {
     ranks: Vec<u32>,
     codes: Vec<u32>,
-    /// The indices of those that have as_shown out to be losses.
+    /// The indices of those that have turned out to be losses.
     losses: Vec<u32>,
 }
 

@@ -9,8 +9,8 @@ use super::{
 use crate::{
     bits::{Bitmap, Simd},
     error::Result,
-    kernel::{Kernel, Output, Tile, Tuning, Worker},
-    position::digest,
+    kernel::{GoOn, Kernel, Output, Tile, Tuning, Worker},
+    position::square,
     table::{Counts, Summary, Table},
 };
 
@@ -130,6 +130,14 @@ impl<S: Simd> Kernel for GridLosses<'_, S> {
         self.family.rank_end()
     }
 
+    fn may_need(&self, tile: &Tile, earlier: &Tile) -> bool {
+        self.family.reaches(tile, earlier)
+    }
+
+    fn other_tables(&self) -> &[&Table] {
+        self.family.narrower
+    }
+
     fn worker(&self) -> Box<dyn Worker + '_> {
         let (ranks, longest) = (&self.family.ranks, self.family.lengths.end - 1);
         let bitmap = |free_rows: usize| Bitmap::zeros(ranks.within(longest, free_rows).min(self.cut.piece) as usize);
@@ -166,15 +174,16 @@ struct Scratch<'k, S> {
 }
 
 impl<S: Simd> Worker for Scratch<'_, S> {
-    fn solve(&mut self, tile: &Tile, table: &Table, output: &mut Output) -> Result<()> {
+    fn solve(&mut self, tile: &Tile, table: &Table, output: &mut Output, _: GoOn) -> Result<()> {
         let (kernel, family) = (self.kernel, &self.kernel.family);
-        let Slabs { mut prefix, first, last } = family.slabs(tile);
-        if prefix.is_empty() && first + 1 == family.rows {
-            // Biting (2,2) wins every position that is as long as it is wide, unless it is already that bare hook.
+        let slabs = family.slabs(tile);
+        if family.is_square(&slabs) {
+            // The one loss is the least of these positions.
             output.blocks.push_losses(tile.start, &[0]);
-            output.summary.counts.push(Counts::new(family.rows, 1, digest::of_even_hook(family.rows as u32)));
+            output.summary.counts.push(Counts::new(family.rows, 1, square::digest_of_loss(family.rows as u32)));
             return Ok(());
         }
+        let Slabs { mut prefix, first, last } = slabs;
         if first == 0 && !prefix.is_empty() {
             return self.solve_piece(table, &prefix, last, false, output);
         }

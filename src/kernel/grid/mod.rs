@@ -1,9 +1,10 @@
 //! The kernels for 2D boards.
 //!
-//! *Family* `w` holds the positions that are exactly `w` across. Without their first column, these are the diagrams of
+//! *Family* `w` holds the positions of exactly `w` rows. Without their first column, these are the diagrams of
 //! `w` rows. A *slab* is the diagrams whose first free row has one length; a tile is a run of slabs behind a
-//! fixed *prefix* of rows. Bites above the first column stay in the family, and bites in it lead to narrower ones.
+//! fixed *prefix* of rows. Bites past the first column stay in the family, and bites in it lead to narrower ones.
 
+mod cost;
 mod extensions;
 mod family;
 mod leaf;
@@ -11,6 +12,7 @@ mod losses;
 mod value_leaf;
 mod values;
 
+pub use cost::{cost_of_losses, cost_of_values};
 pub use family::Family;
 pub use losses::GridLosses;
 pub use values::GridValues;

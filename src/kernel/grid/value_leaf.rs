@@ -2,7 +2,7 @@
 
 use crate::{bits::Simd, kernel::value_sets::Set};
 
-/// Height plus rows of a leaf.
+/// Length plus rows of a leaf.
 pub const SPAN: usize = 8;
 /// Positions in the largest leaf.
 pub const MOST: usize = 70;
@@ -17,7 +17,7 @@ pub static SET_OF_PLACE: [Set; 256] = {
     sets
 };
 
-/// The values that one kind of first column bite leads to, in the order in which the recursion meets them.
+/// The values that one kind of first-column bite leads to, in the order in which the recursion meets them.
 #[derive(Clone, Default)]
 pub struct Stream {
     /// Places in the current window, with [`MOST`] to spare.

@@ -10,7 +10,7 @@ use crate::{
     bits::Simd,
     error::Result,
     kernel::{
-        Kernel, Output, Tile, Tuning, Worker,
+        GoOn, Kernel, Output, Tile, Tuning, Worker,
         value_sets::{SLACK, Set, Window, zeros},
     },
     position::digest,
@@ -26,12 +26,16 @@ pub struct GridValues<'a, S> {
     clipped: Vec<Vec<u32>>,
 }
 
+pub(super) fn value_cut(rows: usize, longest: usize, tuning: &Tuning) -> Cut {
+    // In a long, thin family each fixed row has hundreds of bites to pull, so whole slabs beat the cache.
+    let is_thin = longest >= 24 * rows;
+    let piece = tuning.grid_value_tile * if is_thin { 128 } else { 1 };
+    Cut { piece, run: 4 * piece, isolate_square: false }
+}
+
 impl<'a, S: Simd> GridValues<'a, S> {
     pub fn new(simd: S, family: Family<'a>, tuning: &Tuning) -> Self {
-        // In a long, thin family each fixed row has hundreds of bites to pull, so whole slabs beat the cache.
-        let is_thin = family.lengths.end >= 24 * family.rows;
-        let piece = tuning.grid_value_tile * if is_thin { 128 } else { 1 };
-        let cut = Cut { piece, run: 4 * piece, isolate_square: false };
+        let cut @ Cut { piece, .. } = value_cut(family.rows, family.lengths.end, tuning);
         let (ranks, cap) = (&family.ranks, family.lengths.end - 1);
         let clipped = (0..family.rows - 1).map(|free_rows| {
             let mut clipped = vec![0];
@@ -102,7 +106,8 @@ impl<'a, S: Simd> GridValues<'a, S> {
                 let (leaf, leaf_carry) = (first_leaf(sets), first_leaf(carry));
                 seq_macro::seq!(ROWS in 2..8 {
                     match free_rows {
-                        #(ROWS => value_leaf::solve::<S, ROWS>(simd, leaf, leaf_carry, common, streams),)*
+                        // Without optimisation, a leaf inlined here would add its huge frame to every level.
+                        #(ROWS => simd.run(#[inline(always)] || value_leaf::solve::<S, ROWS>(simd, leaf, leaf_carry, common, streams)),)*
                         _ => {
                             let cuts = streams[1..free_rows].iter_mut().fold(leaf[0], |union, cut| union | cut.take());
                             let options = simd.unite_sets(common, simd.load_set(&cuts));
@@ -171,6 +176,14 @@ impl<S: Simd> Kernel for GridValues<'_, S> {
         self.family.rank_end()
     }
 
+    fn may_need(&self, tile: &Tile, earlier: &Tile) -> bool {
+        self.family.reaches(tile, earlier)
+    }
+
+    fn other_tables(&self) -> &[&Table] {
+        self.family.narrower
+    }
+
     fn worker(&self) -> Box<dyn Worker + '_> {
         let (ranks, longest, most_free_rows) = (&self.family.ranks, self.family.lengths.end - 1, self.family.rows - 1);
         let sets = |free_rows| vec![0; ranks.within(longest, free_rows).min(self.cut.piece) as usize + SLACK];
@@ -201,11 +214,17 @@ struct Piece {
 }
 
 impl<S: Simd> Worker for Scratch<'_, S> {
-    fn solve(&mut self, tile: &Tile, table: &Table, output: &mut Output) -> Result<()> {
+    fn solve(&mut self, tile: &Tile, table: &Table, output: &mut Output, go_on: GoOn) -> Result<()> {
         let (kernel, family, ranks) = (self.kernel, &self.kernel.family, &self.kernel.family.ranks);
         let Slabs { mut prefix, first, last } = family.slabs(tile);
         let (free_rows, origin) = (family.rows - prefix.len(), ranks.rank(&prefix, family.rows));
         Window::fill(&mut self.values, tile.len as usize, |window, values| {
+            go_on()?;
+            if family.rows == 1 {
+                // One row has each shorter one as an option, so a single pass numbers them all.
+                values.iter_mut().zip(tile.start as u32..).for_each(|(value, rank)| *value = rank);
+                return Ok(true);
+            }
             let source = (table, window);
             if first == 0 && !prefix.is_empty() {
                 return self.piece.solve(kernel, source, &prefix, last, None, values);
@@ -236,11 +255,7 @@ impl<S: Simd> Worker for Scratch<'_, S> {
                         ranks.unrank_up_to(last, tile.start - origin + offset as u64, free_rows).peekable();
                     let length = prefix.first().or(lengths.peek()).map_or(0, |past_first| past_first + 1);
                     let key = prefix_key.wrapping_add(family.key(prefix.len(), lengths));
-                    let loss = Counts::new(length, 1, digest::of_loss(key));
-                    match output.summary.counts.last_mut().filter(|counts| counts.length == loss.length) {
-                        Some(counts) => counts.add(&loss, 1),
-                        None => output.summary.counts.push(loss),
-                    }
+                    output.summary.add_counts(Counts::new(length, 1, digest::of_loss(key)));
                 });
             },
         );

@@ -8,7 +8,7 @@ use super::{
 use crate::{
     bits::{Bitmap, Gather, SCAN_SLACK, Simd, low_bits},
     error::Result,
-    kernel::{Kernel, Output, Tile, Tuning, Worker},
+    kernel::{GoOn, Kernel, Output, Tile, Tuning, Worker},
     position::digest,
     ranking::{Ideals, NodeId, Space},
     table::{Counts, Summary, Table},
@@ -72,7 +72,7 @@ struct Scratch<'k, S> {
 }
 
 impl<S: Simd> Worker for Scratch<'_, S> {
-    fn solve(&mut self, tile: &Tile, table: &Table, output: &mut Output) -> Result<()> {
+    fn solve(&mut self, tile: &Tile, table: &Table, output: &mut Output, _: GoOn) -> Result<()> {
         let PosetLosses { simd, tiling, descent, mirror } = self.kernel;
         let (marks, head, mut free) = (&mut self.marks, tiling.head(tile), 0);
         let len = tiling.space.ideals.count(tile.shape) as usize;

@@ -37,7 +37,11 @@ impl<'a> Mirror<'a> {
     /// `None` unless the space is a full box with these sides, and its slices are square.
     pub fn of(space: &'a Space, sides: &[u32], most_in_leaf: u64) -> Option<Self> {
         let steps = || (0..space.ideals.node_count()).map(|_| OnceLock::new()).collect();
-        matches!(sides, [a, b, _] if a == b).then(|| Mirror { space, most_in_leaf, steps: steps() })
+        Mirror::applies_to(sides).then(|| Mirror { space, most_in_leaf, steps: steps() })
+    }
+
+    pub fn applies_to(sides: &[u32]) -> bool {
+        matches!(sides, [a, b, _] if a == b)
     }
 
     /// The slice and the antidiagonal of a node's first cell, and the cell's row and column.

@@ -4,12 +4,14 @@
 //! element leads into a smaller node, the element's *trace*. Marks are kept over the traces, where they are few, and
 //! split along with the node; traces that become equal are merged. Only a leaf spreads them over its own positions.
 
+mod cost;
 mod descent;
 mod losses;
 mod mirror;
 mod tiling;
 mod values;
 
+pub use cost::Extent;
 pub use losses::PosetLosses;
 pub use tiling::Tiling;
 pub use values::PosetValues;

@@ -5,7 +5,7 @@ use crate::{
     kernel::Tile,
     position::{ElementSet, boards_inside, digest},
     ranking::{Range, Space},
-    table::{BoardRecord, Content, Summary, Table},
+    table::{BoardRecord, Summary, Table},
 };
 
 pub struct Tiling<'a> {
@@ -72,6 +72,7 @@ impl Tiling<'_> {
     /// Records the elements of a poset file, or the winning bites of every full box inside a box.
     pub fn describe(&self, table: &Table, summary: &mut Summary) -> Result<()> {
         let Space { poset, ideals, .. } = self.space;
+        summary.title = self.space.title.clone();
         summary.elements = self.space.words().iter().cloned().zip(poset.lower().iter().cloned()).collect();
         for sides in boards_inside(self.sides).filter(|sides| !sides.is_empty()) {
             let all_cells = self.space.cells();
@@ -82,7 +83,7 @@ impl Tiling<'_> {
                 cells.extend(table.is_loss(rank)?.then(|| all_cells[element].to_vec()));
             }
             cells.sort();
-            let grundy = (table.content() == Content::Values).then(|| table.value(ideals.rank(&board))).transpose()?;
+            let grundy = table.grundy(ideals.rank(&board))?;
             summary.openings.push(BoardRecord { sides, grundy, cells });
         }
         Ok(())

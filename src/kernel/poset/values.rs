@@ -8,7 +8,7 @@ use crate::{
     bits::Simd,
     error::Result,
     kernel::{
-        Kernel, Output, Tile, Tuning, Worker,
+        GoOn, Kernel, Output, Tile, Tuning, Worker,
         value_sets::{SLACK, Set, Window, mex, zeros},
     },
     position::digest,
@@ -64,10 +64,11 @@ struct Scratch<'k, S> {
 }
 
 impl<S: Simd> Worker for Scratch<'_, S> {
-    fn solve(&mut self, tile: &Tile, table: &Table, output: &mut Output) -> Result<()> {
+    fn solve(&mut self, tile: &Tile, table: &Table, output: &mut Output, go_on: GoOn) -> Result<()> {
         let PosetValues { simd, tiling, descent } = self.kernel;
         let (Space { ideals, poset, .. }, head) = (tiling.space, tiling.head(tile));
         Window::fill(&mut self.values, tile.len as usize, |window, values| -> Result<bool> {
+            go_on()?;
             let mut free = 0;
             self.sets.allocate(values.len(), &mut free);
             self.offsets.clear();

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::bands::sheet_start;
 use crate::{
     bits::ones,
     kernel::{Output, grid::Family},
@@ -48,19 +49,15 @@ impl<'k> Emitter<'k> {
         Emitter { family, tops: 0..0, keep_losses, origin: 0, by_top, diagonal_rests: Vec::new(), openings: Vec::new() }
     }
 
-    fn sheet_start(&self, second: usize) -> u64 {
-        self.family.ranks.below(second.saturating_sub(1), self.family.rows - 1)
-    }
-
     pub fn begin(&mut self, tops: Range<usize>, first_second: usize) {
         self.by_top.keys[..tops.len()].copy_from_slice(&self.family.keys[0][tops.clone()]);
-        (self.tops, self.origin) = (tops, self.sheet_start(first_second));
+        (self.tops, self.origin) = (tops, sheet_start(self.family, first_second));
     }
 
     /// The start of a sheet.
     #[inline(always)]
     pub fn sheet(&self, second: usize) -> Line {
-        Line { offset: (self.sheet_start(second) - self.origin) as u32, key: self.family.keys[1][second] }
+        Line { offset: (sheet_start(self.family, second) - self.origin) as u32, key: self.family.keys[1][second] }
     }
 
     /// Records the losses of one line, one for each bit of `tops`. An empty last row puts a loss in a narrower family.

@@ -4,13 +4,12 @@
 use std::hint::select_unpredictable;
 
 use super::{
-    Plane, Sheet,
+    bands::grow,
     emitter::{Emitter, Lasts, Line},
-    floor_and_diagonal, grow,
+    losses::{Plane, Sheet, floor_and_diagonal},
 };
 use crate::bits::{Bitmap, Simd, low_bits};
 
-const MOST_ROWS: usize = 4;
 const STRIDE: usize = Bitmap::WINDOW;
 
 pub struct Pending {
@@ -38,15 +37,20 @@ impl Sheet for Pending {
     }
 }
 
-/// `ROWS` is the number of rows in a rest.
-#[derive(Default)]
-pub struct ManyRows<const ROWS: usize> {
+/// `PLANES` is the number of rows that keep words in memory: all but the top and the last, and at least the second.
+pub struct ManyRows<const PLANES: usize> {
     /// Entry 0 belongs to the second row; entry `k` to the row that has `k` rows below it.
-    refuted: [Vec<u64>; MOST_ROWS],
+    refuted: [Vec<u64>; PLANES],
     /// Which of the second row's words are full.
     full: Bitmap,
     longest: usize,
     has_started: bool,
+}
+
+impl<const PLANES: usize> Default for ManyRows<PLANES> {
+    fn default() -> Self {
+        ManyRows { refuted: [const { Vec::new() }; PLANES], full: Bitmap::default(), longest: 0, has_started: false }
+    }
 }
 
 /// The state of one pass over one sheet.
@@ -59,7 +63,7 @@ struct Pass<'p, 'k, S> {
     lasts: Lasts,
 }
 
-impl<const ROWS: usize> Plane for ManyRows<ROWS> {
+impl<const PLANES: usize> Plane for ManyRows<PLANES> {
     type Sheet = Pending;
 
     fn reset(&mut self, longest: usize) {
@@ -69,20 +73,23 @@ impl<const ROWS: usize> Plane for ManyRows<ROWS> {
     fn cross<S: Simd>(&mut self, simd: S, first: usize, sheets: &mut [Pending], emitter: &mut Emitter) {
         let ranks = &emitter.family.ranks;
         for (second, sheet) in (first..).zip(sheets) {
-            let len = ranks.within(second, ROWS) as usize;
+            let len = ranks.within(second, Self::ROWS) as usize;
             if self.has_started {
-                grow(ranks, &mut self.refuted[0], second, ROWS);
+                grow(ranks, &mut self.refuted[0], 1, second, Self::ROWS);
                 self.full.append_suffixes(
                     simd,
-                    ranks.below(second, ROWS) as usize,
-                    ranks.clipped_suffixes(second, ROWS),
+                    ranks.below(second, Self::ROWS) as usize,
+                    ranks.clipped_suffixes(second, Self::ROWS),
                 );
             } else if sheet.count > 0 {
                 // Sheets that earlier words have emptied add nothing, so the plane is blank up to here.
-                for (below, words) in self.refuted[..ROWS.max(1)].iter_mut().enumerate() {
-                    let room = ranks.within(self.longest, if below == 0 { ROWS } else { below }) as usize + 64;
-                    words.reserve_exact(room.saturating_sub(words.len()));
-                    words.resize(room, 0);
+                for (below, words) in self.refuted.iter_mut().enumerate() {
+                    let room = ranks.within(self.longest, if below == 0 { Self::ROWS } else { below }) as usize + 64;
+                    if words.len() < room {
+                        // Fresh zeros cost nothing until they are touched, and the old words are not needed.
+                        *words = Vec::new();
+                        *words = vec![0; room];
+                    }
                 }
                 self.refuted[0][..len].fill(0);
                 self.full.reserve(self.refuted[0].len());
@@ -93,7 +100,7 @@ impl<const ROWS: usize> Plane for ManyRows<ROWS> {
                 let ((floor, diagonal), line) = (floor_and_diagonal(&emitter.tops, second), emitter.sheet(second));
                 let before = self.refuted[0][len - 1];
                 let pass = &mut Pass { simd, sheet, emitter, floor, diagonal, lasts: [0; 65] };
-                self.visit(pass, ROWS, second, [0; MOST_ROWS], line);
+                self.visit(pass, Self::ROWS, second, [0; PLANES], line);
                 emitter.even_below_top(before ^ self.refuted[0][len - 1], second);
                 sheet.shrink();
             }
@@ -101,9 +108,12 @@ impl<const ROWS: usize> Plane for ManyRows<ROWS> {
     }
 }
 
-impl<const ROWS: usize> ManyRows<ROWS> {
+impl<const PLANES: usize> ManyRows<PLANES> {
+    /// The rows in a rest. Three rows have a plane of their own, so one plane means two rows.
+    const ROWS: usize = if PLANES == 1 { 0 } else { PLANES };
+
     /// Visits the rests whose last `rows` rows are at most `cap` long; `at` locates their words in each `refuted`.
-    fn visit<S: Simd>(&mut self, pass: &mut Pass<S>, rows: usize, cap: usize, at: [usize; MOST_ROWS], line: Line) {
+    fn visit<S: Simd>(&mut self, pass: &mut Pass<S>, rows: usize, cap: usize, at: [usize; PLANES], line: Line) {
         pass.simd.run(
             #[inline(always)]
             || {
@@ -120,7 +130,7 @@ impl<const ROWS: usize> ManyRows<ROWS> {
                 self.refuted[rows - 1][0] = 0;
                 for length in 0..=cap {
                     if length > 0 {
-                        grow(&family.ranks, &mut self.refuted[rows - 1], length, rows - 1);
+                        grow(&family.ranks, &mut self.refuted[rows - 1], 1, length, rows - 1);
                     }
                     let skipped = family.ranks.below(length, rows) as usize;
                     let at = std::array::from_fn(|k| if k == 0 || k >= rows { at[k] + skipped } else { 0 });
@@ -140,8 +150,8 @@ impl<const ROWS: usize> ManyRows<ROWS> {
 
     /// Solves the `len` fibres that differ only in their last row, and returns the top lengths at which they lose.
     #[inline(always)]
-    fn solve_line<S: Simd>(&mut self, pass: &mut Pass<S>, len: usize, at: [usize; MOST_ROWS]) -> u64 {
-        let (simd, floor, used) = (pass.simd, pass.floor, ROWS.max(1));
+    fn solve_line<S: Simd>(&mut self, pass: &mut Pass<S>, len: usize, at: [usize; PLANES]) -> u64 {
+        let (simd, floor) = (pass.simd, pass.floor);
         let (mut refuted_by_last, mut next) = (floor, 0);
         while next < len && refuted_by_last != u64::MAX {
             let (start, rest) = (next, at[0] + next);
@@ -150,13 +160,13 @@ impl<const ROWS: usize> ManyRows<ROWS> {
             if open == 0 {
                 continue;
             }
-            let planes = windows(&mut self.refuted, at.map(|at| at + start), used);
+            let mut planes = windows(&mut self.refuted, at.map(|at| at + start));
             for eight in 0..(64 - open.leading_zeros() as usize).div_ceil(8) {
                 // The next lines are open at about the same lengths.
                 simd.prefetch(planes[0], 8 * (8 * eight + 2 * len));
                 for lane in (0..8).step_by(S::LANES / 2).map(|lane| 8 * eight + lane) {
                     let mut union = simd.splat_word(refuted_by_last);
-                    for words in &planes[..used] {
+                    for words in &planes {
                         union = simd.or(union, simd.load_words(&words[lane..]));
                     }
                     open &= !(u64::from(simd.full_words(union)) << lane);
@@ -168,11 +178,11 @@ impl<const ROWS: usize> ManyRows<ROWS> {
             let (mut settled, mut filled) = (0, 0);
             while open != 0 && refuted_by_last != u64::MAX {
                 let (lane, bit) = (open.trailing_zeros() as usize, open & open.wrapping_neg());
-                let words: [u64; MOST_ROWS] = std::array::from_fn(|k| if k < used { planes[k][lane] } else { 0 });
-                let union = words[0] | words[1] | words[2] | words[3] | refuted_by_last;
+                let words: [u64; PLANES] = std::array::from_fn(|k| planes[k][lane]);
+                let union = words.iter().fold(refuted_by_last, |union, word| union | word);
                 let top = !union & union.wrapping_add(1);
                 refuted_by_last |= top;
-                (0..used).for_each(|k| planes[k][lane] = words[k] | top);
+                planes.iter_mut().zip(words).for_each(|(plane, word)| plane[lane] = word | top);
                 pass.lasts[top.trailing_zeros() as usize] = (start + lane) as u32;
                 settled |= select_unpredictable(top == 0, 0, bit);
                 filled |= select_unpredictable(words[0] | top | floor == u64::MAX, bit, 0);
@@ -189,11 +199,12 @@ impl<const ROWS: usize> ManyRows<ROWS> {
     }
 }
 
-/// The 64 words from `starts` on of each of the first `used` planes.
+/// The 64 words from `starts` on of each plane.
 #[inline(always)]
-fn windows(planes: &mut [Vec<u64>; MOST_ROWS], starts: [usize; MOST_ROWS], used: usize) -> [&mut [u64]; MOST_ROWS] {
-    let [a, b, c, d] = planes;
-    let window =
-        |words, k: usize| if k < used { &mut <[u64]>::split_at_mut(words, starts[k]).1[..64] } else { &mut [][..] };
-    [window(&mut a[..], 0), window(&mut b[..], 1), window(&mut c[..], 2), window(&mut d[..], 3)]
+fn windows<const PLANES: usize>(planes: &mut [Vec<u64>; PLANES], starts: [usize; PLANES]) -> [&mut [u64; 64]; PLANES] {
+    let mut pairs = planes.iter_mut().zip(starts);
+    std::array::from_fn(
+        #[inline(always)]
+        |_| pairs.next().and_then(|(words, start)| words[start..].first_chunk_mut()).expect("planes have slack"),
+    )
 }

@@ -7,9 +7,8 @@
 use std::hint::select_unpredictable;
 
 use super::{
-    Plane, Sheet,
     emitter::{Emitter, Lasts},
-    floor_and_diagonal,
+    losses::{Plane, Sheet, floor_and_diagonal},
 };
 use crate::bits::{Bitmap, Simd, low_bits, ones, word_at};
 

@@ -6,7 +6,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::error::{Error, ErrorKind, Result, refuse};
 
-const MAX_LINE_BYTES: usize = 4 << 20;
+pub const MAX_LINE_BYTES: usize = 4 << 20;
 
 /// A line with something on it, or the reason why it cannot be read.
 pub struct Line {
@@ -24,7 +24,7 @@ pub struct Lines<'a> {
 
 fn unreadable(cause: io::Error) -> Error {
     let kind = if cause.kind() == io::ErrorKind::IsADirectory { ErrorKind::BadInput } else { ErrorKind::Io };
-    Error::new(kind, format!("cannot read it: {cause}"))
+    Error::new(kind, format!("cannot read it: {cause}")).caused_by(cause)
 }
 
 impl<'a> Lines<'a> {
@@ -47,7 +47,7 @@ impl<'a> Lines<'a> {
 
     /// Whether the next line may have to wait for more input.
     pub fn is_drained(&self) -> bool {
-        self.reader.buffer().iter().all(u8::is_ascii_whitespace)
+        !self.reader.buffer().trim_ascii_start().iter().any(|&byte| byte == b'\n' || byte == b'\r')
     }
 
     /// The bytes up to the next line ending, or one more than the limit.
@@ -75,6 +75,18 @@ impl<'a> Lines<'a> {
     }
 
     pub fn next_line(&mut self) -> Result<Option<Line>> {
+        while let Some(Line { number, text }) = self.next_whole_line()? {
+            let text =
+                text.map(|text| content(&text).to_owned()).and_then(|text| ensure_readable(&text).map(|()| text));
+            if !text.as_ref().is_ok_and(String::is_empty) {
+                return Ok(Some(Line { number, text }));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The next line as it stands, even if it is blank or a comment.
+    pub fn next_whole_line(&mut self) -> Result<Option<Line>> {
         while let Some(raw) = self.read_raw()? {
             let overlong = raw.len() > MAX_LINE_BYTES;
             if overlong && raw.contains(&0) {
@@ -84,36 +96,47 @@ impl<'a> Lines<'a> {
                 continue;
             }
             self.number += 1;
-            let text = content(&raw);
-            if !text.as_ref().is_ok_and(String::is_empty) {
-                return Ok(Some(Line { number: self.number, text }));
-            }
+            return Ok(Some(Line { number: self.number, text: decode(raw) }));
         }
         Ok(None)
     }
 }
 
-fn content(raw: &[u8]) -> Result<String> {
+fn decode(raw: Vec<u8>) -> Result<String> {
     if raw.len() > MAX_LINE_BYTES {
         refuse!("the line is longer than the limit of {} MiB; split it", MAX_LINE_BYTES >> 20);
     }
-    let decoded = String::from_utf8_lossy(raw);
+    let mut line =
+        String::from_utf8(raw).unwrap_or_else(|other| String::from_utf8_lossy(other.as_bytes()).into_owned());
     // Some editors end a file with Ctrl-Z, and joined files have marks in the middle.
-    let line = decoded.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{1a}'));
+    if line.starts_with('\u{feff}') || line.ends_with('\u{1a}') {
+        line = line.trim_matches(['\u{feff}', '\u{1a}']).to_owned();
+    }
+    Ok(line)
+}
+
+/// Only text that is used must be readable, so a comment or a note may be in any encoding.
+pub fn ensure_readable(text: &str) -> Result<()> {
+    if text.as_bytes().contains(&0) || !text.is_ascii() && text.contains('\u{fffd}') {
+        refuse!("the line is neither UTF-8 nor UTF-16 text; save the file in one of those encodings");
+    }
+    Ok(())
+}
+
+/// A line without its comment, the space around it and its trailing empty cells.
+pub fn content(line: &str) -> &str {
+    let line = line.trim();
     let starts_comment = |&(at, c): &(usize, char)| c == '#' && line[..at].chars().last().is_none_or(is_padding);
-    let end = if line.starts_with("\"#") && !line.contains('<') {
-        0
-    } else {
-        outside_quotes(line).find(starts_comment).map_or(line.len(), |(at, _)| at)
+    let end = match line.contains('#') {
+        true if line.starts_with("\"#") && !line.contains('<') => 0,
+        true => outside_quotes(line).find(starts_comment).map_or(line.len(), |(at, _)| at),
+        false => line.len(),
     };
     let mut line = line[..end].trim_end_matches(is_padding);
     while let Some(rest) = line.strip_suffix("\"\"").filter(|rest| rest.chars().last().is_none_or(is_padding)) {
         line = rest.trim_end_matches(is_padding);
     }
-    if line.contains(['\u{fffd}', '\0']) {
-        refuse!("the line is neither UTF-8 nor UTF-16 text; save the file in one of those encodings");
-    }
-    Ok(line.to_owned())
+    line
 }
 
 /// White space, or what separates the cells of a spreadsheet.
@@ -128,6 +151,27 @@ pub fn outside_quotes(line: &str) -> impl Iterator<Item = (usize, char)> + '_ {
         quoted ^= paired && c == '"';
         !quoted
     })
+}
+
+/// The characters that are outside double quotes and outside brackets. Brackets that do not pair up are ordinary.
+pub fn outermost(text: &str) -> impl Iterator<Item = (usize, char)> + '_ {
+    let step = |c| i32::from(matches!(c, '(' | '[' | '{')) - i32::from(matches!(c, ')' | ']' | '}'));
+    let (paired, mut depth) = (outside_quotes(text).map(|(_, c)| step(c)).sum::<i32>() == 0, 0);
+    outside_quotes(text).filter(move |&(_, c)| {
+        depth += if paired { step(c) } else { 0 };
+        depth <= 0
+    })
+}
+
+/// The trimmed pieces between the outermost separators.
+pub fn split_outermost(text: &str, is_separator: impl Fn(char) -> bool) -> Vec<&str> {
+    let (mut pieces, mut start) = (Vec::new(), 0);
+    for (end, separator) in outermost(text).filter(|&(_, c)| is_separator(c)) {
+        pieces.push(text[start..end].trim());
+        start = end + separator.len_utf8();
+    }
+    pieces.push(text[start..].trim());
+    pieces
 }
 
 /// The content of a quoted cell, if `text` is exactly one.

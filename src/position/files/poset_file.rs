@@ -1,114 +1,73 @@
-//! Reads poset files: one relation, chain or lone name a line.
+//! The lines of a poset file: chains such as `a < b < c`, several of them between commas, or a lone name.
 
-use std::{collections::BTreeSet, fs::File, io::Read};
-
-use hashbrown::HashMap;
-
-use super::lines::{Lines, is_padding, outside_quotes, unquote};
+use super::{
+    lines::{is_padding, outermost, outside_quotes, split_outermost, unquote},
+    listing::Listing,
+};
 use crate::{
-    error::{Error, Result, refuse},
-    position::{MAX_ELEMENTS, NamedPoset, printable},
+    error::{Result, refuse},
+    position::excerpt,
 };
 
-const MAX_FILE_BYTES: u64 = 256 << 20;
-const MAX_RELATIONS: usize = 5_000_000;
-const HEADER_WORDS: [&str; 12] =
-    ["poset", "relation", "order", "edge", "element", "name", "cover", "chain", "title", "header", "pair", "hasse"];
+const LESS: [char; 3] = ['<', '≤', '＜'];
+/// Between two names, these would state some other relation.
+const OTHER_SIGNS: [&str; 8] = [">", "≥", "→", "←", "--", " = ", "\t", " and "];
 
-impl NamedPoset {
-    pub fn open(path: &str) -> Result<NamedPoset> {
-        let opened = File::open(path).map_err(|cause| Error::bad_input(format!("{cause}; check the path")));
-        opened.and_then(|file| NamedPoset::read(path, file)).map_err(|error| error.within(printable(path)))
-    }
-
-    pub fn read(path: &str, input: impl Read) -> Result<NamedPoset> {
-        let mut input = input.take(MAX_FILE_BYTES + 1);
-        let (mut listing, mut lines) = (Listing::default(), Lines::new(&mut input)?);
-        while let Some(line) = lines.next_line()? {
-            let added = line.text.and_then(|text| listing.add(line.number, &text));
-            added.map_err(|error| error.within(format_args!("line {}", line.number)))?;
-        }
-        drop(lines);
-        if input.limit() == 0 {
-            refuse!("the file is larger than the limit of {} MiB; list only covering relations", MAX_FILE_BYTES >> 20);
-        }
-        listing.refuse_ambiguity()?;
-        NamedPoset::new(path, listing.names, &listing.relations)
-    }
+pub fn has_less(text: &str) -> bool {
+    outside_quotes(text).any(|(_, c)| LESS.contains(&c))
 }
 
-#[derive(Default)]
-struct Listing {
-    names: Vec<String>,
-    numbers: HashMap<String, u32>,
-    relations: BTreeSet<(u32, u32)>,
-    /// Names that stand alone and unquoted on a line, and nowhere else, with that line.
-    loners: HashMap<u32, u64>,
+pub fn add_line(listing: &mut Listing, line: u64, text: &str) -> Result<()> {
+    for chain in chains(text)? {
+        listing.add_chain(line, chain)?;
+    }
+    Ok(())
 }
 
-impl Listing {
-    fn add(&mut self, line: u64, text: &str) -> Result<()> {
-        // A spreadsheet quotes a whole relation as one cell.
-        let cell = unquote(text).filter(|inner| inner.contains('<'));
-        let chain = split_chain(cell.as_deref().unwrap_or(text))?;
-        let (is_alone, mut previous) = (chain.len() == 1, None);
-        for name in chain {
-            let count = self.names.len() as u32;
-            let number = *self.numbers.entry_ref(&name).or_insert(count);
-            self.loners.remove(&number);
-            if number == count {
-                self.names.push(name);
-                self.loners.extend(is_alone.then_some((number, line)));
-            }
-            self.relations.extend(previous.replace(number).map(|smaller| (smaller, number)));
-            if self.names.len() > MAX_ELEMENTS || self.relations.len() > MAX_RELATIONS {
-                refuse!("a poset may have at most {MAX_ELEMENTS} elements and {MAX_RELATIONS} relations; use fewer");
-            }
-        }
-        Ok(())
+fn chains(text: &str) -> Result<Vec<Vec<String>>> {
+    // A spreadsheet quotes a whole relation as one cell.
+    if let Some(cell) = unquote(text).filter(|cell| has_less(cell)) {
+        return chains(&cell);
     }
-
-    /// A title, or a relation written some other way, would pass for an element and silently change the game.
-    fn refuse_ambiguity(&self) -> Result<()> {
-        if self.names.is_empty() {
-            refuse!("the file names no elements; write one relation a line, such as `a < b`");
-        }
-        let is_phrase = |name: &str| name.contains(is_padding) && !name.starts_with(['(', '[', '{']);
-        let related = |number: u32| !self.loners.contains_key(&number);
-        let phrases_are_usual = (0..).zip(&self.names).any(|(number, name)| related(number) && is_phrase(name));
-        let mut loners: Vec<(u64, u32)> = self.loners.iter().map(|(&number, &line)| (line, number)).collect();
-        loners.sort_unstable();
-        for (line, number) in loners {
-            let name = &self.names[number as usize];
-            let lower = name.to_lowercase();
-            let is_heading = HEADER_WORDS.contains(&lower.trim_end_matches([':', 's'])) || lower.ends_with(':');
-            let may_be_title = number == 0 && self.names.len() > 1 && (is_heading || is_phrase(name));
-            let may_be_relation = name.contains(['>', '→', '\t'])
-                || is_phrase(name) && !phrases_are_usual && (name.contains([',', ';']) || self.relations.is_empty());
-            if may_be_title || may_be_relation {
-                let name = printable(name);
-                refuse!(
-                    "line {line}: `{name}` could be an element, a title or a relation without `<`; \
-                     start a title with `#`, write a relation as `a < b`, or list an element twice to confirm it"
-                );
-            }
-        }
-        Ok(())
+    let mut pieces = split_outermost(text, |c| matches!(c, ',' | ';' | '\t'));
+    pieces.retain(|piece| !piece.is_empty());
+    if pieces.len() > 1
+        && pieces.iter().all(|piece| unquote(piece).map_or_else(|| has_less(piece), |cell| has_less(&cell)))
+        && !pieces.iter().any(|piece| piece.starts_with(LESS))
+    {
+        return Ok(pieces.into_iter().map(chains).collect::<Result<Vec<_>>>()?.concat());
     }
-}
-
-fn split_chain(text: &str) -> Result<Vec<String>> {
-    let signs = outside_quotes(text).filter(|&(_, c)| matches!(c, '<' | '≤' | '＜'));
-    let (mut names, mut start) = (Vec::new(), 0);
-    for (end, sign) in signs.chain([(text.len(), '<')]) {
-        let written = text[start..end].trim_matches(is_padding);
-        let name = unquote(written).unwrap_or_else(|| written.to_owned());
-        if name.is_empty() {
-            refuse!("a name is missing beside `<`; write `a < b`, and put quotes round a name that contains `<`");
-        }
-        names.push(name);
+    let (mut written, mut start) = (Vec::new(), 0);
+    for (end, sign) in outside_quotes(text).filter(|(_, c)| LESS.contains(c)).chain([(text.len(), '<')]) {
+        written.push(text[start..end].trim_matches(is_padding));
         start = end + sign.len_utf8();
-        start += usize::from(text.get(start..).is_some_and(|rest| rest.starts_with("= ")));
+        let after = text.get(start..).unwrap_or_default();
+        if after.strip_prefix('-').is_some_and(|rest| !rest.starts_with(|c: char| c.is_ascii_digit())) {
+            refuse!("`<-` could be an arrow or begin a name; write `a < b`, with a space before a name");
+        }
+        start += usize::from(after.starts_with('='));
     }
-    Ok(names)
+    let is_coordinates = |name: &&str| name.split(',').all(|number| number.parse::<u64>().is_ok());
+    let commas = |name: &&str| name.matches(',').count();
+    let is_unmistakable =
+        written.len() == 1 || written.iter().all(|name| is_coordinates(name) && commas(name) == commas(&written[0]));
+    Ok(vec![written.iter().map(|written| name(written, is_unmistakable)).collect::<Result<_>>()?])
+}
+
+fn name(written: &str, is_unmistakable: bool) -> Result<String> {
+    let quoted = unquote(written);
+    if quoted.as_deref().unwrap_or(written).is_empty() {
+        refuse!("a name is missing beside `<`; write `a < b`, and put quotes round a name that contains `<`");
+    }
+    let outside: String = outermost(written).map(|(_, c)| c).collect();
+    if quoted.is_none()
+        && !is_unmistakable
+        && (outside.contains([',', ';']) || OTHER_SIGNS.iter().any(|sign| outside.contains(sign)))
+    {
+        refuse!(
+            "`{}` could be one name or several; write each relation as `a < b`, or put quotes round the name",
+            excerpt(written)
+        );
+    }
+    Ok(quoted.unwrap_or_else(|| written.to_owned()))
 }

@@ -1,119 +1,212 @@
-// Runs a game against the engine. The server knows the rules; this keeps the history and asks.
+// Runs the page. Every action makes a new game state, and `go` draws the page from that state alone.
 
-import { drawOpenings, drawTurn } from "./board.js";
+import { drawBoard, nearestControl } from "./board.js";
+import { byId, element } from "./elements.js";
+import { afterMove, fromAddress, isEnginesTurn, playersNamed, showNamed, toAddress, undone, withSidesSwapped } from "./game.js";
+import { showOpenings } from "./openings.js";
+import { ask, Trouble } from "./server.js";
+import * as words from "./words.js";
 
-/** @import { Answer, Choice, Turn } from "./board.js" */
+/** @import { Game } from "./game.js" */
+/** @import { Choice, Hints, Reasons, View } from "./server.js" */
 
-const OPENINGS_BOARD = "14x14";
+/** A move stays on show this long before the next is taken, which also swallows a double press. */
+const PAUSE_MS = 500;
+/** After this long, a wait can be cancelled. */
+const SLOW_MS = 1500;
 
-const byId = (/** @type {string} */ id) => /** @type {HTMLInputElement} */ (document.getElementById(id));
+let game = fromAddress(location.search);
+/**
+ * What the server has said about the game.
+ * @type {{view: View, hints: Hints | null} | null}
+ */
+let shown = null;
+/** The work in hand, which any other action ends. */
+let work = new AbortController();
+let retry = () => {};
+/** The start that the warning on show is about. */
+let warnedOf = "";
+
+const board = byId("board");
+const pause = () => new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
+const isBusy = () => board.ariaBusy === "true";
+
+/** @type {<T>(route: string, about: Game, signal?: AbortSignal) => Promise<T>} */
+const askAbout = (route, { start, moves, show }, signal) =>
+  ask(route, { position: start, moves: moves.join(" "), grundy: String(show === "grundy") }, signal);
+
+/** @type {(message: string, canRetry?: boolean) => void} */
+function complain(message, canRetry = false) {
+  const hadFocus = byId("trouble").contains(document.activeElement);
+  byId("problem").textContent = message;
+  byId("trouble").hidden = message === "";
+  byId("retry").hidden = byId("cancel").hidden = !canRetry;
+  if (hadFocus && !canRetry) nearestControl(board, game.moves.at(-1) ?? "")?.focus({ preventScroll: true });
+}
+
+/** @param {boolean} keepsScroll */
+function draw(keepsScroll = true) {
+  if (!shown) return;
+  const { view, hints } = shown;
+  const focused = [board, byId("again")].some((part) => part.contains(document.activeElement)) ? document.activeElement : null;
+  const scrolls = [...board.querySelectorAll(".scroller")].map(({ scrollLeft }) => (keepsScroll ? scrollLeft : 0));
+  const preview = (/** @type {Choice} */ { label }) => isBusy() || (byId("status").textContent = `Tap again to play ${label}.`);
+  board.replaceChildren(...drawBoard(view, { hints, width: board.clientWidth, play, preview }));
+  if (view.passes) board.append(element("p", "row passes", words.passesLeft(game, view.passes)));
+  for (const [index, scroller] of board.querySelectorAll(".scroller").entries()) {
+    scroller.classList.toggle("goes-on", scroller.scrollWidth > scroller.clientWidth);
+    scroller.scrollLeft = scrolls[index] ?? 0;
+  }
+  const columns = (view.start_heights ?? view.heights)?.[0].length;
+  byId("overflow").textContent = board.querySelector(".goes-on") ? `The board goes on to column ${columns}. Scroll it sideways →` : "";
+
+  byId("rule").textContent = words.rule(view);
+  byId("status").textContent = words.status(game, view);
+  byId("again").hidden = !view.is_over;
+  byId("show").value = game.show;
+  byId("players").value = game.players;
+  byId("engine").textContent = game.players === "two" ? "Let the engine move" : "Swap sides with the engine";
+  // A disabled button would lose the keyboard's focus.
+  byId("engine").ariaDisabled = String(view.is_over);
+  byId("undo").ariaDisabled = String(!undone(game));
+  if (focused instanceof HTMLElement) {
+    (view.is_over ? byId("again") : nearestControl(board, focused.dataset.move ?? ""))?.focus({ preventScroll: true });
+  }
+  if (view.is_over) byId("banner").scrollIntoView({ block: "nearest" });
+}
 
 /**
- * Every position so far, with who moved into it.
- * @type {{turn: Turn, mover: "you" | "engine" | null}[]}
+ * Runs `task` in place of whatever was running, and reports what goes wrong.
+ * @param {(signal: AbortSignal) => Promise<void>} task
  */
-let game = [];
-/** Actions run one after another, so that a slow answer never lands on a later position. */
-let pending = Promise.resolve();
-
-/** @type {<T>(route: string, parameters: Record<string, string>) => Promise<T>} */
-const ask = async (route, parameters) => {
-  const response = await fetch(`${route}?${new URLSearchParams(parameters)}`);
-  const body = await response.json();
-  if (!response.ok) throw new Error(body.error);
-  return body;
-};
-
-/** @param {unknown} error */
-function complain(error) {
-  byId("problem").textContent = error instanceof Error ? error.message : String(error);
-}
-
-/** @param {() => Promise<void> | void} action */
-function act(action) {
-  pending = pending.then(async () => {
-    byId("problem").textContent = "";
-    byId("board").ariaBusy = "true";
-    await Promise.resolve().then(action).catch(complain);
-    await draw();
-    byId("board").ariaBusy = "false";
-  });
-}
-
-/** @param {Answer | null} hints */
-function describe(hints) {
-  const { turn, mover } = game[game.length - 1];
-  const opening = mover === "engine" ? `The engine played ${turn.played}. ` : "";
-  if (turn.choices?.length === 0) {
-    const last = turn.piles.length > 0 ? "the last one" : "the poison";
-    return mover === "you" ? `The engine must take ${last}. You win!` : `${opening}You must take ${last}. The engine wins.`;
+async function run(task) {
+  work.abort();
+  const { signal } = (work = new AbortController());
+  retry = () => run(task);
+  board.ariaBusy = "true";
+  complain("");
+  const slow = setTimeout(() => signal.aborted || complain("The engine is taking a while.", true), SLOW_MS);
+  try {
+    await task(signal);
+    if (!signal.aborted) complain("");
+  } catch (error) {
+    if (signal.aborted) return;
+    if (!(error instanceof Trouble)) throw error;
+    const isStuck = error.status === 404 && isEnginesTurn(game);
+    complain(error.message + (isStuck ? " Play its move for it, or undo." : ""), error.status === 0 || error.status >= 500);
+  } finally {
+    clearTimeout(slow);
+    if (!signal.aborted) board.ariaBusy = "false";
   }
-  const value = typeof hints?.grundy === "number" ? ` Its Grundy value is ${hints.grundy}.` : "";
-  const verdict = hints ? ` This is a ${hints.outcome} for the player to move.${value}` : "";
-  return `${opening}${mover === "you" ? "The engine cannot answer; play for it, or undo." : "Your move."}${verdict}`;
 }
 
-async function draw() {
-  const turn = game.at(-1)?.turn;
-  if (!turn) return;
-  const [board, show] = [byId("board"), byId("show").value];
-  const parameters = { position: turn.position, grundy: String(show === "grundy") };
-  /** @type {Answer | null} */
-  const hints = show === "nothing" ? null : await ask("v1/query", parameters).catch((error) => (complain(error), null));
-  const hadFocus = board.contains(document.activeElement) && document.activeElement?.matches(":focus-visible");
-  board.replaceChildren(...drawTurn(turn, hints, (choice) => act(() => play(turn, choice))));
-  byId("status").textContent = describe(hints);
-  byId("undo").disabled = game.length < 2;
-  byId("engine").disabled = turn.choices?.length === 0;
-  if (hadFocus) (board.querySelector("button") ?? byId("undo")).focus();
-  const link = `?${new URLSearchParams({ position: turn.position })}`;
-  byId("share").setAttribute("href", link);
-  history.replaceState(null, "", link);
+/**
+ * Makes `next` the game, and lets the engine move if it is its turn.
+ * @param {Game} next
+ * @param {"push" | "replace"} entry What becomes of the browser's history.
+ * @param {boolean} isMove
+ */
+const go = (next, entry, isMove = false) =>
+  run(async (signal) => {
+    await adopt(next, next === game ? "replace" : entry, signal);
+    const settled = isMove ? pause() : null;
+    if (isEnginesTurn(game) && !shown?.view.is_over) {
+      /** @type {Choice} */
+      const reply = await askAbout("engine", game, signal);
+      await settled;
+      await adopt((next = afterMove(game, reply.text)), "replace", signal);
+    }
+    await Promise.all([addHints(signal), warnIfUnplayable(signal), settled]);
+  });
+
+/** @type {(next: Game, entry: "push" | "replace", signal: AbortSignal) => Promise<void>} */
+async function adopt(next, entry, signal) {
+  /** @type {View} */
+  const view = await askAbout("turn", next, signal);
+  const [isSameBoard, address] = [shown !== null && next.start === game.start && next.moves.length > 0, toAddress(next, view.position)];
+  [game, shown] = [next, { view, hints: null }];
+  history[entry === "push" && address !== location.search ? "pushState" : "replaceState"](null, "", address);
+  byId("share").setAttribute("href", address);
+  if (!isSameBoard) byId("position").value = game.start;
+  byId("hint").textContent = "";
+  showReasons(null);
+  draw(isSameBoard);
 }
 
-/** @param {string} position */
-async function start(position) {
-  byId("position").value = position;
-  game = [{ turn: await ask("page/turn", { position }), mover: null }];
+/** @param {AbortSignal} signal */
+async function addHints(signal) {
+  if (!shown || shown.view.is_over || game.show === "nothing") return;
+  shown.hints = await askAbout("hints", game, signal);
+  byId("hint").textContent = words.hint(game, shown.view, shown.hints);
+  draw();
 }
 
-/** @type {(from: Turn, choice: Choice) => Promise<void>} */
-async function play(from, choice) {
-  // A second click that came while the engine was thinking was meant for a board that is gone.
-  if (from !== game.at(-1)?.turn) return;
-  game.push({ turn: await ask("page/turn", { position: from.position, move: choice.text }), mover: "you" });
-  await engineMoves();
+/** @param {AbortSignal} signal */
+async function warnIfUnplayable(signal) {
+  const subject = game.players === "two" || game.moves.length > 1 ? "" : game.start;
+  if (subject === warnedOf) return;
+  byId("warning").textContent = "";
+  if (subject && !(await askAbout("playable", { ...game, moves: [] }, signal))) {
+    byId("warning").textContent = "This board is too large for the engine to play through. It may get stuck, and then you can move for it.";
+  }
+  warnedOf = subject;
 }
 
-async function engineMoves() {
-  const turn = game.at(-1)?.turn;
-  if (!turn || turn.choices?.length === 0) return;
-  byId("status").textContent = "The engine is thinking…";
-  game.push({ turn: await ask("page/turn", { position: turn.position, engine: "true" }), mover: "engine" });
+/** @param {Reasons | null} reasons */
+function showReasons(reasons) {
+  byId("reasons").replaceChildren(...(reasons ? words.explanation(reasons) : []));
+  byId("reasons").hidden = !reasons;
+  byId("why").ariaExpanded = String(Boolean(reasons));
 }
 
-function undo() {
-  if (game.length > 1) game.pop();
-  if (game.at(-1)?.mover === "you") game.pop();
+/** @param {string} move */
+function play(move) {
+  if (!isBusy()) go(afterMove(game, move), "push", true);
 }
+
+/** @type {(start: string, changes?: Partial<Game>) => void} */
+const begin = (start, changes) => void go({ ...game, start, moves: [], ...changes }, "push");
+
+/** @type {(id: string, action: () => void) => void} */
+const onClick = (id, action) => byId(id).addEventListener("click", () => byId(id).ariaDisabled === "true" || action());
 
 byId("choose").addEventListener("submit", (event) => {
   event.preventDefault();
-  const position = byId("position").value;
-  act(() => start(position));
+  begin(byId("position").value);
 });
-for (const example of byId("examples").querySelectorAll("button")) {
-  example.addEventListener("click", () => act(() => start(example.value)));
-}
-byId("show").addEventListener("change", () => act(() => {}));
-byId("engine").addEventListener("click", () => act(engineMoves));
-byId("undo").addEventListener("click", () => act(undo));
+for (const example of byId("examples").querySelectorAll("button")) example.addEventListener("click", () => begin(example.value));
+byId("show").addEventListener("change", () => go({ ...game, show: showNamed(byId("show").value) }, "replace"));
+byId("players").addEventListener("change", () => go({ ...game, players: playersNamed(byId("players").value) }, "push"));
+onClick("again", () => isBusy() || begin(game.start));
+onClick("undo", () => go(undone(game) ?? game, "push"));
+onClick("engine", () => {
+  if (isBusy()) return;
+  if (game.players !== "two") return void go(withSidesSwapped(game), "push", true);
+  run(async (signal) => void go(afterMove(game, /** @type {Choice} */ (await askAbout("engine", game, signal)).text), "push", true));
+});
+onClick("why", () => {
+  if (!byId("reasons").hidden) showReasons(null);
+  else if (!isBusy()) run(async (signal) => showReasons(await askAbout("why", game, signal)));
+});
+onClick("retry", () => retry());
+onClick("cancel", () => {
+  const earlier = isEnginesTurn(game) ? undone(game) : null;
+  work.abort();
+  board.ariaBusy = "false";
+  complain("");
+  if (earlier) go(earlier, "replace");
+});
+addEventListener("popstate", () => go(fromAddress(location.search), "replace"));
+// A phone changes its height as it scrolls, and that must not drop a previewed bite.
+let drawnWidth = innerWidth;
+addEventListener("resize", () => {
+  if (drawnWidth !== innerWidth) draw();
+  drawnWidth = innerWidth;
+});
 
-act(() => start(new URLSearchParams(location.search).get("position") ?? "4x7"));
-ask("v1/openings", { board: OPENINGS_BOARD }).then((openings) => {
-  const choose = (/** @type {string} */ board) => {
-    act(() => start(board));
-    scrollTo({ top: 0 });
-  };
-  byId("openings").append(drawOpenings(openings, choose));
-}, complain);
+byId("position").value = game.start;
+go(game, "replace");
+showOpenings((start) => {
+  begin(start, { show: "winning", players: game.players === "two" ? "two" : "you,engine" });
+  scrollTo({ top: 0 });
+});

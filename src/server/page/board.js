@@ -1,133 +1,172 @@
-// Draws what the server describes. Text only ever goes in through `textContent`.
+// Draws a position, with a button for each move.
+
+import { element, grid } from "./elements.js";
+
+/** @import { Choice, Hints, View } from "./server.js" */
 
 /**
- * @typedef {number | string | number[]} Move
- * @typedef {{move: Move, label: string, text: string}} Choice
- * @typedef {{position: string, played: string | null, heights: number[][] | null, is_3d: boolean, piles: number[],
- *   choices: Choice[] | null}} Turn
- * @typedef {{outcome: string, winning_moves: Move[], grundy: number | null,
- *   move_values?: {move: Move, grundy: number}[] | null}} Answer
- * @typedef {{board: number[], winning_moves: number[][]}} Opening
+ * @typedef {object} Table What a drawing needs besides the position.
+ * @property {Hints | null} hints
+ * @property {number} width The pixels that the board may take.
+ * @property {(move: string) => void} play
+ * @property {(choice: Choice) => void} preview Hears of a first tap.
  */
 
-const MOST_TOKENS_DRAWN = 200;
+const MOST_STONES_DRAWN = 200;
+const SIDES = { least: 14, most: 48, perDigit: 9 };
+/** The pixels of the row labels and the margins. */
+const FRAME = 30;
 
-/** @type {(tag: string, className: string, text?: string) => HTMLElement} */
-function element(tag, className, text = "") {
-  return Object.assign(document.createElement(tag), { className, textContent: text });
+const numbersOf = (/** @type {string} */ move) => move.split(":").map(Number);
+
+/**
+ * Whether playing `move` removes `other`.
+ * @type {(view: View, move: string, other: string) => boolean}
+ */
+function removes({ game }, move, other) {
+  if (game === "divisors") return BigInt(other) % BigInt(move) === 0n;
+  const [own, its] = [numbersOf(move), numbersOf(other)];
+  if (game === "subsets") return own.every((member) => its.includes(member));
+  return (game === "bar" || game === "box") && its.every((x, axis) => x >= own[axis]);
 }
 
-/**
- * A grid with row 1 at the bottom. It is one tab stop, and the arrow keys move inside it.
- * @param {number} rows
- * @param {number} columns
- */
-function grid(rows, columns) {
-  const root = element("div", "grid");
-  root.style.setProperty("--columns", String(columns));
-  root.style.gridTemplate = `repeat(${rows}, var(--side)) / repeat(${columns}, var(--side))`;
+/** @type {(view: View, table: Table) => HTMLElement[]} */
+export function drawBoard(view, { hints, width, play, preview }) {
+  const winning = new Set(hints?.winning.map(({ text }) => text));
   /** @type {Map<string, HTMLElement>} */
   const buttons = new Map();
-  /** @type {Record<string, number[]>} */
-  const steps = { ArrowUp: [1, 0], ArrowDown: [-1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
+  const stones = view.piles.map(({ size }) => Array.from({ length: Number(size) <= MOST_STONES_DRAWN ? Number(size) : 0 }, () => element("span", "stone", "●")));
+  let isTouch = false;
 
-  /** @type {(cell: HTMLElement, row: number, column: number) => void} */
-  function place(cell, row, column) {
-    cell.style.gridArea = `${rows + 1 - row} / ${column}`;
-    root.append(cell);
-    if (!(cell instanceof HTMLButtonElement)) return;
-    cell.tabIndex = buttons.size === 0 ? 0 : -1;
-    buttons.set(`${row},${column}`, cell);
-    cell.addEventListener("keydown", (event) => {
-      const step = steps[event.key];
-      if (!step) return;
-      event.preventDefault();
-      // The poison is no button, so a step onto it goes round the corner.
-      const isCorner = row + step[0] === 1 && column + step[1] === 1;
-      const next = buttons.get(isCorner ? `${column},${row}` : `${row + step[0]},${column + step[1]}`);
-      if (!next) return;
-      [cell.tabIndex, next.tabIndex] = [-1, 0];
-      next.focus();
-    });
+  /** @param {string | null} move */
+  function shade(move) {
+    buttons.forEach((button, other) => button.classList.toggle("bitten", move !== null && removes(view, move, other)));
+    const [taken, heap = 1] = numbersOf(move ?? "0").reverse();
+    stones.forEach((pile, index) => pile.forEach((stone, at) => stone.classList.toggle("bitten", index + 1 === heap && at >= pile.length - taken)));
   }
-  return { root, place };
-}
 
-/**
- * @param {Turn} turn
- * @param {Answer | null} hints
- * @param {(choice: Choice) => void} play
- * @returns {HTMLElement[]}
- */
-export function drawTurn(turn, hints, play) {
-  const winning = new Set(hints?.winning_moves.map(String));
-  const values = new Map(hints?.move_values?.map(({ move, grundy }) => [String(move), grundy]));
-
-  /** @type {(choice: Choice, isCell: boolean) => HTMLElement} */
-  function button(choice, isCell) {
-    const [wins, value] = [winning.has(String(choice.move)), values.get(String(choice.move))];
+  /** @type {(choice: Choice, caption?: string) => HTMLElement} */
+  function button(choice, caption) {
+    const [wins, value] = [winning.has(choice.text), hints?.values?.[choice.text]];
     const mark = String(value ?? (wins ? "★" : ""));
-    const made = element("button", isCell ? "cell" : "", isCell ? mark : choice.label + (mark && ` → ${mark}`));
+    const made = element("button", caption ? "" : "cell", caption ? caption + (mark && ` → ${mark}`) : mark);
     made.classList.toggle("winning", wins);
     made.dataset.move = choice.text;
     made.ariaLabel = choice.label + (wins ? ", winning" : "") + (value === undefined ? "" : `, value ${value}`);
-    made.addEventListener("click", () => play(choice));
+    buttons.set(choice.text, made);
+    made.addEventListener("pointerdown", (event) => (isTouch = event.pointerType === "touch"));
+    made.addEventListener("keydown", (event) => {
+      isTouch = false;
+      if (event.repeat && event.key === "Enter") event.preventDefault();
+    });
+    for (const name of ["mouseenter", "focus"]) made.addEventListener(name, () => shade(choice.text));
+    for (const name of ["mouseleave", "blur"]) made.addEventListener(name, () => isTouch || shade(null));
+    made.addEventListener("click", (event) => {
+      // A finger hides what it is about to bite, so its first tap only shows that. Half a double click is no move.
+      if (!isTouch || made.classList.contains("selected")) return void ((isTouch || event.detail <= 1) && play(choice.text));
+      buttons.forEach((other) => other.classList.toggle("selected", other === made));
+      shade(choice.text);
+      preview(choice);
+    });
     return made;
   }
 
-  if (!turn.choices) return [element("p", "", "This position is too large to draw.")];
-  if (turn.heights) return drawLayers(turn.heights, turn.is_3d, turn.choices, (choice) => button(choice, true));
+  if (view.heights && view.choices) {
+    const digits = Math.max(0, ...Object.values(hints?.values ?? {}).map((value) => String(value).length));
+    return drawLayers(view, view.heights, view.choices.map((choice) => button(choice)), width, digits);
+  }
+  if (view.piles.length > 0) return drawPiles(view, stones, button, play);
+  if (!view.choices) return [element("p", "row", "This position is too large to draw."), moveField(view, play)];
   const moves = element("div", "row");
-  moves.append(...turn.choices.map((choice) => button(choice, false)));
-  const pile = (/** @type {number} */ size) => `${size <= MOST_TOKENS_DRAWN ? "●".repeat(size) : "●…●"} ${size}`;
-  return [...turn.piles.map((size) => element("div", "pile", pile(size))), moves];
+  moves.append(poison("", { divisors: "1 ☠", subsets: "{} ☠" }[/** @type {string} */ (view.game)] ?? "☠"));
+  moves.append(...view.choices.map((choice) => button(choice, choice.label)));
+  return [moves];
 }
 
+/** @type {(className: string, text: string) => HTMLElement} */
+const poison = (className, text) => Object.assign(element("div", `${className} poison`, text), { role: "img", ariaLabel: "poison" });
+
 /**
- * @param {number[][]} heights
- * @param {boolean} is3d
- * @param {Choice[]} choices
- * @param {(choice: Choice) => HTMLElement} button
+ * The frame is that of the game's start, so that no cell ever moves. What the last bite took is left in outline.
+ * @type {(view: View, heights: number[][], cells: HTMLElement[], width: number, digits: number) => HTMLElement[]}
  */
-function drawLayers(heights, is3d, choices, button) {
-  const layers = Array.from({ length: heights[0][0] }, () => grid(heights.length, heights[0].length));
-  const poison = element("div", "cell poison", "☠");
-  Object.assign(poison, { role: "img", ariaLabel: "poison" });
-  layers[0].place(poison, 1, 1);
-  const cells = choices.map((choice) => ({ at: /** @type {number[]} */ (choice.move), cell: button(choice) }));
-  for (const { at, cell } of cells) {
-    layers[(at[2] ?? 1) - 1].place(cell, at[0], at[1]);
-    const shade = (/** @type {boolean} */ isOn) => () =>
-      cells.forEach((other) => other.cell.classList.toggle("bitten", isOn && other.at.every((x, i) => x >= at[i])));
-    for (const event of ["pointerenter", "focus"]) cell.addEventListener(event, shade(true));
-    for (const event of ["pointerleave", "blur"]) cell.addEventListener(event, shade(false));
+function drawLayers(view, heights, cells, width, digits) {
+  const frame = view.start_heights ?? view.previous_heights ?? heights;
+  const [rows, columns, count] = [frame.length, frame[0].length, frame[0][0]];
+  const gap = columns > 12 ? 1 : 3;
+  const side = Math.max(Math.min(Math.floor((width - FRAME) / columns) - gap, SIDES.most), SIDES.least, SIDES.perDigit * digits + 2);
+  const labelStep = side >= 6 * String(columns).length + 4 ? 1 : 5;
+  const layers = Array.from({ length: count }, () => grid(rows, [1, columns], labelStep));
+  layers[0].place(poison("cell", "☠"), 1, 1);
+  for (const cell of cells) {
+    const [row, column, layer = 1] = numbersOf(cell.dataset.move ?? "");
+    layers[layer - 1].place(cell, row, column);
   }
+  const [biteRow, biteColumn, biteLayer = 1] = numbersOf(view.played.at(-1)?.text ?? "");
+  view.previous_heights?.forEach((stacks, i) =>
+    stacks.forEach((height, j) => {
+      for (let k = heights[i]?.[j] ?? 0; k < height; k++) {
+        const isBite = i + 1 === biteRow && j + 1 === biteColumn && k + 1 === biteLayer;
+        layers[k].place(element("div", `cell gone${isBite ? " last-bite" : ""}`, isBite ? "✕" : ""), i + 1, j + 1);
+      }
+    }),
+  );
   return layers.map(({ root }, index) => {
-    const figure = element("figure", "");
-    figure.append(root, element("figcaption", "", is3d ? `Layer ${index + 1}` : ""));
+    const [figure, scroller] = [element("figure", ""), element("div", "scroller")];
+    root.style.setProperty("--side", `${side}px`);
+    root.style.setProperty("--gap", `${gap}px`);
+    scroller.append(root);
+    figure.append(scroller, element("figcaption", "", view.game === "box" ? `Layer ${index + 1}` : ""));
     return figure;
   });
 }
 
+/** @type {(view: View, stones: HTMLElement[][], button: (choice: Choice, caption: string) => HTMLElement, play: Table["play"]) => HTMLElement[]} */
+function drawPiles(view, stones, button, play) {
+  const isNim = view.game === "nim";
+  const canPass = view.passes !== null && view.passes[0] !== "0";
+  const choices = view.choices ?? (canPass ? [{ text: "pass", label: "pass" }] : []);
+  const parts = view.piles.flatMap(({ size }, index) => {
+    const [pile, moves] = [element("div", "pile"), element("div", "row")];
+    pile.append(element("b", "", isNim ? `Heap ${index + 1}: ${size}` : `Tokens: ${size}`), ...stones[index]);
+    const own = choices.filter(({ text }) => !isNim || numbersOf(text)[0] === index + 1);
+    moves.append(...own.map((choice) => button(choice, isNim ? `take ${numbersOf(choice.text)[1]}` : choice.label)));
+    return [pile, moves];
+  });
+  return view.choices ? parts : [...parts, moveField(view, play)];
+}
+
 /**
- * @param {Opening[]} openings Every board with at most as many rows as columns.
- * @param {(board: string) => void} choose
+ * For a position with too many moves for buttons.
+ * @type {(view: View, play: Table["play"]) => HTMLElement}
  */
-export function drawOpenings(openings, choose) {
-  const side = Math.max(...openings.map(({ board }) => board[1]));
-  const { root, place } = grid(side + 1, side + 1);
-  for (let number = 1; number <= side; number++) {
-    place(element("div", "cell axis", String(number)), 1, number + 1);
-    place(element("div", "cell axis", String(number)), number + 1, 1);
-  }
-  for (const { board, winning_moves } of openings) {
-    const mirrored = [board, ...winning_moves].map((pair) => pair.toReversed());
-    for (const [[rows, columns], ...moves] of [[board, ...winning_moves], ...(board[0] < board[1] ? [mirrored] : [])]) {
-      const cell = element("button", moves.length > 1 ? "cell several" : "cell", moves.join("\n"));
-      cell.title = cell.ariaLabel = `${rows}x${columns}: ${moves.join(" or ") || "no winning bite"}`;
-      cell.addEventListener("click", () => choose(`${rows}x${columns}`));
-      place(cell, rows + 1, columns + 1);
-    }
-  }
-  return root;
+function moveField({ game, piles }, play) {
+  const prompts = {
+    bar: "Row and column, such as 2,3",
+    box: "The cell's coordinates, such as 2,1,2",
+    divisors: "A divisor",
+    subsets: "The set's members, such as 1,3",
+    nim: "Heap and stones, such as 1,2",
+    tokens: `Tokens to take, from 1 to ${piles[0]?.most}`,
+  };
+  const [form, label] = [element("form", "row"), element("label", "", `${prompts[game]} `)];
+  const field = Object.assign(document.createElement("input"), { id: "move", required: true, autocomplete: "off" });
+  label.append(field);
+  form.append(label, element("button", "", "Play"));
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    play(field.value.trim().split(/[\s,]+/).join(":"));
+  });
+  return form;
+}
+
+/**
+ * The control that is nearest to the one that played `move`.
+ * @type {(board: HTMLElement, move: string) => HTMLElement | null}
+ */
+export function nearestControl(board, move) {
+  const distance = (/** @type {HTMLElement} */ { dataset }) =>
+    dataset.move === move ? -1 : numbersOf(dataset.move ?? "").reduce((sum, x, axis) => sum + Math.abs(x - numbersOf(move)[axis]), 0) || Infinity;
+  const controls = /** @type {HTMLElement[]} */ ([...board.querySelectorAll("[data-move], input")]);
+  return controls.reduce((best, control) => (distance(control) < distance(best) ? control : best), controls[0]) ?? null;
 }

@@ -1,12 +1,14 @@
 //! The record of one finished tile: a checksummed head, then the tile's blocks.
 
+use std::path::Path;
+
 use serde::{Deserialize, Serialize};
 
 use super::{
     header::{append_checksum, ends_in_checksum, u32_at},
     losses, values,
 };
-use crate::bits::word_at;
+use crate::{bits::word_at, error::Error};
 
 /// Where a block is and what it covers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -40,6 +42,11 @@ impl Entry {
     pub fn from_bytes(bytes: &[u8]) -> Entry {
         let [len, size, checksum, part] = [8, 12, 16, 20].map(|at| u32_at(bytes, at));
         Entry { start: word_at(bytes, 0), len, size, checksum, part, offset: word_at(bytes, 24) }
+    }
+
+    #[cold]
+    pub fn bad_checksum(&self, path: &Path) -> Error {
+        Error::damaged(path, format_args!("the block at byte {} fails its checksum", self.offset))
     }
 
     #[inline(always)]

@@ -1,5 +1,7 @@
 //! What a volume records besides its blocks. Its encoding is part of the file format.
 
+use std::ops::RangeInclusive;
+
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -8,6 +10,9 @@ pub struct Summary {
     pub openings: Vec<BoardRecord>,
     /// For a poset file, each element's name and lower covers, in the order that the ranks use.
     pub elements: Vec<(String, Vec<u32>)>,
+    /// What to call that file. It follows the three lists, where readers that do not know it never look.
+    #[serde(skip)]
+    pub title: Option<String>,
 }
 
 /// Counts for the positions of one length of a family, or for a whole box or poset.
@@ -55,14 +60,22 @@ impl Counts {
 }
 
 impl Summary {
+    pub fn add_counts(&mut self, counts: Counts) {
+        match self.counts.binary_search_by_key(&counts.length, |known| known.length) {
+            Ok(at) => self.counts[at].add(&counts, 1),
+            Err(at) => self.counts.insert(at, counts),
+        }
+    }
+
+    /// Keeps only what it says of these lengths of a family.
+    pub fn retain_lengths(&mut self, lengths: RangeInclusive<u32>) {
+        self.counts.retain(|counts| lengths.contains(&counts.length));
+        self.openings.retain(|opening| opening.sides.last().is_some_and(|length| lengths.contains(length)));
+    }
+
     /// Merges `other` in, keeping the counts sorted by length and the openings by sides.
     pub fn absorb(&mut self, other: Summary) {
-        for counts in other.counts {
-            match self.counts.binary_search_by_key(&counts.length, |known| known.length) {
-                Ok(at) => self.counts[at].add(&counts, 1),
-                Err(at) => self.counts.insert(at, counts),
-            }
-        }
+        other.counts.into_iter().for_each(|counts| self.add_counts(counts));
         for opening in other.openings {
             let is_last = self.openings.last().is_none_or(|last| last.sides < opening.sides);
             let place = if is_last {
@@ -74,11 +87,13 @@ impl Summary {
                 Ok(at) => {
                     self.openings[at].cells.extend(opening.cells);
                     self.openings[at].cells.sort();
+                    self.openings[at].grundy = self.openings[at].grundy.or(opening.grundy);
                 }
                 Err(at) => self.openings.insert(at, opening),
             }
         }
         self.elements.extend(other.elements);
+        self.title = self.title.take().or(other.title);
     }
 
     pub fn opening(&self, sides: &[u32]) -> Option<&BoardRecord> {
@@ -86,10 +101,13 @@ impl Summary {
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
-        postcard::to_stdvec(self).expect("vectors of numbers and strings always serialise")
+        let lists = postcard::to_stdvec(self);
+        let bytes = self.title.iter().fold(lists, |bytes, title| postcard::to_extend(title, bytes?));
+        bytes.expect("vectors of numbers and strings always serialise")
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Option<Summary> {
-        postcard::from_bytes(bytes).ok()
+        let (summary, rest) = postcard::take_from_bytes(bytes).ok()?;
+        Some(Summary { title: postcard::from_bytes(rest).ok(), ..summary })
     }
 }

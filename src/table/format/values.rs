@@ -31,6 +31,22 @@ pub fn value_at(bytes: &[u8], width: usize, index: usize) -> u32 {
     (word_at(bytes, index * width) & low_bits(8 * width)) as u32
 }
 
+pub fn for_each_zero(bytes: &[u8], width: usize, visit: impl FnMut(usize)) {
+    fn scan<const WIDTH: usize>(bytes: &[u8], mut visit: impl FnMut(usize)) {
+        const GROUP: usize = 32;
+        for (group, values) in bytes.as_chunks::<WIDTH>().0.chunks(GROUP).enumerate() {
+            if values.iter().fold(false, |any, value| any | (*value == [0; WIDTH])) {
+                (0..values.len()).filter(|&at| values[at] == [0; WIDTH]).for_each(|at| visit(GROUP * group + at));
+            }
+        }
+    }
+    match width {
+        1 => scan::<1>(bytes, visit),
+        2 => scan::<2>(bytes, visit),
+        _ => scan::<4>(bytes, visit),
+    }
+}
+
 /// Consecutive values, followed by at least four vectors of arbitrary ones.
 pub struct Run<'a> {
     pub bytes: Cow<'a, [u8]>,

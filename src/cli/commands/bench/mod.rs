@@ -8,19 +8,18 @@ use crate::{
     Database, Detail, Error, ErrorKind, Outcome, Position, Result, SolveOptions,
     bits::Backend,
     cli::{
-        Done,
+        Done, Threads,
+        batch::answer_in_memory,
         output::{Format, Output, or_blank},
         progress::Meter,
     },
     error::IoContext,
     kernel::Tuning,
-    position::{Board, Diagram, Kind},
+    position::{Board, joined},
     ranking::positions_inside,
-    solve::{
-        bytes_under,
-        cluster_model::ClusterModel,
-        estimate::{bytes, count},
-    },
+    solve::cluster_model::ClusterModel,
+    store::bytes_under,
+    units::{bytes, count},
 };
 
 /// Measure solver and probe throughput on this machine
@@ -34,9 +33,8 @@ pub struct Args {
     /// Use small boards, and finish in seconds
     #[arg(long)]
     quick: bool,
-    /// Threads for the parallel runs [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
-    threads: Option<u16>,
+    #[command(flatten)]
+    threads: Threads,
     /// Instead, model from this board's tile plan what a cluster could gain
     #[arg(long, value_name = "BOARD", conflicts_with_all = ["quick", "threads"])]
     model: Option<Position>,
@@ -45,10 +43,11 @@ pub struct Args {
 /// Name, detail, then a full and a quick board, each with its number of losses. The counts are those in `data/`.
 type Workload = (&'static str, Detail, [(&'static str, u64); 2]);
 
-const WORKLOADS: [Workload; 4] = [
+const WORKLOADS: [Workload; 5] = [
     ("win/loss", Detail::Outcome, [("10x42", 107_342_199), ("16x16", 3_317_972)]),
     ("long board", Detail::Outcome, [("4x2000", 283_521_146), ("4x500", 4_316_097)]),
     ("grundy", Detail::Grundy, [("16x16", 3_317_972), ("12x12", 26_838)]),
+    ("long grundy", Detail::Grundy, [("3x1000", 172_872), ("3x200", 7108)]),
     ("box", Detail::Outcome, [("5x5x6", 91_825_068), ("4x4x6", 462_550)]),
 ];
 
@@ -102,7 +101,7 @@ impl Args {
         if let Some(board) = &self.model {
             return model(board, out);
         }
-        let threads = SolveOptions::default().threads(self.threads.map_or(0, usize::from)).thread_count();
+        let threads = self.threads.count();
         let (mut meter, mut workloads) = (Meter::new(true), Vec::new());
         let announce = meter.announcer();
         for (name, detail, boards) in WORKLOADS {
@@ -124,7 +123,20 @@ impl Args {
                     database.directory().map(|directory| bytes_under(directory) as f64 / positions as f64);
                 workloads
                     .push(Measurement { bytes_per_position, ..Measurement::new(name, &board, positions, seconds) });
-                workloads.extend((first == 0).then(|| probes(database, &board, self.quick)).transpose()?);
+                if first == 0 {
+                    let positions = random_positions(&board, if self.quick { 50_000 } else { 1_000_000 })?;
+                    workloads.push(probes(database, &board, &positions)?);
+                    for (name, outcome_only) in [("batch", false), ("outcome batch", true)] {
+                        workloads.push(batch(
+                            name,
+                            database,
+                            &board,
+                            &positions[..positions.len() / 10],
+                            outcome_only,
+                            threads,
+                        )?);
+                    }
+                }
                 Ok(())
             })?;
             solve(threads, &mut |_, seconds| {
@@ -141,20 +153,45 @@ impl Args {
     }
 }
 
-/// Times probes of random positions, and checks a sample of them against their winning moves.
-fn probes(database: &Database, board: &Position, quick: bool) -> Result<Measurement> {
+fn random_positions(board: &Position, count: usize) -> Result<Vec<Position>> {
     let (sides, mut rng) = (board.sides(), fastrand::Rng::with_seed(1));
-    let mut random = || {
+    let random = |_| {
         let mut rows: Vec<u32> = (0..sides[0]).map(|_| rng.u32(1..=sides[1])).collect();
         rows.sort_unstable_by(|a, b| b.cmp(a));
-        Position::from(Kind::Diagram(Diagram::from_rows(rows)))
+        Position::from_rows(rows)
     };
-    let positions: Vec<Position> = (0..if quick { 50_000 } else { 1_000_000 }).map(|_| random()).collect();
-    let count_losses = |positions: &[Position]| {
-        positions.iter().map(|position| Ok(u64::from(database.probe(position)? == Outcome::Loss))).sum::<Result<u64>>()
+    (0..count).map(random).collect()
+}
+
+/// Times `query --file` from text to text, and checks its losses against the probes.
+fn batch(
+    name: &'static str,
+    database: &Database,
+    board: &Position,
+    positions: &[Position],
+    outcome_only: bool,
+    threads: usize,
+) -> Result<Measurement> {
+    let (input, expected) = (joined(positions, "\n"), count_losses(database, positions)?);
+    let seconds = |threads| {
+        let began = Instant::now();
+        let rows = answer_in_memory(database, input.as_bytes(), outcome_only, threads)?;
+        let seconds = began.elapsed().as_secs_f64();
+        expect(name, String::from_utf8_lossy(&rows).matches("loss").count() as u64, expected).map(|()| seconds)
     };
-    let (warm, began) = (count_losses(&positions)?, Instant::now());
-    expect("a second pass of probes", count_losses(&positions)?, warm)?;
+    let alone = Measurement::new(name, board, positions.len() as u128, seconds(1)?);
+    Ok(Measurement { thread_scaling: Some(alone.seconds / seconds(threads)?), ..alone })
+}
+
+fn count_losses(database: &Database, positions: &[Position]) -> Result<u64> {
+    positions.iter().map(|position| Ok(u64::from(database.probe(position)? == Outcome::Loss))).sum()
+}
+
+/// Times probes of random positions, and checks a sample of them against their winning moves.
+fn probes(database: &Database, board: &Position, positions: &[Position]) -> Result<Measurement> {
+    let count_losses = |positions| count_losses(database, positions);
+    let (warm, began) = (count_losses(positions)?, Instant::now());
+    expect("a second pass of probes", count_losses(positions)?, warm)?;
     let seconds = began.elapsed().as_secs_f64();
     let sample = &positions[..10_000];
     let without_moves = sample
@@ -179,7 +216,7 @@ fn print(report: &Report, out: &mut Output) -> Done {
     }
     if out.format == Format::Text {
         out.text(format_args!("CPU: {}; SIMD: {}; threads: {}", report.cpu, report.simd, report.threads))?;
-        out.text("workload    board   seconds  positions/s  scaling  bytes/position")?;
+        out.text("workload      board   seconds  positions/s  scaling  bytes/position")?;
     }
     report.workloads.iter().try_for_each(|row| {
         let scaling = or_blank(row.thread_scaling.map(|scaling| format!("{scaling:.2}")));
@@ -198,7 +235,7 @@ fn print(report: &Report, out: &mut Output) -> Done {
                 ("cpu", report.cpu.clone()),
             ]),
             _ => out.text(
-                format!("{:<11} {:<7} {:>7.2} {rate:>12} {scaling:>8} {size:>15}", row.name, row.board, row.seconds)
+                format!("{:<13} {:<7} {:>7.2} {rate:>12} {scaling:>8} {size:>15}", row.name, row.board, row.seconds)
                     .trim_end(),
             ),
         }

@@ -1,16 +1,20 @@
 use std::time::Duration;
 
+use super::print_estimate;
 use crate::{
-    Database, Error, Result, SolveOptions,
+    Database, Error, Position, Result, SolveOptions,
     cli::{
         Done,
         commands::openings,
         output::{Format, Output, note},
         progress::Meter,
     },
+    database::growing::Grown,
     error::refuse,
     position::joined,
     solve::grow::{Growth, Limit},
+    units,
+    units::duration,
 };
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -49,36 +53,61 @@ impl Args {
         Ok(self.grow.is_some())
     }
 
-    pub fn run(&self, database: &Database, options: &SolveOptions, out: &mut Output) -> Done {
+    pub fn run(&self, database: &Database, options: &SolveOptions, is_dry_run: bool, out: &mut Output) -> Done {
         let (dimensions, usual_side) = if self.grow == Some(Dimensions::Three) { (3, 3) } else { (2, 7) };
         let (min_side, max_bytes) = (self.min_side.unwrap_or(usual_side), self.max_disk.map(|size| size.as_u64()));
-        let mut meter = Meter::new(true);
-        let announce = meter.announcer();
         let growth = Growth { dimensions, min_side, time: self.time, max_bytes };
-        let grown =
-            database.grow(&growth, options, &|board| announce(&format!("solving {board}")), &mut |progress| {
-                meter.update(progress)
-            })?;
-        drop(meter);
-
-        let reason = match grown.limit {
-            Limit::Time => "no larger board fits in the time left",
-            Limit::Room => "no larger board fits in the room left",
-            Limit::Interrupted => "interrupted",
-        };
-        let several = grown.new.iter().filter(|opening| opening.winning_moves.len() > 1).count();
-        let summary = format!(
-            "Stopped: {reason}. {} boards are new, {several} of them with several winning openings.",
-            grown.new.len()
-        );
-        match out.format {
-            Format::Text => out.text(summary)?,
-            _ => note!("{summary}"),
-        }
-        openings::print_all(grown.new.into_iter().map(Ok), out)?;
-        if out.format == Format::Text && !grown.solved.is_empty() {
-            out.text(format_args!("Largest boards solved: {}", joined(&grown.solved, " ")))?;
-        }
-        if grown.limit == Limit::Interrupted { Err(Error::interrupted().into()) } else { Ok(()) }
+        if is_dry_run { forecast(database, &growth, options, out) } else { grow(database, &growth, options, out) }
     }
+}
+
+fn reason(limit: Limit) -> &'static str {
+    match limit {
+        Limit::Time => "no larger board fits in the time left",
+        Limit::Room => "no larger board fits in the room left",
+        Limit::Interrupted => "interrupted",
+    }
+}
+
+/// A line that is no row, and so goes to standard error beside JSON or CSV.
+fn remark(line: String, out: &mut Output) -> Done {
+    if out.format == Format::Text {
+        return out.text(line);
+    }
+    note!("{line}");
+    Ok(())
+}
+
+fn forecast(database: &Database, growth: &Growth, options: &SolveOptions, out: &mut Output) -> Done {
+    let (steps, limit) = database.forecast_growth(growth, options)?;
+    steps
+        .iter()
+        .try_for_each(|(board, estimate)| print_estimate(&Position::full(&board.sides()), *estimate, true, out))?;
+    let (seconds, disk) =
+        steps.iter().fold((0.0, 0.0), |(seconds, disk), (_, step)| (seconds + step.seconds, disk + step.disk_bytes));
+    remark(format!("After about {} and {} of writing, {}.", duration(seconds), units::bytes(disk), reason(limit)), out)
+}
+
+fn grow(database: &Database, growth: &Growth, options: &SolveOptions, out: &mut Output) -> Done {
+    let mut meter = Meter::new(true);
+    let announce = meter.announcer();
+    let Grown { run, added } =
+        database.grow(growth, options, &|board| announce(&format!("solving {board}")), &mut |progress| {
+            meter.update(progress)
+        })?;
+    drop(meter);
+
+    let new = added.iter().filter(|added| added.is_new).count();
+    let several = added.iter().filter(|added| added.opening.winning_moves.len() > 1).count();
+    let counts = format!("{several} of them with several winning openings; {new} go beyond the bundled records");
+    remark(format!("Stopped: {}. {} boards were added, {counts}.", reason(run.limit), added.len()), out)?;
+    if let Some(board) = &run.unfinished {
+        remark(format!("{board} is unfinished; `chomp solve {board}` with the same flags resumes it."), out)?;
+    }
+    openings::print_header(true, out)?;
+    added.into_iter().try_for_each(|added| openings::print(added.opening, Some(added.is_new), out))?;
+    if out.format == Format::Text && !run.solved.is_empty() {
+        out.text(format_args!("Largest boards solved: {}", joined(&run.solved, " ")))?;
+    }
+    if run.limit == Limit::Interrupted { Err(Error::interrupted().into()) } else { Ok(()) }
 }

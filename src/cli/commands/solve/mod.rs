@@ -3,19 +3,18 @@ mod grow;
 use serde::Serialize;
 
 use crate::{
-    Database, Detail, Estimate, Move, Outcome, Position, Progress, Result, SolveOptions, Source,
+    Database, Detail, Error, Estimate, Move, Outcome, Position, Progress, Result, SolveOptions, Source,
     cli::{
-        Common, Done,
+        Common, Done, Threads,
         output::{Format, Output, moves_cell, note, or_blank},
         progress::Meter,
     },
     position::{Board, joined, printable},
     ranking::positions_inside,
-    solve::{
-        bytes_under,
-        estimate::{bytes, duration},
-    },
+    solve::Forecast,
+    store::bytes_under,
     sweep::{Solo, Team},
+    units::{bytes, duration},
 };
 
 /// Precompute every position inside each board
@@ -28,6 +27,7 @@ Examples:
   chomp solve 3x3x5 --grundy
   chomp solve 24x24 --dry-run
   chomp solve --repair
+  chomp solve --grow 2d --for 1m --dry-run
   chomp solve --grow 2d --for 2s --max-disk 50M")]
 pub struct Args {
     /// Boards such as 18x18, 4x4x4, divisors:720720 or poset:FILE
@@ -36,11 +36,10 @@ pub struct Args {
     /// Store Grundy values, which tell wins from losses too
     #[arg(long)]
     grundy: bool,
-    /// Threads to use [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
-    threads: Option<u16>,
+    #[command(flatten)]
+    threads: Threads,
     /// Only estimate positions, time, disk and memory
-    #[arg(long, conflicts_with_all = ["grow", "mpi"], requires = "boards")]
+    #[arg(long, conflicts_with = "mpi")]
     dry_run: bool,
     /// Keep only what `openings` and `stats` need
     #[arg(long)]
@@ -48,7 +47,7 @@ pub struct Args {
     /// Check what is stored first, and recompute what is damaged
     #[arg(long)]
     repair: bool,
-    /// Share the work among the ranks of an `mpirun` job
+    /// Share the work among the processes of an `mpirun` job
     #[arg(long, conflicts_with = "grow")]
     mpi: bool,
     #[command(flatten)]
@@ -74,16 +73,20 @@ struct Solved {
 
 impl Args {
     pub fn run(self, common: &Common, out: &mut Output) -> Done {
-        let options =
-            SolveOptions::default().detail(Detail::grundy_if(self.grundy)).threads(self.threads.map_or(0, usize::from));
+        let options = SolveOptions::default().detail(Detail::grundy_if(self.grundy)).threads(self.threads.count());
         let options = options.openings_only(self.openings_only).repair(self.repair);
         if self.growth.is_wanted()? {
-            return self.growth.run(&common.database()?, &options, out);
+            return self.growth.run(&common.database()?, &options, self.dry_run, out);
         }
         if self.mpi {
             return self.run_under_mpi(common, &options, out);
         }
-        let (database, positions) = self.inputs(common)?;
+        let (positions, database) = (self.boards(common)?, common.database()?);
+        if self.dry_run && positions.is_empty() {
+            return Err(
+                Error::bad_input("a repair cannot be estimated; `chomp verify` lists what it would recompute").into()
+            );
+        }
         if self.dry_run {
             return positions.iter().try_for_each(|position| dry_run(&database, position, &options, out));
         }
@@ -91,17 +94,19 @@ impl Args {
         self.summarise(&database, &positions, &progress, out)
     }
 
-    /// The database, and the full board around each position named.
-    fn inputs(&self, common: &Common) -> Result<(Database, Vec<Position>)> {
-        let boards = common.positions(&self.boards, true)?.iter().map(Position::whole).collect::<Result<_>>()?;
-        Ok((common.database()?, boards))
+    /// The full board around each position named.
+    fn boards(&self, common: &Common) -> Result<Vec<Position>> {
+        common.positions(&self.boards, true)?.iter().map(Position::whole).collect()
     }
 
     #[cfg(feature = "mpi")]
     fn run_under_mpi(&self, common: &Common, options: &SolveOptions, out: &mut Output) -> Done {
         let mut summarised = Ok(());
         let job = |team: &dyn Team| {
-            let (database, positions) = team.agree(self.inputs(common))?;
+            // The directory may not exist yet, and NFS would remember that on every machine that looked.
+            let open =
+                || common.directory().map_or_else(Database::without_tables, |directory| Database::unread(&directory));
+            let (positions, database) = team.agree(self.boards(common).and_then(|boards| Ok((boards, open()?))))?;
             let progress = solve(team, &database, &positions, options)?;
             if team.member() == 0 {
                 summarised = self.summarise(&database, &positions, &progress, out);
@@ -196,6 +201,12 @@ fn print(solved: &Solved, out: &mut Output) -> Done {
 }
 
 fn dry_run(database: &Database, position: &Position, options: &SolveOptions, out: &mut Output) -> Done {
+    let Forecast { estimate, refusal } = database.forecast(position, options)?;
+    refusal.iter().for_each(|refusal| note!("warning: {}", printable(&refusal.to_string())));
+    print_estimate(position, estimate, refusal.is_none(), out)
+}
+
+fn print_estimate(position: &Position, estimate: Estimate, fits: bool, out: &mut Output) -> Done {
     #[derive(Serialize)]
     struct Row {
         #[serde(flatten)]
@@ -203,11 +214,10 @@ fn dry_run(database: &Database, position: &Position, options: &SolveOptions, out
         board: Vec<u32>,
         fits: bool,
     }
-    let (estimate, refusal) = database.dry_run(&Board::around(position)?, options)?;
-    refusal.iter().for_each(|refusal| note!("warning: {}", printable(&refusal.to_string())));
+
     match out.format {
         Format::Text => out.safe_text(format_args!("{position}: {estimate}")),
-        Format::Json => out.json(&Row { estimate, board: position.sides(), fits: refusal.is_none() }),
+        Format::Json => out.json(&Row { estimate, board: position.sides(), fits }),
         Format::Csv => out.csv(&[
             ("board", position.to_string()),
             (
@@ -219,7 +229,7 @@ fn dry_run(database: &Database, position: &Position, options: &SolveOptions, out
             ("estimated_seconds", format!("{:.3}", estimate.seconds)),
             ("estimated_disk_bytes", format!("{:.0}", estimate.disk_bytes)),
             ("estimated_memory_bytes", format!("{:.0}", estimate.memory_bytes)),
-            ("fits", refusal.is_none().to_string()),
+            ("fits", fits.to_string()),
         ]),
     }
 }

@@ -1,0 +1,60 @@
+//! What the tile kernels for 2D boards cost.
+
+use super::{family::Cut, values::value_cut};
+use crate::kernel::{
+    Tuning,
+    cost::{
+        BYTES_PER_LENGTH, Cost, DIRECTORY_PER_LOSS_BYTE, DIRECTORY_PER_VALUE_BYTE, Span, THREAD_BYTES, diagrams_below,
+    },
+    fitted,
+};
+
+const SUMMARY_BYTES_PER_LENGTH: f64 = 25.0;
+/// Longer families fix more cells in each tile, and so read more sources. The cost grows by this power of the length.
+const READING_POWER: f64 = 0.4;
+
+fn heap_for_lengths(span: Span) -> f64 {
+    f64::from(span.to) * (BYTES_PER_LENGTH + 16.0 * f64::from(span.rows))
+}
+
+pub fn cost_of_losses(span: Span) -> Cost {
+    const USUAL_LENGTH: f64 = 30.0;
+    const CACHED_BYTES: f64 = 2e7;
+    const UNCACHED_POWER: f64 = 0.07;
+    const NANOSECONDS_PER_OPENING_PROBE: f64 = 28.0;
+    let (rows, to) = (f64::from(span.rows), f64::from(span.to));
+    let disk_bytes = span.loss_bytes(if span.rows == 1 { 10.0 } else { SUMMARY_BYTES_PER_LENGTH });
+    let reading =
+        (to / USUAL_LENGTH).max(1.0).powf(READING_POWER) * (disk_bytes / CACHED_BYTES).max(1.0).powf(UNCACHED_POWER);
+    let probes = span.lengths() * (rows - 1.0) * to;
+    Cost {
+        positions: span.positions(),
+        nanoseconds: disk_bytes * fitted::GRID_LOSSES * reading + probes * NANOSECONDS_PER_OPENING_PROBE,
+        disk_bytes,
+        shared_bytes: disk_bytes * DIRECTORY_PER_LOSS_BYTE + heap_for_lengths(span),
+        bytes_per_thread: THREAD_BYTES.min(4.0 * span.positions()),
+        most_threads: usize::MAX,
+    }
+}
+
+pub fn cost_of_values(span: Span, tuning: &Tuning) -> Cost {
+    const USUAL_LENGTH_PER_ROW: f64 = 2.4;
+    /// Most tiles need fewer windows than the largest value does.
+    const VALUES_PER_WINDOW: f64 = 160.0;
+    const BYTES_PER_POSITION_OF_PIECE: f64 = 100.0;
+    let Cut { piece, run, .. } = value_cut(span.rows as usize, span.to as usize, tuning);
+    let (positions, slab) = (span.positions(), diagrams_below(span.to, span.rows - 1));
+    let windows = if span.rows == 1 { 1.0 } else { (span.largest_value() / VALUES_PER_WINDOW).max(1.0) };
+    let length_per_row = f64::from(span.to) / f64::from(span.rows);
+    let reading =
+        if slab > piece as f64 { (length_per_row / USUAL_LENGTH_PER_ROW).max(1.0).powf(READING_POWER) } else { 1.0 };
+    Cost {
+        positions,
+        nanoseconds: positions * fitted::GRID_VALUES * reading * windows,
+        disk_bytes: span.value_bytes(SUMMARY_BYTES_PER_LENGTH),
+        shared_bytes: positions * DIRECTORY_PER_VALUE_BYTE + heap_for_lengths(span),
+        bytes_per_thread: positions.min(piece as f64) * BYTES_PER_POSITION_OF_PIECE,
+        // While each length is one tile or less, every tile needs the one before.
+        most_threads: if slab <= run as f64 { 1 } else { usize::MAX },
+    }
+}

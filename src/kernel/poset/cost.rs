@@ -1,0 +1,85 @@
+//! What the kernels for boxes and posets cost.
+
+use super::mirror::Mirror;
+use crate::{
+    kernel::{
+        cost::{Cost, DIRECTORY_PER_VALUE_BYTE, THREAD_BYTES, VALUE_OVERHEAD, bytes_per_loss},
+        fitted,
+    },
+    ranking::Space,
+    table::Content,
+};
+
+/// The size of a poset.
+#[derive(Clone, Copy)]
+pub struct Extent<'a> {
+    pub positions: f64,
+    pub elements: f64,
+    /// Of its decision diagram.
+    pub nodes: f64,
+    /// The sides of a full box; empty for anything else.
+    pub sides: &'a [u32],
+}
+
+impl<'a> Extent<'a> {
+    pub fn of(space: &Space, sides: &'a [u32]) -> Self {
+        let (elements, nodes) = (space.poset.len().max(1) as f64, space.ideals.node_count() as f64);
+        Extent { positions: space.ideals.len() as f64, elements, nodes, sides }
+    }
+
+    /// The share of losses is about a constant over the number of elements. The constant is lower in thin posets.
+    fn loss_density(&self) -> f64 {
+        const THIN: f64 = 1.4;
+        const THICK: f64 = 4.4;
+        let constant = match *self.sides {
+            [2, 2, long] => 24.0 / f64::from(long.max(6)),
+            [2, _, _] => 1.85,
+            [3, 3, _] => 3.05,
+            [3, _, _] => 3.75,
+            [_, _, _] => 4.7,
+            _ => (THICK * (5.0 * self.positions.ln() / self.elements).powf(2.5)).clamp(THIN, THICK),
+        };
+        (constant / self.elements).min(0.3)
+    }
+
+    pub fn cost(&self, content: Content) -> Cost {
+        self.cost_with_density(content, self.loss_density())
+    }
+
+    pub fn cost_with_density(&self, content: Content, density: f64) -> Cost {
+        const NANOSECONDS_TO_MARK: f64 = 1.0;
+        const SHARE_SOLVED_WITH_MIRROR: f64 = 0.55;
+        const CACHED_POSITIONS: f64 = 1e9;
+        const UNCACHED_POWER: f64 = 0.15;
+        const ELEMENTS_PER_WINDOW: f64 = 170.0;
+        const ELEMENTS_FOR_TWO_BYTES: f64 = 500.0;
+        const NANOSECONDS_TO_RANK_NODE: f64 = 700.0;
+        /// Leaves are tabulated for each node, but at most once for each position: (nanoseconds, bytes) of either.
+        const TABULATING: [(f64, f64); 2] = [(17e3, 3e3), (56.0, 100.0)];
+        const MOST_TABULATED_BYTES: f64 = 1e9;
+        let Extent { positions, elements, nodes, sides } = *self;
+        let (nanoseconds, bytes) = match content {
+            Content::Losses => {
+                let share = if Mirror::applies_to(sides) { SHARE_SOLVED_WITH_MIRROR } else { 1.0 };
+                let reading = (positions / CACHED_POSITIONS).max(1.0).powf(UNCACHED_POWER);
+                let nanoseconds = NANOSECONDS_TO_MARK + fitted::POSET_LOSSES * density * reading;
+                (nanoseconds * share, density * (bytes_per_loss(density) + 0.0125) + 2e-4)
+            }
+            Content::Values => {
+                let bytes = if elements < ELEMENTS_FOR_TWO_BYTES { VALUE_OVERHEAD } else { 2.0 };
+                (fitted::POSET_VALUES * (elements / ELEMENTS_PER_WINDOW).max(1.0), bytes)
+            }
+        };
+        let [(node_time, node_bytes), (position_time, position_bytes)] = TABULATING;
+        let setup = (nodes * node_time).min(positions * position_time) + nodes * NANOSECONDS_TO_RANK_NODE;
+        let leaves = (nodes * node_bytes).min(positions * position_bytes).min(MOST_TABULATED_BYTES);
+        Cost {
+            positions,
+            nanoseconds: positions * nanoseconds + setup,
+            disk_bytes: positions * bytes + 300.0 + 10.0 * elements,
+            shared_bytes: leaves + 2.0 * positions * bytes * DIRECTORY_PER_VALUE_BYTE + elements * elements / 8.0,
+            bytes_per_thread: THREAD_BYTES.min(positions * position_bytes),
+            most_threads: usize::MAX,
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! The tiles of the strip kernels: one for each band of top lengths and each chunk of sheets.
+
+use std::{
+    ops::Range,
+    sync::{Mutex, MutexGuard, PoisonError},
+};
+
+use crate::{
+    kernel::{Tile, grid::Family},
+    ranking::Ranks,
+};
+
+/// Bands that run at once, each a tile behind the one before; so at most this many threads are busy.
+pub const BANDS_IN_FLIGHT: usize = 4;
+
+/// The layers never let two tiles want the same state.
+pub fn claim<T>(state: &Mutex<T>) -> MutexGuard<'_, T> {
+    state.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// A tile's `start` is its band, and its `shape` its chunk.
+pub struct Bands {
+    tops: Range<usize>,
+    tops_in_band: usize,
+    /// The second lengths of each chunk.
+    pub chunks: Vec<Range<usize>>,
+}
+
+impl Bands {
+    /// A chunk ends once the `weight` of its sheets reaches 1.
+    pub fn new(family: &Family, tops_in_band: usize, weight: impl Fn(usize) -> f64) -> Bands {
+        let (mut chunks, mut start, mut sum) = (Vec::new(), 0, 0.0);
+        for second in 0..=family.lengths.end {
+            sum += weight(second);
+            if sum >= 1.0 || second == family.lengths.end {
+                chunks.push(start..second + 1);
+                (start, sum) = (second + 1, 0.0);
+            }
+        }
+        Bands { tops: family.lengths.start + 1..family.lengths.end + 1, tops_in_band, chunks }
+    }
+
+    /// A band costs about the same however few lengths it has, so the short one is the first, which is cheapest.
+    pub fn tops(&self, band: u64) -> Range<usize> {
+        let later_bands = self.tops.len().div_ceil(self.tops_in_band) - 1 - band as usize;
+        let end = self.tops.end - later_bands * self.tops_in_band;
+        end.saturating_sub(self.tops_in_band).max(self.tops.start)..end
+    }
+
+    pub fn tiles(&self, family: &Family) -> Vec<Tile> {
+        let (mut tiles, mut first_layer) = (Vec::<Tile>::new(), 0);
+        for band in 0..self.tops.len().div_ceil(self.tops_in_band) as u64 {
+            let (tops, lag) = (self.tops(band), band as u32 % BANDS_IN_FLIGHT as u32);
+            if lag == 0 {
+                first_layer = tiles.last().map_or(0, |tile| tile.layer + 1);
+            }
+            for (shape, seconds) in (0..).zip(&self.chunks).take_while(|(_, seconds)| seconds.start < tops.end) {
+                let positions = |top: usize| {
+                    sheet_start(family, seconds.end.min(top + 1)).saturating_sub(sheet_start(family, seconds.start))
+                };
+                tiles.push(Tile {
+                    layer: first_layer + lag + shape,
+                    len: tops.clone().map(positions).sum(),
+                    start: band,
+                    shape,
+                });
+            }
+        }
+        tiles
+    }
+
+    /// A tile needs its sheets from earlier bands, its own band's earlier tiles, and the place of a band that has landed.
+    pub fn may_need(tile: &Tile, earlier: &Tile) -> bool {
+        earlier.start <= tile.start
+            && (earlier.shape <= tile.shape || earlier.start + BANDS_IN_FLIGHT as u64 <= tile.start)
+    }
+
+    /// Makes the first unfinished band start over, and returns its first top length.
+    pub fn restart(&self, tiles: &[Tile], done: &mut [bool]) -> Option<usize> {
+        let band = tiles.iter().zip(&*done).filter(|(_, done)| !**done).map(|(tile, _)| tile.start).min()?;
+        tiles.iter().zip(done).for_each(|(tile, done)| *done = tile.start < band);
+        Some(self.tops(band).start)
+    }
+
+    /// Hands out the sheets, which start at second length 0, to their chunks.
+    pub fn share_out<T>(&self, sheets: Vec<T>, chunks: &[Mutex<Vec<T>>]) {
+        let mut sheets = sheets.into_iter();
+        for (chunk, seconds) in chunks.iter().zip(&self.chunks) {
+            claim(chunk).extend(sheets.by_ref().take(seconds.len()));
+        }
+    }
+}
+
+/// How many of the family's positions with one top length come before this second length.
+#[inline(always)]
+pub fn sheet_start(family: &Family, second: usize) -> u64 {
+    family.ranks.below(second.saturating_sub(1), family.rows - 1)
+}
+
+/// Extends items over the rests shorter than `length` to those of that length, each taking the item of itself clipped.
+/// An item is `stride` elements.
+#[inline(always)]
+pub fn grow<T: Copy>(ranks: &Ranks, items: &mut [T], stride: usize, length: usize, rows: usize) {
+    let end = ranks.below(length, rows) as usize * stride;
+    let mut at = end;
+    for len in ranks.clipped_suffixes(length, rows).iter().rev().map(|&len| len as usize * stride) {
+        match len {
+            1 => items[at] = items[end - 1],
+            _ => items.copy_within(end - len..end, at),
+        }
+        at += len;
+    }
+}

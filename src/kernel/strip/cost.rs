@@ -1,0 +1,82 @@
+//! What the strip kernels cost, where they apply.
+
+use super::{bands::BANDS_IN_FLIGHT, value_line::chunks_for};
+use crate::{
+    bits::Chunk,
+    kernel::{
+        Tuning,
+        cost::{
+            BYTES_PER_LENGTH, Cost, DIRECTORY_PER_LOSS_BYTE, DIRECTORY_PER_VALUE_BYTE, Span, THREAD_BYTES,
+            diagrams_below,
+        },
+        fitted,
+    },
+};
+
+/// A tile counts its fibres in 32 bits.
+const MOST_FIBRES_IN_SHEET: f64 = 2e9;
+const SUMMARY_BYTES_PER_LENGTH: f64 = 110.0;
+
+/// The fibres in all sheets, and in the largest.
+fn fibres(span: Span) -> [f64; 2] {
+    [1, 2].map(|fewer| diagrams_below(span.to + 1, span.rows - fewer))
+}
+
+/// The size of the largest sheet of each band in flight, summed.
+fn rests_in_flight(span: Span, tops_in_band: u32) -> f64 {
+    let tops = (span.from + 1..=span.to).rev().step_by(tops_in_band as usize).take(BANDS_IN_FLIGHT);
+    tops.map(|top| diagrams_below(top + 1, span.rows - 2)).sum()
+}
+
+pub fn cost_of_losses(span: Span) -> Option<Cost> {
+    const DEARER_WITH_EACH_ROW: f64 = 1.5;
+    const NANOSECONDS_TO_REPLAY_LOSS: f64 = 140.0;
+    const NANOSECONDS_TO_CROSS_SHEET: f64 = 4.2;
+    const NANOSECONDS_TO_CROSS_FIBRE: f64 = 0.028;
+    /// Sheets are freed once every fibre has its loss.
+    const SHARE_OF_SHEETS_HELD: f64 = 0.8;
+    let [fibres, sheet] =
+        (2..=8).contains(&span.rows).then(|| fibres(span)).filter(|sizes| sizes[1] < MOST_FIBRES_IN_SHEET)?;
+    let (disk_bytes, bands) = (span.loss_bytes(SUMMARY_BYTES_PER_LENGTH), span.lengths() / 64.0);
+    let replay = Span { from: 0, to: span.from.max(1), ..span }.losses() * NANOSECONDS_TO_REPLAY_LOSS;
+    let crossing = match span.rows {
+        ..=3 => f64::from(span.to) * NANOSECONDS_TO_CROSS_SHEET,
+        _ => fibres * NANOSECONDS_TO_CROSS_FIBRE,
+    };
+    let finding = disk_bytes * fitted::STRIP_LOSSES * DEARER_WITH_EACH_ROW.powi(span.rows as i32 - 3);
+    let state = (fibres * SHARE_OF_SHEETS_HELD + sheet) / 8.0 + rests_in_flight(span, 64) * (8.0 + 1.0 / 8.0);
+    Some(Cost {
+        positions: span.positions(),
+        nanoseconds: finding + bands * crossing + replay,
+        disk_bytes,
+        shared_bytes: state + f64::from(span.to) * 2.0 * BYTES_PER_LENGTH + disk_bytes * DIRECTORY_PER_LOSS_BYTE,
+        bytes_per_thread: THREAD_BYTES.max(sheet / 2.0).min(8.0 * span.losses()),
+        // The last bands are most of the work, and only bands run side by side.
+        most_threads: ((bands / f64::from(span.rows - 1).min(3.0)).ceil() as usize).clamp(1, BANDS_IN_FLIGHT),
+    })
+}
+
+pub fn cost_of_values(span: Span, tuning: &Tuning) -> Option<Cost> {
+    /// A position of this many cells takes twice as long as a tiny one, for each three rows.
+    const CELLS_THAT_DOUBLE: f64 = 4000.0;
+    const NANOSECONDS_TO_REPLAY_VALUE: f64 = 12.0;
+    let [fibres, sheet] =
+        (2..=6).contains(&span.rows).then(|| fibres(span)).filter(|sizes| sizes[1] < MOST_FIBRES_IN_SHEET)?;
+    let (rows, tops) = (f64::from(span.rows), super::values::tops_in_band(span.rows as usize));
+    let cells = rows * f64::from(span.to);
+    let set_bytes = |cells: f64| (size_of::<Chunk>() * chunks_for(cells as usize)) as f64;
+    let mean_second = f64::from(span.to) * (rows - 1.0) / rows;
+    let fibre_bytes = set_bytes(f64::from(span.to) + (rows - 1.0) * mean_second) + size_of::<Chunk>() as f64 / 4.0;
+    let state =
+        fibres * fibre_bytes + (rests_in_flight(span, tops as u32) * tops as f64 + 2.0 * sheet) * set_bytes(cells);
+    let disk_bytes = span.value_bytes(SUMMARY_BYTES_PER_LENGTH);
+    let solving = (span.positions() + fibres) * fitted::STRIP_VALUES * (1.0 + cells / CELLS_THAT_DOUBLE) * rows / 3.0;
+    Some(Cost {
+        positions: span.positions(),
+        nanoseconds: solving + diagrams_below(span.from, span.rows) * NANOSECONDS_TO_REPLAY_VALUE,
+        disk_bytes,
+        shared_bytes: state + f64::from(span.to) * 2.0 * BYTES_PER_LENGTH + span.positions() * DIRECTORY_PER_VALUE_BYTE,
+        bytes_per_thread: 12.0 * tops as f64 * (sheet + fibres.min(tuning.strip_value_tile as f64)),
+        most_threads: BANDS_IN_FLIGHT,
+    })
+}

@@ -1,0 +1,93 @@
+//! `poset:FILE@a@b`, where a path or a name that could be misread is written as a JSON string.
+
+use std::{borrow::Cow, fmt::Write, path::Path, sync::Arc};
+
+use super::lines::is_padding;
+use crate::{
+    error::{Result, refuse},
+    position::{FileKind, Kind, MAX_ELEMENTS, NamedPoset, Position, Remainder, excerpt, is_printable, printable},
+};
+
+/// How many signs `@` an unquoted name may have.
+const MOST_SIGNS_IN_NAME: usize = 64;
+
+/// A path or a name in a form that reads back, also as a line of a batch.
+pub fn written(text: &str, always_quoted: bool) -> Cow<'_, str> {
+    let is_plain =
+        !text.contains(['@', '"', '#', '\u{feff}']) && !text.contains(" = ") && text.trim_matches(is_padding) == text;
+    if is_plain && !always_quoted && printable(text) == text {
+        return text.into();
+    }
+    let mut quoted = String::from('"');
+    for c in text.chars() {
+        if matches!(c, '"' | '\\' | '\u{feff}') || !is_printable(c) {
+            let _ = write!(quoted, "\\u{:04x}", u32::from(c));
+        } else {
+            quoted.push(c);
+        }
+    }
+    (quoted + "\"").into()
+}
+
+/// The JSON string that `text` begins with, if the end or a move follows it.
+fn leading_string(text: &str) -> Option<(String, &str)> {
+    let mut strings = serde_json::Deserializer::from_str(text).into_iter::<String>();
+    let string = strings.next()?.ok()?;
+    Some((string, text[strings.byte_offset()..].trim_start()))
+        .filter(|(_, rest)| rest.is_empty() || rest.starts_with('@'))
+}
+
+/// The ways to cut `text` at a sign `@` or at its end.
+fn cuts(text: &str) -> impl Iterator<Item = (&str, &str)> {
+    text.match_indices('@').map(|(at, _)| at).chain([text.len()]).take(MOST_SIGNS_IN_NAME).map(|at| text.split_at(at))
+}
+
+/// Reads what follows `poset:` or `graph:`.
+pub fn position_in_file(kind: FileKind, body: &str) -> Result<Position> {
+    if let Some((path, moves)) = leading_string(body) {
+        return after_moves(kind, &path, moves);
+    }
+    let existing = cuts(body).filter(|(path, _)| Path::new(path).is_file());
+    let (mut readings, mut failure) = (Vec::new(), None);
+    for (path, moves) in existing {
+        match after_moves(kind, path, moves) {
+            Ok(position) => readings.push(position),
+            Err(error) => failure = Some(error),
+        }
+    }
+    match (readings.pop(), readings.pop(), failure) {
+        (Some(first), Some(second), _) => refuse!("it could mean {first} or {second}; put the path in double quotes"),
+        (Some(position), None, _) => Ok(position),
+        (None, _, Some(error)) => Err(error),
+        (None, _, None) => {
+            let (path, moves) = body.split_at(body.find('@').unwrap_or(body.len()));
+            after_moves(kind, path, moves)
+        }
+    }
+}
+
+fn after_moves(kind: FileKind, path: &str, mut rest: &str) -> Result<Position> {
+    if rest.matches('@').count() > MAX_ELEMENTS {
+        refuse!("more moves follow the file than a poset can have elements; list each once");
+    }
+    let poset = Arc::new(NamedPoset::open(kind, path)?);
+    let mut position = Position::from(Kind::Poset(Remainder::whole(poset.clone())));
+    while let Some(moves) = rest.strip_prefix('@') {
+        let mut known = cuts(moves).filter(|(name, _)| poset.number(name.trim()).is_some());
+        let (name, after) = match (leading_string(moves), known.next(), known.next()) {
+            (Some(quoted), ..) => quoted,
+            (None, Some((short, _)), Some((long, _))) => {
+                refuse!(
+                    "both `{}` and `{}` are elements; put each name in double quotes",
+                    excerpt(short),
+                    excerpt(long)
+                )
+            }
+            (None, first, _) => {
+                first.or(cuts(moves).next()).map(|(name, after)| (name.trim().to_owned(), after)).unwrap_or_default()
+            }
+        };
+        (position, rest) = (position.play(&poset.move_named(&name))?, after);
+    }
+    Ok(position)
+}

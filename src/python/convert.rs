@@ -1,0 +1,90 @@
+//! Between Python's values and the library's.
+
+use pyo3::{
+    IntoPyObjectExt,
+    exceptions::{PyTypeError, PyValueError},
+    prelude::*,
+    types::PyTuple,
+};
+
+use crate::{
+    Error, ErrorKind, Move, Position,
+    position::{Syntax, joined},
+};
+
+/// The module's class for an error, with the message and the `solve` command.
+pub fn raise(error: Error) -> PyErr {
+    let class = match error.kind() {
+        ErrorKind::BadInput => "BadInputError",
+        ErrorKind::NotInTables => "NotInTablesError",
+        _ => "DatabaseError",
+    };
+    Python::attach(|py| {
+        let exception = py.import("chompdb")?.getattr(class)?.call1((error.to_string(),))?;
+        exception.setattr("solve_command", error.solve_command())?;
+        Ok(PyErr::from_value(exception))
+    })
+    .unwrap_or_else(|other| other)
+}
+
+pub fn move_of<'py>(py: Python<'py>, choice: &Move) -> PyResult<Bound<'py, PyAny>> {
+    match choice {
+        Move::Cell(numbers) | Move::Subset(numbers) => Ok(PyTuple::new(py, numbers)?.into_any()),
+        Move::Divisor(number) | Move::Take(number) => number.into_bound_py_any(py),
+        Move::Stones { heap, count } => (heap, count).into_bound_py_any(py),
+        Move::Element(_) | Move::Pass => choice.to_string().into_bound_py_any(py),
+    }
+}
+
+pub fn as_dict<'py>(py: Python<'py>, value: &impl serde::Serialize) -> PyResult<Bound<'py, PyAny>> {
+    let json = serde_json::to_string(value).map_err(|cause| PyValueError::new_err(cause.to_string()))?;
+    py.import("json")?.call_method1("loads", (json,))
+}
+
+/// The items as whole numbers that the library can take or refuse.
+pub fn numbers_of(value: &Bound<'_, PyAny>) -> PyResult<Vec<u32>> {
+    let narrow = |number: i128| {
+        u32::try_from(number).map_err(|_| {
+            raise(Error::bad_input(format!("{number} is no length; give whole numbers from 0 to 1000000000")))
+        })
+    };
+    value.try_iter()?.map(|item| narrow(item?.extract()?)).collect()
+}
+
+pub fn position_of(value: &Bound<'_, PyAny>) -> PyResult<Position> {
+    if let Ok(text) = value.extract::<String>() {
+        return text.parse().map_err(raise);
+    }
+    let explain = |error: PyErr| match error.is_instance_of::<PyTypeError>(value.py()) {
+        true => PyTypeError::new_err("a position is a string such as '8x10', or a list of row lengths"),
+        false => error,
+    };
+    Position::from_rows(numbers_of(value).map_err(explain)?).map_err(raise)
+}
+
+/// A move in the form that [`move_of`] gives, or as text.
+pub fn move_in(position: &Position, value: &Bound<'_, PyAny>) -> PyResult<Move> {
+    let listed = || {
+        value
+            .try_iter()?
+            .map(|item| item?.extract::<i128>())
+            .collect::<PyResult<Vec<_>>>()
+            .map(|numbers| joined(numbers, ":"))
+    };
+    let text = value
+        .extract::<String>()
+        .or_else(|_| value.extract::<i128>().map(|number| number.to_string()))
+        .or_else(|_| listed())?;
+    Syntax::default().choice(position, &text).map_err(raise)
+}
+
+/// One length, a list of them, or their text.
+pub fn tail_of(value: &Bound<'_, PyAny>) -> PyResult<Vec<u32>> {
+    if value.extract::<i128>().is_ok() {
+        return numbers_of(PyTuple::new(value.py(), [value])?.as_any());
+    }
+    match value.extract::<String>() {
+        Ok(text) => Syntax::default().tail(&text).map_err(raise),
+        Err(_) => numbers_of(value),
+    }
+}

@@ -1,0 +1,269 @@
+//! The class `Database`.
+
+use std::{
+    ops::ControlFlow,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use pyo3::{IntoPyObjectExt, prelude::*, types::PyType};
+
+use super::{
+    answer::Answer,
+    arrays::{Matrix, drain},
+    convert::{as_dict, move_of, position_of, raise, tail_of},
+};
+use crate::{Detail, Error, ExportOptions, Position, Result, SampleOptions, SolveOptions, answer::Analysis};
+
+/// The losing positions inside a position as strings, or all of them with their Grundy values.
+#[pyclass(module = "chompdb")]
+struct Exported(crate::Export, Detail);
+
+#[pymethods]
+impl Exported {
+    fn __iter__(this: PyRef<'_, Self>) -> PyRef<'_, Self> {
+        this
+    }
+
+    fn __next__<'py>(&mut self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyAny>>> {
+        py.check_signals()?;
+        let item = |(position, value): (Position, u64)| match self.1 {
+            Detail::Outcome => position.to_string().into_bound_py_any(py),
+            Detail::Grundy => (position.to_string(), value).into_bound_py_any(py),
+        };
+        self.0.next().transpose().map_err(raise)?.map(item).transpose()
+    }
+}
+
+type Object<'py> = Bound<'py, PyAny>;
+
+/// A directory of tables. It need not exist until `solve` writes to it.
+#[pyclass(frozen, module = "chompdb")]
+pub struct Database(pub Arc<crate::Database>);
+
+impl Database {
+    fn export(
+        &self,
+        outer: &Object<'_>,
+        detail: Detail,
+        containing: Option<Object<'_>>,
+        max_cells: Option<u64>,
+    ) -> PyResult<crate::Export> {
+        let (py, outer, mut options) = (outer.py(), position_of(outer)?, ExportOptions::default().detail(detail));
+        if let Some(part) = containing {
+            options = options.containing(position_of(&part)?);
+        }
+        py.detach(|| self.0.export_with(&outer, &options.max_cells(max_cells.unwrap_or(u64::MAX)))).map_err(raise)
+    }
+}
+
+#[pymethods]
+impl Database {
+    #[new]
+    fn new(path: PathBuf) -> PyResult<Self> {
+        Ok(Database(Arc::new(crate::Database::open(path).map_err(raise)?)))
+    }
+
+    /// Stores every position inside the board, and returns the board's answer. Ctrl-C stops it, and the same call
+    /// resumes. `progress(done, total)` is called about ten times a second.
+    #[pyo3(signature = (board, *, grundy = false, threads = 0, openings_only = false, repair = false, progress = None))]
+    fn solve(
+        &self,
+        board: &Bound<'_, PyAny>,
+        grundy: bool,
+        threads: usize,
+        openings_only: bool,
+        repair: bool,
+        progress: Option<Py<PyAny>>,
+    ) -> PyResult<Answer> {
+        let (py, board, detail) = (board.py(), position_of(board)?.whole().map_err(raise)?, Detail::grundy_if(grundy));
+        let options =
+            SolveOptions::default().detail(detail).threads(threads).openings_only(openings_only).repair(repair);
+        let mut stopped_by = None;
+        let report = |state: &crate::Progress| {
+            let call = |py: Python<'_>| {
+                progress.iter().try_for_each(|call| call.call1(py, (state.done, state.total)).map(drop))
+            };
+            if stopped_by.is_none() {
+                stopped_by = Python::attach(|py| py.check_signals().and_then(|()| call(py))).err();
+            }
+            if stopped_by.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        };
+        let solved =
+            py.detach(|| self.0.solve(&board, &options, report).and_then(|()| self.0.query_board(&board, detail)));
+        stopped_by.map_or_else(|| solved.map(Answer::from).map_err(raise), Err)
+    }
+
+    /// The outcome, every winning move and, if asked, Grundy values.
+    #[pyo3(signature = (position, *, grundy = false))]
+    pub fn query(&self, position: &Bound<'_, PyAny>, grundy: bool) -> PyResult<Answer> {
+        let (py, position) = (position.py(), position_of(position)?);
+        py.detach(|| self.0.query(&position, Detail::grundy_if(grundy))).map(Answer::from).map_err(raise)
+    }
+
+    /// The answer for every full board inside the board, once each, with ascending sides.
+    #[pyo3(signature = (board, *, grundy = false, min_moves = 0))]
+    fn openings(&self, board: &Bound<'_, PyAny>, grundy: bool, min_moves: usize) -> PyResult<Vec<Answer>> {
+        let (py, board, mut answers) = (board.py(), position_of(board)?, Vec::new());
+        for opening in py.detach(|| self.0.openings(&board, Detail::grundy_if(grundy))).map_err(raise)? {
+            py.check_signals()?;
+            let crate::Opening { board, outcome, winning_moves, grundy, source } = opening.map_err(raise)?;
+            if winning_moves.len() >= min_moves {
+                let analysis = Analysis::of_winning_moves(winning_moves, grundy);
+                let answer = analysis.into_answer(&Position::board(&board).map_err(raise)?, Detail::Outcome, source);
+                answers.push(crate::Answer { outcome, grundy, ..answer }.into());
+            }
+        }
+        Ok(answers)
+    }
+
+    /// The JSON of `chomp stats`.
+    #[pyo3(signature = (board, *, grundy = false))]
+    fn stats<'py>(&self, board: &Bound<'py, PyAny>, grundy: bool) -> PyResult<Bound<'py, PyAny>> {
+        let (py, board) = (board.py(), position_of(board)?);
+        as_dict(py, &py.detach(|| self.0.stats(&board, Detail::grundy_if(grundy))).map_err(raise)?)
+    }
+
+    /// The rows of `chomp stats --by cells`, or of `--by length`.
+    fn stats_by<'py>(&self, board: &Object<'py>, by: &str) -> PyResult<Object<'py>> {
+        let (py, board) = (board.py(), position_of(board)?);
+        let by_length = || self.0.stats_by_length(&board, Detail::Outcome)?.collect::<Result<Vec<_>>>();
+        match by {
+            "cells" => as_dict(py, &py.detach(|| self.0.stats_by_cells(&board)).map_err(raise)?),
+            "length" => as_dict(py, &py.detach(by_length).map_err(raise)?),
+            _ => Err(raise(Error::bad_input("counts go by 'cells' or by 'length'; choose one"))),
+        }
+    }
+
+    /// Iterates over the losing positions inside a position, in constant memory.
+    #[pyo3(signature = (board, *, containing = None, max_cells = None))]
+    fn losses(&self, board: &Object<'_>, containing: Option<Object<'_>>, max_cells: Option<u64>) -> PyResult<Exported> {
+        Ok(Exported(self.export(board, Detail::Outcome, containing, max_cells)?, Detail::Outcome))
+    }
+
+    /// Iterates over every position inside a position, with its Grundy value, in constant memory.
+    #[pyo3(signature = (board, *, containing = None, max_cells = None))]
+    fn grundy_values(
+        &self,
+        board: &Object<'_>,
+        containing: Option<Object<'_>>,
+        max_cells: Option<u64>,
+    ) -> PyResult<Exported> {
+        Ok(Exported(self.export(board, Detail::Grundy, containing, max_cells)?, Detail::Grundy))
+    }
+
+    /// The same losses as a NumPy array, with one position's row lengths in each row.
+    #[pyo3(signature = (board, *, containing = None, max_cells = None))]
+    fn losses_array<'py>(
+        &self,
+        board: &Object<'py>,
+        containing: Option<Object<'_>>,
+        max_cells: Option<u64>,
+    ) -> PyResult<Object<'py>> {
+        let mut rows = Matrix::for_positions_inside(&position_of(board)?)?;
+        drain(board.py(), self.export(board, Detail::Outcome, containing, max_cells)?, |(loss, _)| {
+            rows.push_position(&loss);
+            Ok(())
+        })?;
+        rows.into_array(board.py())
+    }
+
+    /// For each row of an array of row lengths: 1 for a win and 0 for a loss, or the Grundy value.
+    #[pyo3(signature = (rows, *, grundy = false))]
+    fn probe_array<'py>(&self, rows: &Object<'py>, grundy: bool) -> PyResult<Object<'py>> {
+        let (py, rows, mut labels, detail) =
+            (rows.py(), Matrix::from_array(rows)?, Matrix::column(), Detail::grundy_if(grundy));
+        drain(py, rows.positions(), |position| {
+            self.0.evaluate(&position, detail).map(|found| labels.push_label(found, detail))
+        })?;
+        labels.into_flat_array(py)
+    }
+
+    /// The answers for the positions that `chomp sample` draws.
+    #[pyo3(signature = (board, count, *, seed = 0, balanced = false, grundy = false))]
+    fn sample(&self, board: &Object<'_>, count: u64, seed: u64, balanced: bool, grundy: bool) -> PyResult<Vec<Answer>> {
+        let (py, board, mut answers, detail) = (board.py(), position_of(board)?, Vec::new(), Detail::grundy_if(grundy));
+        let options = SampleOptions::new(count, seed).balanced(balanced).detail(detail);
+        let draws = py.detach(|| self.0.sample(&board, &options)).map_err(raise)?;
+        drain(py, draws, |position| self.0.query(&position, detail).map(|answer| answers.push(answer.into())))?;
+        Ok(answers)
+    }
+
+    /// The same positions as an array of row lengths, and their labels as `probe_array` gives them.
+    #[pyo3(signature = (board, count, *, seed = 0, balanced = false, grundy = false))]
+    fn sample_array<'py>(
+        &self,
+        board: &Object<'py>,
+        count: u64,
+        seed: u64,
+        balanced: bool,
+        grundy: bool,
+    ) -> PyResult<(Object<'py>, Object<'py>)> {
+        let (py, board, detail) = (board.py(), position_of(board)?, Detail::grundy_if(grundy));
+        let (mut rows, mut labels) = (Matrix::for_positions_inside(&board)?, Matrix::column());
+        let options = SampleOptions::new(count, seed).balanced(balanced).detail(detail);
+        drain(py, py.detach(|| self.0.sample(&board, &options)).map_err(raise)?, |position| {
+            rows.push_position(&position);
+            self.0.evaluate(&position, detail).map(|found| labels.push_label(found, detail))
+        })?;
+        Ok((rows.into_array(py)?, labels.into_flat_array(py)?))
+    }
+
+    /// The fastest win or longest defence where depth is known, else a good move; `None` if every move is fatal.
+    fn best_move<'py>(&self, position: &Object<'py>) -> PyResult<Option<Object<'py>>> {
+        let (py, position) = (position.py(), position_of(position)?);
+        py.detach(|| self.0.best_move(&position)).map_err(raise)?.map(|choice| move_of(py, &choice)).transpose()
+    }
+
+    /// The number of moves until only a fatal one is left; `None` for a large game.
+    fn depth(&self, position: &Object<'_>) -> PyResult<Option<u32>> {
+        let (py, position) = (position.py(), position_of(position)?);
+        Ok(py.detach(|| self.0.depth(&position)))
+    }
+
+    /// The JSON of `chomp query --sum`.
+    fn sum<'py>(&self, py: Python<'py>, positions: Vec<Object<'py>>) -> PyResult<Object<'py>> {
+        let positions = positions.iter().map(position_of).collect::<PyResult<Vec<_>>>()?;
+        as_dict(py, &py.detach(|| self.0.sum(&positions)).map_err(raise)?)
+    }
+
+    /// What `solve` would take, as in the JSON of `chomp solve --dry-run`.
+    #[pyo3(signature = (board, *, grundy = false, threads = 0, openings_only = false))]
+    fn estimate<'py>(
+        &self,
+        board: &Object<'py>,
+        grundy: bool,
+        threads: usize,
+        openings_only: bool,
+    ) -> PyResult<Object<'py>> {
+        let (py, board) = (board.py(), position_of(board)?);
+        let options =
+            SolveOptions::default().detail(Detail::grundy_if(grundy)).threads(threads).openings_only(openings_only);
+        as_dict(py, &py.detach(|| self.0.estimate(&board, &options)).map_err(raise)?)
+    }
+
+    /// The JSON of `chomp period`.
+    fn period<'py>(&self, tail: &Object<'py>) -> PyResult<Object<'py>> {
+        let (py, tail) = (tail.py(), tail_of(tail)?);
+        as_dict(py, &py.detach(|| self.0.period(&tail)).map_err(raise)?)
+    }
+
+    /// The rows of `chomp period --all`.
+    fn periods<'py>(&self, tail: &Object<'py>) -> PyResult<Object<'py>> {
+        let (py, tail) = (tail.py(), tail_of(tail)?);
+        as_dict(py, &py.detach(|| self.0.periods(&tail)).map_err(raise)?)
+    }
+
+    /// The JSON of `chomp info`.
+    fn info<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
+        as_dict(py, &py.detach(|| self.0.info()).map_err(raise)?)
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> (Bound<'py, PyType>, (Option<&Path>,)) {
+        (py.get_type::<Database>(), (self.0.directory(),))
+    }
+
+    fn __repr__(&self) -> String {
+        format!("Database({:?})", self.0.directory().unwrap_or("".as_ref()))
+    }
+}

@@ -1,0 +1,94 @@
+//! The ranks of the positions inside one position of a poset.
+
+use super::{Ideals, Range};
+use crate::position::ElementSet;
+
+#[derive(Clone, Copy)]
+struct NodeFacts {
+    /// Its ideals that have only allowed elements.
+    allowed_count: u64,
+    elements: u32,
+    required: u32,
+}
+
+/// A walk over those ranks.
+pub struct Within {
+    allowed: ElementSet,
+    required: ElementSet,
+    facts: Vec<NodeFacts>,
+    /// Ranges still to visit, each with the number of elements that may yet be taken.
+    stack: Vec<(Range, u64)>,
+}
+
+impl Within {
+    pub fn new(ideals: &Ideals, allowed: ElementSet) -> Within {
+        Within::between(ideals, ElementSet::repeat(false, allowed.len()), allowed, u64::MAX)
+    }
+
+    /// Only the positions that have the `required` elements, which are closed downwards, and at most `most` in all.
+    pub fn between(ideals: &Ideals, required: ElementSet, allowed: ElementSet, most: u64) -> Within {
+        let mut facts = vec![NodeFacts { allowed_count: 1, elements: 0, required: 0 }; ideals.node_count()];
+        for id in ideals.bottom_up() {
+            let node = ideals.node(id);
+            let (without, with, element) =
+                (facts[node.without as usize], facts[node.with as usize], node.element as usize);
+            facts[id as usize] = NodeFacts {
+                allowed_count: without.allowed_count + if allowed[element] { with.allowed_count } else { 0 },
+                elements: with.elements + 1,
+                required: with.required + u32::from(required[element]),
+            };
+        }
+        Within { allowed, required, facts, stack: vec![(ideals.whole(), most)] }
+    }
+
+    /// The next ranks, ascending.
+    pub fn next(&mut self, ideals: &Ideals) -> Option<std::ops::Range<u64>> {
+        loop {
+            let (range, most) = self.stack.pop()?;
+            let (node, facts) = (ideals.node(range.node), self.facts[range.node as usize]);
+            if facts.allowed_count == node.count && facts.required == 0 && u64::from(facts.elements) <= most {
+                return Some(range.start..range.start + node.count);
+            }
+            if u64::from(facts.required) <= most {
+                let (element, narrow) =
+                    (node.element as usize, |is_taken| ideals.narrow(range, node.element, is_taken));
+                self.stack
+                    .extend(most.checked_sub(1).filter(|_| self.allowed[element]).map(|most| (narrow(true), most)));
+                self.stack.extend((!self.required[element]).then(|| (narrow(false), most)));
+            }
+        }
+    }
+
+    /// The number of positions that have only allowed elements.
+    pub fn count(&self, ideals: &Ideals) -> u64 {
+        self.facts[ideals.whole().node as usize].allowed_count
+    }
+
+    /// The rank of the one with this index among them.
+    pub fn nth(&self, ideals: &Ideals, mut index: u64) -> u64 {
+        let mut range = ideals.whole();
+        while range.node != Ideals::END {
+            let node = ideals.node(range.node);
+            let later = index.checked_sub(self.facts[node.without as usize].allowed_count);
+            (range, index) = (ideals.narrow(range, node.element, later.is_some()), later.unwrap_or(index));
+        }
+        range.start
+    }
+
+    /// How many of them have each number of elements.
+    pub fn counts_by_size(&self, ideals: &Ideals) -> Vec<u64> {
+        // The paths to each node, by the elements taken on them. A node's list is dropped once it is passed on.
+        let mut paths = vec![Vec::new(); ideals.node_count()];
+        paths[ideals.whole().node as usize] = vec![1];
+        for id in ideals.bottom_up().into_iter().rev() {
+            let (node, own) = (ideals.node(id), std::mem::take(&mut paths[id as usize]));
+            let with = (self.allowed[node.element as usize] && !own.is_empty()).then_some((node.with, 1));
+            for (child, taken) in [(node.without, 0)].into_iter().chain(with) {
+                let sums = &mut paths[child as usize];
+                sums.resize(sums.len().max(own.len() + taken), 0);
+                sums[taken..].iter_mut().zip(&own).for_each(|(sum, more)| *sum += more);
+            }
+        }
+        paths.swap_remove(Ideals::END as usize)
+    }
+}

@@ -1,0 +1,43 @@
+// What the server says, which alone knows the rules.
+
+/**
+ * @typedef {{text: string, label: string}} Choice
+ * @typedef {"bar" | "box" | "divisors" | "subsets" | "nim" | "tokens"} Kind
+ * @typedef {{size: string, most: string}} Pile
+ * @typedef {{position: string, game: Kind, played: Choice[], is_over: boolean, take: string | null,
+ *   heights: number[][] | null, previous_heights: number[][] | null, start_heights: number[][] | null,
+ *   piles: Pile[], passes: string[] | null, choices: Choice[] | null}} View
+ * @typedef {{winning: Choice[], winning_count: number, grundy: string | null,
+ *   values: Record<string, number> | null}} Hints
+ * @typedef {{move: string | null, replies: string[][] | null, is_complete: boolean,
+ *   stealing: {corner: string, refutation: string | null} | null,
+ *   table: {passes: number[], outcomes: string[]}[]}} Reasons
+ * @typedef {{board: number[], winning_moves: number[][]}} Opening
+ * @typedef {{from: number, to: number, step: number, longest: number, openings: Opening[]}} OpeningsPage
+ */
+
+/** A request that failed, with a message for the page. */
+export class Trouble extends Error {
+  /**
+   * @param {string} message
+   * @param {number} status 0 if there was no reply.
+   */
+  constructor(message, status) {
+    super(message);
+    this.status = status;
+  }
+}
+
+/** @type {<T>(route: string, parameters: Record<string, string>, signal?: AbortSignal) => Promise<T>} */
+export const ask = async (route, parameters, signal) => {
+  let response, body;
+  try {
+    response = await fetch(`page/${route}?${new URLSearchParams(parameters)}`, { signal });
+    body = await response.json();
+  } catch {
+    throw new Trouble("The engine cannot be reached.", 0);
+  }
+  if (!response.ok) throw new Trouble(body.error, response.status);
+  signal?.throwIfAborted();
+  return body;
+};

@@ -1,0 +1,90 @@
+//! A quick comparison of the chosen back end with the portable one, since some can be tested only on the user's CPU.
+
+use std::{io, io::Write, sync::OnceLock};
+
+use super::{Plan, Request};
+use crate::{
+    answer::Detail,
+    bits::{Backend, Portable},
+    kernel::Tuning,
+    position::Board,
+    ranking::RankingLimits,
+    store::Tables,
+    sweep::{Control, Solo, Sweep},
+    table::Summary,
+};
+
+/// The tuning to solve with: this one, or the same on the portable back end if its own gives other results.
+pub fn vetted(tuning: &Tuning) -> Tuning {
+    static VERDICTS: [OnceLock<Backend>; Backend::COUNT] = [const { OnceLock::new() }; Backend::COUNT];
+    let backend =
+        *VERDICTS[tuning.backend.number()].get_or_init(|| vet(tuning.backend, sample_results, &mut io::stderr()));
+    Tuning { backend, ..*tuning }
+}
+
+fn vet<T: PartialEq>(backend: Backend, results: fn(Backend) -> Option<T>, warnings: &mut dyn Write) -> Backend {
+    let portable = Backend::Portable(Portable);
+    let run = |backend| std::panic::catch_unwind(|| results(backend)).ok().flatten();
+    if backend.name() == portable.name() || run(backend).is_some_and(|found| Some(found) == run(portable)) {
+        return backend;
+    }
+    let name = backend.name();
+    let _ = writeln!(
+        warnings,
+        "warning: the {name} back end fails its self-test here, so the slower portable one is used; please report this with the CPU's name"
+    );
+    portable
+}
+
+/// The summaries of a small job for each kernel, in which every tile but the first reads others.
+fn sample_results(backend: Backend) -> Option<Vec<Summary>> {
+    let samples: [(&[u32], _, _); 6] = [
+        (&[7, 9], Detail::Outcome, false),
+        (&[5, 8], Detail::Grundy, false),
+        (&[4, 70], Detail::Outcome, true),
+        (&[3, 24], Detail::Grundy, true),
+        (&[3, 3, 4], Detail::Outcome, false),
+        (&[2, 3, 4], Detail::Grundy, false),
+    ];
+    let (control, mut summaries) = (Control::unlimited(), Vec::new());
+    for (sides, detail, use_strip) in samples {
+        let tuning = Tuning {
+            grid_tile: 2000,
+            grid_leaf: 200,
+            poset_tile: 1000,
+            poset_leaf: 256,
+            use_strip: Some(use_strip),
+            ..Tuning::tiny(backend)
+        };
+        let (request, mut tables) = (Request::in_memory(detail, RankingLimits::FULL, &tuning), Tables::default());
+        for job in Plan::new(&[Board::with_sides(sides)], &request, &tables, &[]).ok()?.jobs {
+            job.run_in_memory(Sweep { team: &Solo, control: &control, threads: 1 }, &mut tables, &tuning).ok()?;
+        }
+        for stored in tables.iter() {
+            let values =
+                stored.table.grundy(0).ok()?.map(|_| stored.histogram(0..stored.ranks_of_length(stored.length)?.end));
+            let mut summary = stored.summary().ok()?.clone();
+            summary.counts.extend(values.transpose().ok()?);
+            summaries.push(summary);
+        }
+    }
+    Some(summaries)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_back_end_that_differs_or_panics_gives_way_to_the_portable_one() {
+        for backend in Backend::available().into_iter().skip(1) {
+            let mut warnings = Vec::new();
+            assert_eq!(vet(backend, sample_results, &mut warnings).name(), backend.name());
+            assert!(warnings.is_empty());
+            assert_eq!(vet(backend, |backend| Some(backend.name()), &mut warnings).name(), "portable");
+            assert!(String::from_utf8_lossy(&warnings).contains(backend.name()));
+            let panics = |backend: Backend| Some([0][backend.number()]);
+            assert_eq!(vet(backend, panics, &mut warnings).name(), "portable");
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! The finished blocks of a volume that is still being written.
+
+use std::{
+    ops::Range,
+    path::PathBuf,
+    sync::{
+        Arc, OnceLock,
+        atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed},
+    },
+};
+
+use super::{Receipt, block::Block, file::open_table_file, format::record::Entry, mapping::Mapping};
+use crate::{error::Result, once::get_or_try_init};
+
+/// Every page size is a multiple of the first and a divisor of the second.
+const SMALLEST_PAGE: u64 = 4096;
+pub const LARGEST_PAGE: u64 = 1 << 16;
+
+/// A count of things that may still be taken.
+pub struct Allowance(AtomicUsize);
+
+impl Allowance {
+    pub fn new(count: usize) -> Allowance {
+        Allowance(count.into())
+    }
+
+    pub fn take(&self, count: usize) -> bool {
+        self.0.fetch_update(Relaxed, Relaxed, |left| left.checked_sub(count)).is_ok()
+    }
+
+    pub fn is_spent(&self) -> bool {
+        self.0.load(Relaxed) == 0
+    }
+}
+
+/// Bytes in memory, or a range of a file.
+pub enum Segment {
+    Memory(Vec<u8>),
+    File(FileRange),
+}
+
+pub struct FileRange {
+    path: PathBuf,
+    bytes: Range<u64>,
+    /// Made on first use, since many ranges are never read. Without one, each block is read by itself.
+    mapping: OnceLock<Option<Mapping>>,
+    mappings_left: Option<Arc<Allowance>>,
+}
+
+impl Segment {
+    /// The range must start at a multiple of [`LARGEST_PAGE`].
+    pub fn of_file(path: PathBuf, bytes: Range<u64>, mappings_left: Option<Arc<Allowance>>) -> Arc<Segment> {
+        Arc::new(Segment::File(FileRange { path, bytes, mapping: OnceLock::new(), mappings_left }))
+    }
+
+    /// The same bytes without their mapping, if that counts against an allowance.
+    pub fn renewed(&self, mappings_left: &Arc<Allowance>) -> Option<Arc<Segment>> {
+        let Segment::File(FileRange { path, bytes, mappings_left: Some(_), .. }) = self else { return None };
+        Some(Segment::of_file(path.clone(), bytes.clone(), Some(mappings_left.clone())))
+    }
+
+    pub fn open(&self) -> Result<()> {
+        if let Segment::File(range) = self { range.mapping().map(drop) } else { Ok(()) }
+    }
+
+    pub fn ensure_uncut(&self) -> Result<()> {
+        let Segment::File(FileRange { path, mapping, .. }) = self else { return Ok(()) };
+        mapping.get().into_iter().flatten().try_for_each(|mapping| mapping.ensure_uncut(path))
+    }
+}
+
+impl FileRange {
+    #[inline(always)]
+    fn mapping(&self) -> Result<&Option<Mapping>> {
+        get_or_try_init(&self.mapping, || {
+            let is_allowed = self.mappings_left.as_ref().is_none_or(|left| left.take(1));
+            is_allowed
+                .then(|| Mapping::new(&self.path, self.bytes.start, Some(self.bytes.end - self.bytes.start)))
+                .transpose()
+        })
+    }
+}
+
+/// A block, and where it lies.
+pub struct FreshBlock {
+    pub entry: Entry,
+    pub segment: Arc<Segment>,
+    offset: u64,
+    trusted: AtomicBool,
+}
+
+impl Clone for FreshBlock {
+    fn clone(&self) -> FreshBlock {
+        FreshBlock { segment: self.segment.clone(), trusted: AtomicBool::new(self.trusted.load(Relaxed)), ..*self }
+    }
+}
+
+impl FreshBlock {
+    /// The blocks of a record whose offsets count from `origin` bytes before the segment.
+    pub fn all_of(receipt: &Receipt, segment: &Arc<Segment>, origin: u64) -> Vec<FreshBlock> {
+        let block = |&entry: &Entry| {
+            let trusted = AtomicBool::new(matches!(**segment, Segment::Memory(_)));
+            FreshBlock { entry, segment: segment.clone(), offset: entry.offset - origin, trusted }
+        };
+        receipt.entries.iter().map(block).collect()
+    }
+
+    #[inline(always)]
+    pub(super) fn read(&self) -> Result<Block<'_>> {
+        let (entry, start) = (self.entry, self.offset as usize);
+        let range = match &*self.segment {
+            Segment::Memory(bytes) => {
+                return Block::new(entry, &bytes[start..], "a table in memory".as_ref(), &self.trusted);
+            }
+            Segment::File(range) => range,
+        };
+        let Some(mapping) = range.mapping()? else {
+            let file = open_table_file(&range.path)?.0;
+            return Block::read(entry, &file, &range.path, range.bytes.start + self.offset);
+        };
+        // The file may end with this block, and only the rest of its last page can be read.
+        let end = (self.offset + u64::from(entry.size)).next_multiple_of(SMALLEST_PAGE) as usize;
+        Block::new(entry, &mapping[start..end.min(mapping.len())], &range.path, &self.trusted)
+    }
+}

@@ -1,0 +1,130 @@
+//! The rules of Chomp, one move at a time, on plain row lists and element sets.
+//!
+//! Nothing here uses a kernel, and 2D ranks come from the formula in `docs/format.md`. Boxes and posets are ranked by
+//! the same decision diagram as in the kernels.
+
+use crate::{
+    error::Result,
+    position::{ElementSet, digest, joined},
+    ranking::Space,
+    table::Table,
+};
+
+/// The rules, for the positions of one table.
+pub trait Rules: Sync {
+    /// Calls `visit` with the table and rank of each option, until it returns `false`.
+    fn options(&self, rank: u64, visit: &mut dyn FnMut(&Table, u64) -> Result<bool>) -> Result<()>;
+
+    fn digest_of(&self, rank: u64) -> u64;
+
+    fn describe(&self, rank: u64) -> String;
+}
+
+/// Positions of exactly `tables.len()` rows; `tables` holds this family and the narrower ones.
+pub struct Rows<'a> {
+    pub tables: Vec<&'a Table>,
+    /// For each row, the digest key of its first `n` cells.
+    keys: Vec<Vec<u64>>,
+    /// `choose[k][n]` is C(n, k).
+    choose: Vec<Vec<u64>>,
+}
+
+impl<'a> Rows<'a> {
+    pub fn new(tables: Vec<&'a Table>, longest: usize) -> Self {
+        let mut choose = vec![vec![1u64; longest + tables.len()]];
+        for k in 1..=tables.len() {
+            let sums =
+                choose[k - 1].iter().scan(0u64, |sum, &above| Some(std::mem::replace(sum, sum.saturating_add(above))));
+            choose.push(sums.collect());
+        }
+        Rows { keys: (0..tables.len()).map(|row| digest::row_keys(row, longest)).collect(), tables, choose }
+    }
+
+    pub fn rank(&self, lengths: &[usize]) -> u64 {
+        lengths.iter().rev().zip(1..).map(|(length, k)| self.choose[k][length + k - 2]).sum()
+    }
+
+    /// The rank, in their own family, of `rows` rows of this length.
+    pub fn rectangle(&self, rows: usize, length: usize) -> u64 {
+        self.choose[rows][length + rows - 1] - 1
+    }
+
+    fn lengths(&self, mut rank: u64) -> Vec<usize> {
+        let length = |k: usize| {
+            let n = self.choose[k].partition_point(|&count| count <= rank) - 1;
+            rank -= self.choose[k][n];
+            n + 2 - k
+        };
+        (1..=self.tables.len()).rev().map(length).collect()
+    }
+}
+
+impl Rules for Rows<'_> {
+    fn options(&self, rank: u64, visit: &mut dyn FnMut(&Table, u64) -> Result<bool>) -> Result<()> {
+        let (lengths, mut left) = (self.lengths(rank), Vec::new());
+        for (row, column) in
+            (0..lengths.len()).flat_map(|row| (0..lengths[row]).map(move |column| (row, column))).skip(1)
+        {
+            left.clear();
+            left.extend(&lengths[..row]);
+            left.extend(lengths[row..].iter().map(|&length| length.min(column)).filter(|&length| length > 0));
+            if !visit(self.tables[left.len() - 1], self.rank(&left))? {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn digest_of(&self, rank: u64) -> u64 {
+        digest::of_loss(
+            self.keys.iter().zip(self.lengths(rank)).fold(0, |sum, (keys, length)| sum.wrapping_add(keys[length])),
+        )
+    }
+
+    fn describe(&self, rank: u64) -> String {
+        joined(self.lengths(rank), ",")
+    }
+}
+
+pub struct Elements<'a> {
+    pub table: &'a Table,
+    pub space: &'a Space,
+}
+
+impl Elements<'_> {
+    fn position(&self, rank: u64) -> ElementSet {
+        let Space { poset, ideals, .. } = self.space;
+        let mut position = ElementSet::repeat(false, poset.len());
+        ideals.unrank(ideals.whole(), rank).for_each(|element| position.set(element, true));
+        position
+    }
+
+    /// Each element of the position, with the rank of what biting it leaves.
+    pub fn bites(&self, position: &ElementSet) -> impl Iterator<Item = (usize, u64)> {
+        let mut left = position.clone();
+        position.iter_ones().map(move |element| {
+            left.as_raw_mut_slice().copy_from_slice(position.as_raw_slice());
+            self.space.poset.bite(&mut left, element);
+            (element, self.space.ideals.rank(&left))
+        })
+    }
+}
+
+impl Rules for Elements<'_> {
+    fn options(&self, rank: u64, visit: &mut dyn FnMut(&Table, u64) -> Result<bool>) -> Result<()> {
+        for (_, left) in self.bites(&self.position(rank)) {
+            if !visit(self.table, left)? {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn digest_of(&self, rank: u64) -> u64 {
+        self.space.digest_of(rank)
+    }
+
+    fn describe(&self, rank: u64) -> String {
+        format!("the position of rank {rank}")
+    }
+}

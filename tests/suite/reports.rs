@@ -1,0 +1,185 @@
+//! Checks say what they checked, and hints and reports say what is true.
+
+use std::fs;
+
+use chompdb::{ErrorKind, VerifyOptions};
+use serde_json::{Value, json};
+
+use crate::{bytes, support::{Sandbox, joined, signal, wait_until}};
+
+/// Changes the byte that is `back` from the end of a volume's summary, and makes the checksums hold.
+fn forge_summary(sandbox: &Sandbox, volume: &str, back: usize) {
+    let names = ["index", "0.blocks"].map(|file| format!("db/{volume}.{file}"));
+    let [mut index, mut part] = names.clone().map(|name| fs::read(sandbox.path(&name)).unwrap());
+    let at = index.len() - 4 - back;
+    index[at] ^= 1;
+    bytes::reseal(&mut index, &mut part);
+    names.iter().zip([index, part]).for_each(|(name, content)| sandbox.write(name, content));
+}
+
+#[test]
+fn a_deep_check_notices_any_change_to_a_summary() {
+    for (jobs, volume) in [
+        (&["4x9"][..], "wins-w04.0-9"),
+        (&["3x4 --grundy"], "grundy-w03.0-4"),
+        (&["2x2x3 --grundy"], "grundy-box-2x2x3.0-1"),
+        (&["2x3 --grundy --openings-only", "2x4 --grundy"], "openings-grundy-w02.0-3"),
+    ] {
+        let sandbox = Sandbox::new();
+        jobs.iter().for_each(|job| drop(sandbox.run(&format!("solve {job}")).ok()));
+        let is_sound = |options: VerifyOptions| sandbox.open().verify_with(&options, |_| std::ops::ControlFlow::Continue(())).unwrap().ok;
+        assert!(is_sound(VerifyOptions::default().deep(true)));
+        for back in 1..=bytes::number(&fs::read(sandbox.path(&format!("db/{volume}.index"))).unwrap(), 56, 8) {
+            forge_summary(&sandbox, volume, back);
+            assert!(!is_sound(VerifyOptions::default().deep(true)) && !is_sound(VerifyOptions::default().sample(1, 0)), "{volume} {back}");
+            forge_summary(&sandbox, volume, back);
+        }
+    }
+}
+
+#[test]
+fn a_forged_opening_is_named() {
+    let sandbox = Sandbox::new();
+    sandbox.run("solve 4x9").ok();
+    forge_summary(&sandbox, "wins-w04.0-9", 2);
+    sandbox.run("verify").ok();
+    sandbox.run("verify --deep").fails(1, "other openings or another value for 4x9");
+}
+
+#[test]
+fn a_deep_check_says_what_it_could_not_check() {
+    let sandbox = Sandbox::new();
+    sandbox.run("solve 3x20 --openings-only").ok();
+    sandbox.run("solve 2x30 3x8").ok();
+    let verified = sandbox.json("verify --deep");
+    let [unchecked] = &verified["unchecked"].as_array().unwrap()[..] else { panic!("{verified}") };
+    assert!(unchecked.as_str().unwrap().starts_with("openings-wins-w03 past length 8"));
+    assert_eq!(verified["checked_openings"], (30 + 29 + 6) + (20 + 19 + 6));
+    assert!(sandbox.run("verify --deep").ok().contains("Not checked: openings-wins-w03"));
+}
+
+#[test]
+fn a_directory_that_does_not_exist_is_not_sound() {
+    let sandbox = Sandbox::new();
+    for command in ["verify", "verify --deep", "prune", "solve --repair"] {
+        sandbox.run(&format!("{command} --db typo")).fails(2, "no database at typo");
+    }
+    assert!(sandbox.run("verify").err.contains("no database at") && !sandbox.path("typo").exists());
+    assert_eq!(sandbox.open().verify().unwrap_err().kind(), ErrorKind::BadInput);
+    sandbox.run("solve 3x4").ok();
+    assert!(sandbox.open().verify().unwrap().is_empty());
+    sandbox.write("db/wins-w02.0-4.0.blocks", "garbage in place of a table");
+    let [error] = &sandbox.open().verify().unwrap()[..] else { panic!("one file is damaged") };
+    assert!(error.kind() == ErrorKind::Damaged && error.to_string().contains("wins-w02.0-4.0.blocks"));
+}
+
+#[test]
+fn a_hint_quotes_the_cost_of_the_command_that_it_gives() {
+    let sandbox = Sandbox::new();
+    for question in ["stats 3x49999", "openings 27x28", "query 24,24,23^20", "export 21x21", "query 19x20 --grundy", "stats 6x6x7"] {
+        let ran = sandbox.run(question);
+        let (command, rest) = ran.err.split_once("`chomp ").and_then(|(_, rest)| rest.split_once('`')).expect(&ran.err);
+        let planned = sandbox.run(&format!("{command} --dry-run")).ok();
+        assert!(rest.contains(planned.trim().split_once(": ").unwrap().1), "{ran:?} against {planned}");
+    }
+    sandbox.run("stats 3x49999").fails(3, "`chomp solve 3x49999 --openings-only`");
+}
+
+#[test]
+fn a_hopeless_game_gets_the_real_reason_and_no_advice_to_run_it() {
+    let sandbox = Sandbox::new();
+    sandbox.run("solve subsets:7").fails(1, "too tangled");
+    for text in ["subsets:7", "subsets:40", "9x9x9", "999999999x1000000000"] {
+        let error = sandbox.open().probe(&text.parse().unwrap()).unwrap_err();
+        let message = error.to_string();
+        assert!(error.solve_command().is_none() && !message.contains("run `") && !message.contains("years"), "{message}");
+    }
+}
+
+#[test]
+fn a_dry_run_counts_what_an_interrupted_run_has_done() {
+    let sandbox = Sandbox::new();
+    let disk = || sandbox.json("solve 4x5x7 --dry-run")["estimated_disk_bytes"].as_u64().unwrap();
+    let whole = disk();
+    let mut running = sandbox.spawn("solve 4x5x7 --threads 1");
+    wait_until(|| sandbox.has_checkpoint());
+    signal("INT", running.0.id());
+    running.0.wait().unwrap();
+    assert!((whole - disk()).abs_diff(sandbox.json("info")["bytes"].as_u64().unwrap()) <= 1);
+}
+
+#[test]
+fn growing_can_be_foreseen_and_tells_new_boards_from_bundled_ones() {
+    let sandbox = Sandbox::new();
+    let foreseen = sandbox.run("solve --grow 2d --max-disk 1M --dry-run --format json").lines();
+    let bytes: u64 = foreseen.iter().map(|row| row["estimated_disk_bytes"].as_u64().unwrap()).sum();
+    assert!((500_000..=1_000_000).contains(&bytes) && !sandbox.path("db").exists(), "{bytes}");
+    let report = sandbox.run("solve --grow 2d --max-disk 1M").ok();
+    assert!(report.contains("; 0 go beyond the bundled records") && !report.contains("new"), "{report}");
+    let added = Sandbox::new().run("solve --grow 2d --grundy --min-side 4 --max-disk 4M --format json").lines();
+    assert!(added.len() > 50 && added.iter().all(|row| row["new"] == (row["board"][1].as_u64().unwrap() > 18)));
+}
+
+#[test]
+fn growing_names_the_board_that_it_leaves_unfinished() {
+    let sandbox = Sandbox::new();
+    let mut child = sandbox.command("solve --grow 3d --min-side 5 --threads 1").stdout(std::process::Stdio::piped()).spawn().unwrap();
+    wait_until(|| sandbox.has_checkpoint());
+    signal("INT", child.id());
+    let report = std::io::read_to_string(child.stdout.take().unwrap()).unwrap();
+    assert!(child.wait().unwrap().code() == Some(130) && report.contains("is unfinished; `chomp solve 5x5x"), "{report}");
+}
+
+#[test]
+fn info_gives_the_boards_that_are_covered_and_each_table() {
+    let sandbox = Sandbox::new();
+    sandbox.write("diamond.txt", "a < b < d\na < c < d");
+    for job in ["2x10 --openings-only", "2x200", "4x100 --openings-only", "poset:diamond.txt", "5x5 --grundy"] {
+        sandbox.run(&format!("solve {job}")).ok();
+    }
+    let info = sandbox.json("info");
+    let describe = |board: &Value| format!("{} {} {}", board["name"].as_str().unwrap(), board["grundy"], board["openings_only"]);
+    assert_eq!(
+        joined(info["boards"].as_array().unwrap().iter().map(describe), ", "),
+        "2x200 false false, poset:diamond.txt false false, 5x5 true false, 4x100 false true"
+    );
+    let sizes = info["tables"].as_array().unwrap().iter().map(|table| table["bytes"].as_u64().unwrap());
+    assert_eq!(info["bytes"], sizes.sum::<u64>());
+}
+
+#[test]
+fn solving_never_makes_an_answer_poorer() {
+    let sandbox = Sandbox::new();
+    let questions = ["2x3 --grundy", "3x4 --grundy", "3x30 --grundy", "2x3x3 --grundy", "3x4", "3,3,1", "3x3 --outcome-only"];
+    let ask = || questions.map(|question| sandbox.json(&format!("query {question}")));
+    let mut before = ask();
+    for job in ["3x4 --grundy --openings-only", "3x30 2x3x3 --grundy --openings-only", "2x3x3 --grundy", "5x6"] {
+        sandbox.run(&format!("solve {job}")).ok();
+        let after = ask();
+        for (old, new) in before.iter().zip(&after) {
+            let is_kept = |field| old[field].is_null() || old[field] == new[field];
+            assert!(["outcome", "winning_moves", "grundy", "move_values"].into_iter().all(is_kept), "{job}: {old} {new}");
+        }
+        before = after;
+    }
+}
+
+#[test]
+fn depth_reaches_a_million_positions() {
+    let sandbox = Sandbox::new();
+    for (text, depth) in [
+        // The loser nibbles, and the winner's one reply restores the shape.
+        ("2x1400", Some(2799)),
+        ("1000,1^999", Some(1998)),
+        ("1x1000000", Some(1)),
+        ("nim:999,999", Some(1996)),
+        ("tokens:1000000,take=999", Some(1999)),
+        ("3x100", None),
+        ("11x11", Some(21)),
+        ("3x179", None),
+        ("3x3x8", None),
+    ] {
+        let found = sandbox.json(&format!("query {text} --depth"))["depth"].clone();
+        assert!(depth.map_or(found.as_u64().is_some_and(|depth| depth % 2 == 1), |depth| found == json!(depth)), "{text}: {found}");
+    }
+}
