@@ -1,10 +1,10 @@
-//! Criterion benchmarks: ranks, one tile, whole sweeps with their tables written, and probes.
+//! Criterion benchmarks: ranks, one tile, whole sweeps with their tables written, probes and batches.
 
 use std::{hint::black_box, ops::ControlFlow};
 
 use chompdb::{
     Database, Detail, Position, SolveOptions,
-    internals::{Bitboard, Ranks, with_largest_tile},
+    internals::{Bitboard, Ranks, answer_in_memory, with_largest_tile},
 };
 use criterion::{Criterion, Throughput};
 use tempfile::TempDir;
@@ -39,9 +39,14 @@ fn tile(criterion: &mut Criterion) {
 fn sweeps(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("sweep");
     let (outcome, grundy) = (Detail::Outcome, Detail::Grundy);
-    for (text, detail) in
-        [("16x16", outcome), ("4x600", outcome), ("13x13", grundy), ("4x5x6", outcome), ("4x4x5", grundy)]
-    {
+    for (text, detail) in [
+        ("16x16", outcome),
+        ("4x600", outcome),
+        ("13x13", grundy),
+        ("3x400", grundy),
+        ("4x5x6", outcome),
+        ("4x4x5", grundy),
+    ] {
         let board: Position = text.parse().unwrap();
         let estimate = Database::without_tables().unwrap().estimate(&board, &SolveOptions::default()).unwrap();
         group.sample_size(10).throughput(Throughput::Elements(estimate.positions as u64));
@@ -55,9 +60,15 @@ fn probes(criterion: &mut Criterion) {
     let random = |_| {
         let mut rows: Vec<u32> = (0..rng.usize(14..=18)).map(|_| rng.u32(1..=18)).collect();
         rows.sort_unstable_by(|a, b| b.cmp(a));
-        format!("{rows:?}").parse().unwrap()
+        Position::from_rows(rows).unwrap()
     };
     let positions: Vec<Position> = (0..100_000).map(random).collect();
+    let lines: String = positions[..10_000].iter().map(|position| format!("{position}\n")).collect();
+    for (name, outcome_only) in [("batch of 10000", false), ("batch of 10000, outcomes only", true)] {
+        criterion.bench_function(name, |bencher| {
+            bencher.iter(|| answer_in_memory(&database, lines.as_bytes(), outcome_only, 1).unwrap())
+        });
+    }
     let mut positions = positions.iter().cycle();
     let mut next = || black_box(positions.next().unwrap());
     criterion.bench_function("probe", |bencher| bencher.iter(|| database.probe(next()).unwrap()));

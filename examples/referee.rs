@@ -147,7 +147,9 @@ fn prove(rows: usize, columns: usize) -> Result<String, String> {
         let (word, bit) = (number as usize / 64, 1 << (number % 64));
         if board.marks[word] & bit != 0 {
             let (line, position) = (index + 1, board.lengths(number));
-            return Err(format!("line {line}, {position}, is listed twice or is one bite from another listed position"));
+            return Err(format!(
+                "line {line}, {position}, is listed twice or is one bite from another listed position"
+            ));
         }
         board.marks[word] |= bit;
     }

@@ -1,4 +1,4 @@
-//! How much memory this process may use.
+//! The machine, and how much of its memory this process may use.
 
 use std::{fs, path::Path};
 
@@ -18,10 +18,9 @@ impl Memory {
     /// The least of the machine's memory, the process's resource limits and its control groups' limits.
     pub fn available() -> Memory {
         use rustix::process::{Resource, getrlimit};
-        let mut system = sysinfo::System::new();
-        system.refresh_memory();
+
         let groups = fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
-        let physical = [Some(system.total_memory()), group_limit(&groups, Path::new("/sys/fs/cgroup"))];
+        let physical = [physical_memory(), group_limit(&groups, Path::new("/sys/fs/cgroup"))];
         let physical = physical.into_iter().flatten().filter(|&bytes| bytes > 0).min();
         let left = |limit: Option<u64>, used| {
             limit.map_or(f64::INFINITY, |limit| (limit as f64 - bytes_in_use(used)).max(0.0))
@@ -34,6 +33,21 @@ impl Memory {
     pub fn least(self, other: Memory) -> Memory {
         Memory { heap: self.heap.min(other.heap), address_space: self.address_space.min(other.address_space) }
     }
+}
+
+#[allow(unsafe_code)]
+fn physical_memory() -> Option<u64> {
+    // SAFETY: the call takes no pointers and changes nothing.
+    let [pages, page_bytes] = [libc::_SC_PHYS_PAGES, libc::_SC_PAGESIZE].map(|name| unsafe { libc::sysconf(name) });
+    u64::try_from(pages).ok()?.checked_mul(page_bytes.try_into().ok()?)
+}
+
+/// As Linux gives it, or else the architecture.
+#[cfg(feature = "cli")]
+pub fn cpu_name() -> String {
+    let facts = fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
+    let name = facts.lines().find_map(|line| line.strip_prefix("model name")?.split_once(':'));
+    name.map_or(std::env::consts::ARCH, |(_, name)| name.trim()).to_owned()
 }
 
 /// A figure from Linux's account of this process; 0 elsewhere.

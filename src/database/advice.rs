@@ -5,8 +5,8 @@ use crate::{
     answer::Detail,
     error::{Error, ErrorKind},
     position::{Board, Position, excerpt},
-    ranking::Obstacle,
-    solve::{Planner, SolveOptions},
+    ranking::{Obstacle, RankingLimits},
+    solve::{Planner, Request, SolveOptions},
     store::Scope,
     units::count,
 };
@@ -29,6 +29,8 @@ impl Database {
         };
         let openings_only = matches!(scope, Scope::Openings);
         let request = SolveOptions::default().detail(detail).openings_only(openings_only).request(&self.tuning);
+        let request =
+            Request { limits: RankingLimits { effort: RankingLimits::FULL.effort / 8, ..request.limits }, ..request };
         let planner = match Planner::new(self.directory(), &request) {
             Ok(planner) => planner,
             Err(error) => return error,
@@ -39,8 +41,11 @@ impl Database {
         let out_of_reach = |how: String| refusal(format!("not in the tables, and {how}; choose a smaller game"));
         let beyond_machines = |positions: String| out_of_reach(format!("`{command}` would be refused: {positions}"));
         match planner.jobs(std::slice::from_ref(&board), &request).map(|plan| plan.estimate_for(&board)) {
-            Err(hopeless) if matches!(hopeless.obstacle, Obstacle::Positions) => beyond_machines(hopeless.reason()),
-            Err(hopeless) => out_of_reach(format!("its table cannot be computed: {}", hopeless.reason())),
+            // Ranking with the solver's full effort would keep the question waiting for seconds.
+            Err(hopeless) if matches!(hopeless.obstacle, Obstacle::Effort) => out_of_reach(
+                "its order is too tangled to plan a table for at once (`solve --dry-run` tries harder)".to_owned(),
+            ),
+            Err(hopeless) => beyond_machines(hopeless.reason()),
             Ok(estimate) if estimate.seconds > MOST_SECONDS => {
                 beyond_machines(format!("{} positions are out of reach", count(estimate.positions)))
             }

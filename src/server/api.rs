@@ -1,11 +1,9 @@
 //! The routes under `/v1`.
 
-use std::{
-    sync::Arc,
-    time::{Duration, Instant},
-};
+use std::time::{Duration, Instant};
 
-use axum::{extract::State, http::StatusCode};
+use http_body_util::{BodyExt, Limited};
+use hyper::StatusCode;
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -38,7 +36,7 @@ fn is_heavy(position: &Position, detail: Detail) -> bool {
     detail.has_values() && cells(position) > HEAVY_CELLS
 }
 
-pub async fn query(State(service): State<Arc<Service>>, parameters: Parameters) -> Reply {
+pub async fn query(service: &Service, parameters: Parameters) -> Reply {
     let (position, detail) = (parameters.position("position")?, parameters.detail()?);
     let look_up = move |database: &Database, position: &Position| {
         Ok(database.query_with(position, detail, Effort::Recall)?.as_ref().map(Body::of))
@@ -68,14 +66,14 @@ enum BatchRequest {
     },
 }
 
-pub async fn batch(State(service): State<Arc<Service>>, parameters: Parameters, body: axum::body::Body) -> Reply {
-    let body = tokio::time::timeout(STALL_LIMIT, axum::body::to_bytes(body, MAX_BODY_BYTES)).await;
+pub async fn batch(service: &Service, parameters: Parameters, body: hyper::body::Incoming) -> Reply {
+    let body = tokio::time::timeout(STALL_LIMIT, Limited::new(body, MAX_BODY_BYTES).collect()).await;
     let body = body
         .map_err(|_| Refusal::new(StatusCode::REQUEST_TIMEOUT, "the body did not arrive in time; send it at once"))?;
     let body = body.map_err(|_| {
         Refusal::too_large(format!("the body is cut short or has more than {MAX_BODY_BYTES} bytes; split the batch"))
     })?;
-    let (texts, detail) = match serde_json::from_slice(&body) {
+    let (texts, detail) = match serde_json::from_slice(&body.to_bytes()) {
         Ok(BatchRequest::Object { positions, grundy: true }) => (positions, Detail::Grundy),
         Ok(BatchRequest::Object { positions, .. } | BatchRequest::List(positions)) => (positions, parameters.detail()?),
         Err(_) => return Err(Refusal::bad(r#"the body must be JSON like {"positions":["8x10","5,3,2"]}"#)),
@@ -134,7 +132,7 @@ impl Batch {
     }
 }
 
-pub async fn openings(State(service): State<Arc<Service>>, parameters: Parameters) -> Reply {
+pub async fn openings(service: &Service, parameters: Parameters) -> Reply {
     let (board, detail) = (parameters.position("board")?, parameters.detail()?);
     let min_moves = parameters.text("min_moves").map_or(Ok(0), str::parse);
     let min_moves: usize = min_moves.map_err(|_| Refusal::bad("`min_moves` must be a whole number"))?;
@@ -156,6 +154,6 @@ pub async fn openings(State(service): State<Arc<Service>>, parameters: Parameter
     if is_stored { &service.reading } else { &service.searching }.run(list).await
 }
 
-pub async fn info(State(service): State<Arc<Service>>) -> Reply {
+pub async fn info(service: &Service) -> Reply {
     service.reading.run(|database| Ok(Body::of(&Info { directory: None, ..database.info()? }))).await
 }

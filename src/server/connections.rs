@@ -10,11 +10,8 @@ use std::{
     time::Duration,
 };
 
-use axum::{Router, http::StatusCode};
-use hyper_util::{
-    rt::{TokioIo, TokioTimer},
-    service::TowerToHyperService,
-};
+use hyper::{StatusCode, service::service_fn};
+use hyper_util::rt::{TokioIo, TokioTimer};
 use tokio::{
     io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, ReadBuf},
     net::{TcpSocket, TcpStream},
@@ -22,7 +19,11 @@ use tokio::{
     time::{Sleep, sleep, timeout},
 };
 
-use super::reply::{Body, Refusal, log_error};
+use super::{
+    queues::Service,
+    reply::{Body, Refusal, log_error},
+    routes::respond,
+};
 
 /// How long a client may take over its headers or its body, stay idle, or leave a reply unread.
 pub const STALL_LIMIT: Duration = Duration::from_secs(10);
@@ -31,7 +32,7 @@ const MOST_CONNECTIONS: u64 = 4096;
 const RESERVED_DESCRIPTORS: u64 = 128;
 const MOST_HEADER_BYTES: usize = 96 << 10;
 
-pub async fn listen(address: SocketAddr, router: Router, announce: impl FnOnce(SocketAddr)) -> io::Result<()> {
+pub async fn listen(address: SocketAddr, service: Arc<Service>, announce: impl FnOnce(SocketAddr)) -> io::Result<()> {
     let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
     socket.set_reuseaddr(true)?;
     socket.bind(address)?;
@@ -44,8 +45,8 @@ pub async fn listen(address: SocketAddr, router: Router, announce: impl FnOnce(S
     while let Ok(place) = places.clone().acquire_owned().await {
         match listener.accept().await {
             Ok((stream, _)) => {
-                let router = router.clone();
-                tokio::spawn(async move { (converse(stream, router).await, place) });
+                let service = service.clone();
+                tokio::spawn(async move { (converse(stream, service).await, place) });
             }
             Err(cause) => {
                 log_error(&format!("cannot accept a connection: {cause}"));
@@ -56,13 +57,18 @@ pub async fn listen(address: SocketAddr, router: Router, announce: impl FnOnce(S
     Ok(())
 }
 
-async fn converse(stream: TcpStream, router: Router) -> io::Result<()> {
+async fn converse(stream: TcpStream, service: Arc<Service>) -> io::Result<()> {
     stream.set_nodelay(true)?;
     let mut guarded = Guarded { stream, stalled: None, withheld: None };
     let mut http = hyper::server::conn::http1::Builder::new();
     http.timer(TokioTimer::new()).header_read_timeout(STALL_LIMIT).max_buf_size(MOST_HEADER_BYTES).writev(true);
     // A client that hangs up or stalls is no fault of the server's.
-    let _ = http.serve_connection(TokioIo::new(&mut guarded), TowerToHyperService::new(router)).await;
+    let _ = http
+        .serve_connection(
+            TokioIo::new(&mut guarded),
+            service_fn(|request| async { Ok::<_, std::convert::Infallible>(respond(&service, request).await) }),
+        )
+        .await;
     let Guarded { mut stream, withheld: Some(refusal), .. } = guarded else { return Ok(()) };
     let Body(json) = Body::of(&refusal);
     let head = format!(

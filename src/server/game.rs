@@ -1,8 +1,8 @@
 //! What the page needs to run a game without knowing its rules. These routes ship with the page, and are no public API.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::collections::BTreeMap;
 
-use axum::{extract::State, http::StatusCode};
+use hyper::StatusCode;
 use serde::Serialize;
 use serde_json::json;
 
@@ -59,17 +59,18 @@ fn for_page(mut refusal: Refusal) -> Refusal {
     refusal
 }
 
-/// Runs `work` on the position that the `moves` lead to, and gives it those moves too.
+/// Runs `work` on the position that the `moves` lead to, and gives it each move with the position before it.
 async fn after_moves(
     queue: &WorkQueue,
     parameters: Parameters,
-    work: impl FnOnce(&Database, &Position, &[Move]) -> crate::Result<serde_json::Value> + Send + 'static,
+    work: impl FnOnce(&Database, &Position, &[(Position, Move)]) -> crate::Result<serde_json::Value> + Send + 'static,
 ) -> Reply {
     let replay = move |database: &Database| {
         let (mut position, mut played) = (parameters.position("position")?, Vec::new());
         for text in parameters.text("moves").unwrap_or_default().split_whitespace() {
-            played.push(Syntax::default().choice(&position, text)?);
-            position = position.play(&played[played.len() - 1])?;
+            let choice = Syntax::default().choice(&position, text)?;
+            let next = position.play(&choice)?;
+            played.push((std::mem::replace(&mut position, next), choice));
         }
         Ok(Body::of(&work(database, &position, &played)?))
     };
@@ -90,9 +91,18 @@ fn game_name(position: &Position) -> &'static str {
     }
 }
 
+fn has_buttons(position: &Position) -> bool {
+    position.unsorted_moves().nth(MOST_BUTTONS).is_none()
+}
+
+fn heights(position: &Position) -> Option<Vec<Vec<u32>>> {
+    has_buttons(position).then(|| Stacks::of(position)).flatten().map(|stacks| stacks.heights)
+}
+
 /// What there is to draw.
-pub async fn state(State(service): State<Arc<Service>>, parameters: Parameters) -> Reply {
-    let describe = |_: &Database, position: &Position, played: &[Move]| {
+pub async fn state(service: &Service, parameters: Parameters) -> Reply {
+    let describe = |_: &Database, position: &Position, played: &[(Position, Move)]| {
+        let start = played.first().map_or(position, |(start, _)| start);
         let (piles, passes) = match &position.kind {
             Kind::Nim(nim) => (nim.heaps().iter().map(|&size| (size, size)).collect(), None),
             Kind::Tokens(tokens) => {
@@ -100,24 +110,29 @@ pub async fn state(State(service): State<Arc<Service>>, parameters: Parameters) 
             }
             _ => (Vec::new(), None),
         };
-        let is_listed = position.unsorted_moves().nth(MOST_BUTTONS).is_none()
-            && piles.iter().all(|&(_, most)| most <= MOST_TAKE_BUTTONS);
-        let choices = is_listed.then(|| position.moves()).transpose()?;
+        let rules = if let Kind::Tokens(tokens) = start.kind { Some(tokens) } else { None };
+        let is_listed = has_buttons(position) && piles.iter().all(|&(_, most)| most <= MOST_TAKE_BUTTONS);
+        let is_flat_or_box = matches!(position.sides().len(), 2 | 3) && matches!(game_name(position), "bar" | "box");
+        let choices =
+            (is_listed && (!is_flat_or_box || heights(position).is_some())).then(|| position.moves()).transpose()?;
         Ok(json!({
             "position": position,
             "game": game_name(position),
-            "played": played.iter().map(choice).collect::<Vec<_>>(),
+            "played": played.iter().map(|(_, made)| choice(made)).collect::<Vec<_>>(),
             "is_over": position.unsorted_moves().next().is_none(),
-            "heights": Stacks::of(position).filter(|_| is_listed).map(|stacks| stacks.heights),
+            "take": rules.map(|rules| rules.take.to_string()),
+            "heights": heights(position),
+            "previous_heights": played.last().and_then(|(previous, _)| heights(previous)),
+            "start_heights": heights(start),
             "piles": piles.iter().map(|(size, most)| json!({"size": size.to_string(), "most": most.to_string()})).collect::<Vec<_>>(),
-            "passes": passes,
+            "passes": passes.filter(|_| rules.is_some_and(|rules| rules.passes != [0, 0])),
             "choices": choices.map(|moves| moves.iter().map(choice).collect::<Vec<_>>()),
         }))
     };
     after_moves(&service.reading, parameters, describe).await
 }
 
-pub async fn engine(State(service): State<Arc<Service>>, parameters: Parameters) -> Reply {
+pub async fn engine(service: &Service, parameters: Parameters) -> Reply {
     after_moves(&service.searching, parameters, |database, position, _| {
         Ok(json!(database.best_move(position)?.as_ref().map(choice)))
     })
@@ -133,7 +148,7 @@ fn if_known<T>(result: crate::Result<T>) -> crate::Result<Option<T>> {
 }
 
 /// Whether the engine can answer every position that may arise.
-pub async fn playable(State(service): State<Arc<Service>>, parameters: Parameters) -> Reply {
+pub async fn playable(service: &Service, parameters: Parameters) -> Reply {
     after_moves(&service.searching, parameters, |database, position, _| {
         Ok(json!(if_known(database.ensure_playable(position))?.is_some()))
     })
@@ -141,10 +156,10 @@ pub async fn playable(State(service): State<Arc<Service>>, parameters: Parameter
 }
 
 /// Null if nothing is known. Where Grundy values are not, the winning bites still come.
-pub async fn hints(State(service): State<Arc<Service>>, parameters: Parameters) -> Reply {
+pub async fn hints(service: &Service, parameters: Parameters) -> Reply {
     let detail = parameters.detail()?;
-    let describe = move |database: &Database, position: &Position, _: &[Move]| {
-        let is_drawn = position.unsorted_moves().nth(MOST_BUTTONS).is_none();
+    let describe = move |database: &Database, position: &Position, _: &[(Position, Move)]| {
+        let is_drawn = has_buttons(position);
         let fuller = match (detail, is_drawn) {
             (Detail::Grundy, true) => if_known(database.query(position, detail))?,
             (Detail::Grundy | Detail::Outcome, _) => None,
@@ -171,8 +186,8 @@ pub async fn hints(State(service): State<Arc<Service>>, parameters: Parameters) 
 }
 
 /// What `chomp explain` gives.
-pub async fn why(State(service): State<Arc<Service>>, parameters: Parameters) -> Reply {
-    let describe = |database: &Database, position: &Position, _: &[Move]| {
+pub async fn why(service: &Service, parameters: Parameters) -> Reply {
+    let describe = |database: &Database, position: &Position, _: &[(Position, Move)]| {
         let (found, label) = (database.explain(position)?, |played: &Move| choice(played).label);
         let replies = found
             .replies
@@ -189,7 +204,7 @@ pub async fn why(State(service): State<Arc<Service>>, parameters: Parameters) ->
 }
 
 /// The known openings of some columns of the grid, from the length `from` on.
-pub async fn grid(State(service): State<Arc<Service>>, parameters: Parameters) -> Reply {
+pub async fn grid(service: &Service, parameters: Parameters) -> Reply {
     let from: u32 = parameters.text("from").and_then(|text| text.parse().ok()).unwrap_or(1);
     let list = move |database: &Database| {
         let mut reach = database.known_lengths(Detail::Outcome)?;
@@ -213,7 +228,7 @@ pub async fn grid(State(service): State<Arc<Service>>, parameters: Parameters) -
 }
 
 /// The known 2D boards with several winning openings.
-pub async fn several(State(service): State<Arc<Service>>) -> Reply {
+pub async fn several(service: &Service) -> Reply {
     let list = |database: &Database| {
         let flat = database
             .known_openings(Detail::Outcome, 2)?

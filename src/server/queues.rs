@@ -2,7 +2,7 @@
 
 use std::{sync::Arc, time::Duration};
 
-use axum::http::StatusCode;
+use hyper::StatusCode;
 use tokio::sync::Semaphore;
 
 use super::reply::{Refusal, log_error};

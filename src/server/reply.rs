@@ -9,10 +9,11 @@ use std::{
     time::{Duration, Instant, SystemTime},
 };
 
-use axum::{
-    extract::{FromRequestParts, Query},
-    http::{HeaderValue, StatusCode, header, request::Parts},
-    response::{IntoResponse, Response},
+use http_body_util::Full;
+use hyper::{
+    StatusCode,
+    body::Bytes,
+    header::{self, HeaderValue},
 };
 use serde::Serialize;
 
@@ -20,6 +21,7 @@ use crate::{Detail, Error, ErrorKind, Position, Result, cli::output::note, posit
 
 const MAX_POSITION_BYTES: usize = 8192;
 
+pub type Response = hyper::Response<Full<Bytes>>;
 pub type Reply = Result<Body, Refusal>;
 
 /// JSON text.
@@ -52,17 +54,23 @@ impl Drop for InFlight {
     }
 }
 
-impl IntoResponse for Body {
-    fn into_response(self) -> Response {
-        let (Body(json), headers) = (self, [(header::CONTENT_TYPE, HeaderValue::from_static("application/json"))]);
+pub fn response(content_type: &'static str, content: Bytes) -> Response {
+    let mut response = Response::new(content.into());
+    response.headers_mut().insert(header::CONTENT_TYPE, HeaderValue::from_static(content_type));
+    response
+}
+
+impl Body {
+    pub fn into_response(self) -> Response {
+        let Body(json) = self;
         if json.len() < LARGE_REPLY_BYTES {
-            return (headers, json).into_response();
+            return response("application/json", json.into());
         }
         let (others, reply) = (BYTES_IN_FLIGHT.fetch_add(json.len(), Relaxed), InFlight(json));
         if others > 0 && others + reply.0.len() > MOST_BYTES_IN_FLIGHT {
             return Refusal::busy().into_response();
         }
-        (headers, axum::body::Bytes::from_owner(reply)).into_response()
+        response("application/json", Bytes::from_owner(reply))
     }
 }
 
@@ -100,6 +108,15 @@ impl Refusal {
         Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, message)
     }
 
+    pub fn into_response(self) -> Response {
+        let mut response = Body::of(&self).into_response();
+        *response.status_mut() = self.status;
+        if self.status == StatusCode::SERVICE_UNAVAILABLE {
+            response.headers_mut().insert(header::RETRY_AFTER, HeaderValue::from_static("2"));
+        }
+        response
+    }
+
     pub fn busy() -> Refusal {
         Refusal::new(StatusCode::SERVICE_UNAVAILABLE, "the server is busy with other requests; try again shortly")
     }
@@ -121,13 +138,6 @@ impl From<Error> for Refusal {
     }
 }
 
-impl IntoResponse for Refusal {
-    fn into_response(self) -> Response {
-        let retry = (self.status == StatusCode::SERVICE_UNAVAILABLE).then_some([(header::RETRY_AFTER, "2")]);
-        (self.status, retry, Body::of(&self)).into_response()
-    }
-}
-
 pub fn parse_position(text: &str) -> Result<Position, Refusal> {
     if text.len() > MAX_POSITION_BYTES {
         let remedy = "write equal rows as 5^100, or use the command line";
@@ -139,17 +149,11 @@ pub fn parse_position(text: &str) -> Result<Position, Refusal> {
 /// The query string.
 pub struct Parameters(HashMap<String, String>);
 
-impl<S: Sync> FromRequestParts<S> for Parameters {
-    type Rejection = Refusal;
-
-    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Parameters, Refusal> {
-        Query::try_from_uri(&parts.uri)
-            .map(|Query(all)| Parameters(all))
-            .map_err(|cause| Refusal::bad(cause.body_text()))
-    }
-}
-
 impl Parameters {
+    pub fn parse(query: &str) -> Parameters {
+        Parameters(form_urlencoded::parse(query.as_bytes()).into_owned().collect())
+    }
+
     pub fn text(&self, name: &str) -> Option<&str> {
         self.0.get(name).map(String::as_str)
     }

@@ -13,10 +13,13 @@ use crate::{
 };
 
 pub enum Region {
-    Families(Families),
+    Families(Box<Families>),
     /// Part of the table of a box or a poset.
     Ideals(Arc<Stored>, Box<Embedding>),
 }
+
+/// Ranks of a table, and whether they stand for their mirror images.
+pub type Stretch = (Arc<Stored>, Range<u64>, bool);
 
 pub struct Families {
     whole: Position,
@@ -40,12 +43,12 @@ impl Region {
                 lean.filter(|lean| lean.length >= long).unwrap_or(stored).clone()
             };
             let (whole, square) = (position.kind.clone().into(), square_by_rule(&board, detail.content()));
-            return Ok(Some(Region::Families(Families {
+            return Ok(Some(Region::Families(Box::new(Families {
                 whole,
                 outline,
                 tables: own.into_iter().map(leanest).collect(),
                 square,
-            })));
+            }))));
         }
         tables.enclosing(&board, detail).map_or(Ok(None), |stored| Region::inside(stored, position))
     }
@@ -82,9 +85,9 @@ impl Families {
         Some(Diagram::from_rows(lengths)).filter(|diagram| diagram.area() == moves.len() as u64)
     }
 
-    /// For a full board: ranks that hold each of its positions once, but for the squares left to their rule. Those
-    /// marked `true` stand for their mirror images. Positions have the short side as their rows.
-    pub fn stretches(&self) -> Result<Vec<(Arc<Stored>, Range<u64>, bool)>> {
+    /// For a full board: ranks that hold each of its positions once, but for the squares left to their rule.
+    /// Positions have the short side as their rows.
+    pub fn stretches(&self) -> Result<Vec<Stretch>> {
         let (rows, columns, mut stretches) = (self.outline.rows(), self.outline.columns(), Vec::new());
         for (family, stored) in (1..).zip(&self.tables) {
             for (shortest, longest, is_mirrored) in

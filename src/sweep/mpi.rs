@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use mpi::{Threading, datatype::PartitionMut, topology::SimpleCommunicator, traits::*};
 
-use super::{Team, mpi};
+use super::Team;
 use crate::error::{Error, ErrorKind, Result};
 
 pub struct MpiTeam {

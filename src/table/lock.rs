@@ -39,7 +39,7 @@ impl WriteLock {
             // The last holder removes the file as it leaves, and a lock on a removed file guards nothing.
             let inode = file.metadata().or_cannot("inspect", &path)?.ino();
             if fs::metadata(&path).is_ok_and(|current| current.ino() == inode) {
-                let host = sysinfo::System::host_name().unwrap_or_else(|| "an unknown host".to_owned());
+                let host = rustix::system::uname().nodename().to_string_lossy().into_owned();
                 let since = humantime::format_rfc3339_seconds(SystemTime::now());
                 let holder = format!("process {} on {host}, running since {since}\n", std::process::id());
                 // The note is a courtesy; on a full disk the lock must still be had, to clean up.

@@ -34,6 +34,7 @@ impl Allowance {
 }
 
 /// Bytes in memory, or a range of a file.
+#[expect(clippy::large_enum_variant, reason = "segments are shared, never moved")]
 pub enum Segment {
     Memory(Vec<u8>),
     File(FileRange),

@@ -85,7 +85,15 @@ fn every_thread_count_and_both_kinds_keep_the_order_of_the_lines() {
         0 => "3,5".to_owned(),
         1 => format!("{},9,4", rng.u32(10..30)),
         2..20 => format!("3x3x3@{}:{}:2", rng.u32(1..4), rng.u32(1..4)),
-        _ => joined((0..rng.usize(1..8)).scan(9, |most, _| Some(*{ *most = rng.u32(1..=*most); most })), ","),
+        _ => joined(
+            (0..rng.usize(1..8)).scan(9, |most, _| {
+                Some(*{
+                    *most = rng.u32(1..=*most);
+                    most
+                })
+            }),
+            ",",
+        ),
     };
     sandbox.write("batch", joined((0..20_000).map(line), "\n"));
     let run = |flags: &str| sandbox.run(&format!("query --file batch --format json {flags}"));
@@ -98,7 +106,10 @@ fn every_thread_count_and_both_kinds_keep_the_order_of_the_lines() {
 
 #[test]
 fn a_pipe_gets_each_answer_before_it_sends_the_next_line() {
-    use std::{io::{BufRead, BufReader, Write}, process::Stdio};
+    use std::{
+        io::{BufRead, BufReader, Write},
+        process::Stdio,
+    };
     let sandbox = Sandbox::new();
     let mut child = sandbox.command("query --file -").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     let (mut input, mut answers) = (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()).lines());

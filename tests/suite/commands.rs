@@ -75,7 +75,7 @@ fn openings_only_keeps_openings_and_counts_in_few_small_files() {
         }
     }
     assert_eq!(brief.json("stats 3x77"), full.json("stats 3x77"));
-    assert!(brief.json("info")["bytes"].as_u64() < Some(100_000) && !brief.path("db/scratch").exists());
+    assert!(brief.json("info")["bytes"].as_u64().unwrap() < 100_000 && !brief.path("db/scratch").exists());
 }
 
 #[test]
@@ -131,7 +131,7 @@ fn growing_stops_within_its_disk_budget_and_reports_several_openings_first() {
         let new = sandbox.run(&format!("solve --grow {kind} --max-disk 3M --format json")).lines();
         let openings: Vec<usize> = new.iter().map(|row| row["winning_moves"].as_array().unwrap().len()).collect();
         assert!(openings[0] > 1 && openings.is_sorted_by(|a, b| a >= b), "{openings:?}");
-        assert!(new.iter().all(|row| row["board"][0].as_u64() >= Some(least)));
+        assert!(new.iter().all(|row| row["board"][0].as_u64().unwrap() >= least));
         assert!((500_000..=3_000_000).contains(&sandbox.json("info")["bytes"].as_u64().unwrap()));
     }
 }
@@ -176,7 +176,10 @@ fn the_quick_benchmark_checks_every_workload() {
     let report = Sandbox::new().json("bench --quick");
     let names: Vec<_> =
         report["workloads"].as_array().unwrap().iter().map(|row| row["name"].as_str().unwrap()).collect();
-    assert_eq!(names, ["win/loss", "probes", "long board", "grundy", "box", "baseline"]);
+    assert_eq!(
+        names,
+        ["win/loss", "probes", "batch", "outcome batch", "long board", "grundy", "long grundy", "box", "baseline"]
+    );
 }
 
 #[cfg(not(feature = "mpi"))]

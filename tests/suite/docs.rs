@@ -6,7 +6,7 @@ use crate::support::{CHOMP, Ran, Sandbox};
 
 fn shell(sandbox: &Sandbox, line: &str) -> Ran {
     let path = format!("{}:{}", Path::new(CHOMP).parent().unwrap().display(), std::env::var("PATH").unwrap());
-    Ran::of(sandbox.program("sh").env("PATH", path).args(["-c", line]), &[])
+    Ran::of(sandbox.program("sh").env("PATH", path).env("CHECKOUT", env!("CARGO_MANIFEST_DIR")).args(["-c", line]), &[])
 }
 
 #[test]

@@ -8,7 +8,8 @@ use serde_json::Value;
 use crate::support::{CHOMP, Ran, Sandbox, position, signal, wait_until};
 
 /// One job for each kernel.
-const JOBS: [&str; 6] = ["16x17", "13x14 --grundy", "4x1000", "4x5x6", "4x4x7 --grundy", "15x18 --openings-only"];
+const JOBS: [&str; 7] =
+    ["16x17", "13x14 --grundy", "4x1000", "3x400 --grundy", "4x5x6", "4x4x7 --grundy", "15x18 --openings-only"];
 
 fn outcome(sandbox: &Sandbox, job: &str) -> [Value; 3] {
     let solved = sandbox.json(&format!("solve {job}"));
@@ -52,7 +53,7 @@ fn a_signal_stops_a_run_inside_one_box_and_its_tiles_are_kept() {
         signal(name, running.0.id());
         assert_eq!(running.0.wait().unwrap().code(), Some(130));
         let resumed = sandbox.json("solve 4x5x7");
-        assert!(resumed["computed_positions"].as_u64() < resumed["positions"].as_u64());
+        assert!(resumed["computed_positions"].as_u64().unwrap() < resumed["positions"].as_u64().unwrap());
     }
 }
 

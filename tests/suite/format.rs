@@ -100,5 +100,8 @@ fn a_sample_has_both_wins_and_losses() {
     let sandbox = Sandbox::new();
     sandbox.run("solve 12x14").ok();
     let verified = sandbox.json("verify --deep --sample 200");
-    assert!(["checked_wins", "checked_losses"].iter().all(|field| verified[field].as_u64() > Some(900)), "{verified}");
+    assert!(
+        ["checked_wins", "checked_losses"].iter().all(|field| verified[field].as_u64().unwrap() > 900),
+        "{verified}"
+    );
 }

@@ -39,8 +39,17 @@ fn check_board(database: &Database, values: &hashbrown::HashMap<naive::Rows, u64
 }
 
 #[test]
+fn the_back_ends_that_cannot_be_tested_here_are_named() {
+    let missing = Setup::missing_back_ends();
+    assert!(!missing.contains(&"portable"));
+    // The test harness would hide `eprintln!`.
+    let note = format!("note: back ends that this CPU cannot run, and so not tested: [{}]\n", missing.join(", "));
+    std::io::Write::write_all(&mut std::io::stderr(), note.as_bytes()).unwrap();
+}
+
+#[test]
 fn both_2d_kernels_equal_the_naive_solver() {
-    for (height, width) in [(9, 9), (3, 70), (5, 20), (6, 13), (2, 250), (11, 6)] {
+    for (height, width) in [(9, 9), (3, 70), (5, 20), (6, 13), (2, 250), (11, 6), (7, 11)] {
         let (board, values) = (format!("{height}x{width}"), naive::board(height, width));
         for setup in Setup::all().unwrap().into_iter().flat_map(|setup| [setup.use_strip(false), setup.use_strip(true)])
         {
@@ -67,6 +76,40 @@ fn grundy_values_equal_the_naive_solver_also_past_255() {
             check_board(database, &values, Detail::Grundy, &format!("{setup:?}"));
             assert_eq!(database.stats(&position(&board), Detail::Grundy).unwrap().max_grundy, most);
         });
+    }
+}
+
+#[test]
+fn both_grundy_kernels_equal_the_naive_solver_on_few_rows() {
+    for (height, width) in [(2, 250), (3, 100), (4, 36), (6, 13)] {
+        let (board, values) = (format!("{height}x{width}"), naive::board(height, width));
+        let mut first = None;
+        for setup in Setup::all().unwrap().into_iter().flat_map(|setup| [setup.use_strip(false), setup.use_strip(true)])
+        {
+            let sandbox = Sandbox::new();
+            let database = sandbox.open_with(setup);
+            solve(&database, &board, Detail::Grundy);
+            check_board(&database, &values, Detail::Grundy, &format!("{setup:?}"));
+            let openings: Vec<_> =
+                database.openings(&position(&board), Detail::Grundy).unwrap().map(Result::unwrap).collect();
+            let summary = (database.stats(&position(&board), Detail::Grundy).unwrap(), openings);
+            assert_eq!(*first.get_or_insert_with(|| summary.clone()), summary, "{setup:?}");
+        }
+    }
+}
+
+#[test]
+fn the_strip_kernel_has_the_recorded_digests_on_seven_and_eight_rows() {
+    for board in ["7x66", "8x30"] {
+        let (sandbox, bundled) = (Sandbox::new(), Database::without_tables().unwrap());
+        let database = sandbox.open_with(Setup::all().unwrap().pop().unwrap().use_strip(true));
+        solve(&database, board, Detail::Outcome);
+        let facts = |database: &Database| {
+            let openings =
+                database.openings(&position(board), Detail::Outcome).unwrap().map(|row| row.unwrap().winning_moves);
+            (database.stats(&position(board), Detail::Outcome).unwrap().digest, openings.collect::<Vec<_>>())
+        };
+        assert_eq!(facts(&database), facts(&bundled));
     }
 }
 

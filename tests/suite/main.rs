@@ -1,5 +1,6 @@
 //! The tests that use chompdb from outside. They are one program, which links once.
 
+mod batches;
 mod bytes;
 mod commands;
 mod docs;
@@ -8,9 +9,15 @@ mod format;
 mod games;
 mod input;
 mod kernels;
+mod library;
+mod live_files;
 #[cfg(feature = "mpi")]
 mod mpi;
 mod naive;
+mod periods;
+mod poset_files;
 mod published;
+mod reports;
+mod research;
 mod server;
 mod support;

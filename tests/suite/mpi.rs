@@ -78,3 +78,43 @@ fn an_error_is_reported_once_and_ends_every_rank() {
         assert_eq!(ran.err.matches(message).count(), 1, "{ran:?}");
     }
 }
+
+/// Preloads the stand-in for NFS into the ranks of a job.
+fn on_nfs(sandbox: &Sandbox, ranks: usize, variables: &[&str], arguments: &str) -> Ran {
+    let (source, library) =
+        (concat!(env!("CARGO_MANIFEST_DIR"), "/tests/suite/nfs_stand_in.c"), sandbox.path("nfs.so"));
+    Ran::of(
+        Command::new("cc")
+            .args(["-Wall", "-Wextra", "-Werror", "-shared", "-fPIC", source, "-ldl", "-o"])
+            .arg(&library),
+        &[],
+    )
+    .ok();
+    let (plain, mut command) = (mpirun(sandbox, ranks, arguments), sandbox.program("mpirun"));
+    command
+        .args(["-x", &format!("LD_PRELOAD={}", library.display())])
+        .args(variables.iter().flat_map(|variable| ["-x", variable]));
+    Ran::of(command.args(plain.get_args()), &[])
+}
+
+#[test]
+fn on_nfs_no_rank_remembers_a_missing_directory_and_nothing_mapped_is_removed() {
+    for job in ["14x16", "12x15 --openings-only", "4x4x7"] {
+        let sandbox = Sandbox::new();
+        assert_eq!(on_nfs(&sandbox, 3, &[], &format!("{job} --threads 1")).lines()[0]["digest"], alone(job), "{job}");
+        assert!(!sandbox.path("db/unfinished").exists() && !sandbox.path("db/scratch").exists(), "{job}");
+    }
+}
+
+#[test]
+fn on_nfs_a_quota_that_is_reported_on_closing_ends_the_job() {
+    on_nfs(&Sandbox::new(), 2, &["NFS_FULL=1"], "14x16").fails(1, "make room");
+}
+
+#[test]
+fn copies_of_layers_keep_within_the_limit_on_mappings() {
+    let sandbox = Sandbox::new();
+    sandbox.write("max_map_count", "8\n");
+    let ran = on_nfs(&sandbox, 3, &["NFS_MAP_COUNT=max_map_count"], "12x13 --grundy --threads 1");
+    assert_eq!(ran.lines()[0]["digest"], alone("12x13"), "{ran:?}");
+}

@@ -3,7 +3,10 @@
 use chompdb::{Database, Detail, Move};
 use serde_json::{Value, json};
 
-use crate::{naive, support::{Sandbox, joined, position}};
+use crate::{
+    naive,
+    support::{Sandbox, joined, position},
+};
 
 /// The value that taking each element leaves.
 fn values(sandbox: &Sandbox, kind: &str, content: &str) -> Value {
@@ -78,11 +81,13 @@ fn a_long_cycle_gets_a_short_error() {
 
 #[test]
 fn exports_read_back_whatever_the_names() {
-    const PIECES: [&str; 18] = ["a", "b", "@", "a@b", " # ", " = 3", "\"", ",", ";", " ", "take", "\\", "é", "\u{1b}", "=", "<", "'", "\t"];
+    const PIECES: [&str; 18] =
+        ["a", "b", "@", "a@b", " # ", " = 3", "\"", ",", ";", " ", "take", "\\", "é", "\u{1b}", "=", "<", "'", "\t"];
     let (sandbox, mut rng) = (Sandbox::new(), fastrand::Rng::with_seed(13));
     for round in 0..24 {
         let file = ["mistake.txt", "p@a", "a#b,"][round % 3];
-        let mut names: Vec<String> = (0..5).map(|_| joined((0..rng.usize(1..4)).map(|_| *rng.choice(&PIECES).unwrap()), "")).collect();
+        let mut names: Vec<String> =
+            (0..5).map(|_| joined((0..rng.usize(1..4)).map(|_| *rng.choice(&PIECES).unwrap()), "")).collect();
         if round == 0 {
             names = ["a", "b", "a@b", "x # y"].map(String::from).into();
         }
@@ -112,7 +117,11 @@ fn graphs_have_the_values_that_khandhawit_and_ye_prove() {
     let path = |n: usize| (1..n).map(|vertex| (vertex - 1, vertex)).collect::<Vec<_>>();
     let mut bipartite = vec![(1, Vec::new()), (40, Vec::new()), (30, path(30)), (40, path(40)), (41, path(41))];
     bipartite.push((40, [path(40), vec![(39, 0)]].concat()));
-    bipartite.extend((3..11).map(|n| (n, (0..n / 2).flat_map(|a| (n / 2..n).map(move |b| (a, b))).filter(|_| rng.f32() < 0.4).collect())));
+    bipartite.extend(
+        (3..11).map(|n| {
+            (n, (0..n / 2).flat_map(|a| (n / 2..n).map(move |b| (a, b))).filter(|_| rng.f32() < 0.4).collect())
+        }),
+    );
     for (vertices, edges) in bipartite {
         assert_eq!(graph_value(&sandbox, vertices, &edges) as usize, vertices % 2 + 2 * (edges.len() % 2), "{edges:?}");
     }
@@ -147,11 +156,18 @@ fn a_poset_that_falls_apart_has_the_xor_of_its_parts() {
         let poset = naive::Poset::new(10, |a, b| above[a] >> b & 1 == 1);
         let values = poset.values();
         total ^= values[&1023];
-        after.extend(poset.options(1023).map(|(element, left)| (Move::Element(format!("p{part}e{element}")), values[&left] ^ values[&1023])));
+        after.extend(
+            poset
+                .options(1023)
+                .map(|(element, left)| (Move::Element(format!("p{part}e{element}")), values[&left] ^ values[&1023])),
+        );
     }
     // Two equal grids cancel. They are too large for the search by parts alone, so the kernels take one at a time.
     for (grid, a) in ["g", "h"].into_iter().flat_map(|grid| (1..=9).map(move |a| (grid, a))) {
-        lines.extend([joined((1..=9).map(|b| format!("{grid}{a}{b}")), " < "), joined((1..=9).map(|b| format!("{grid}{b}{a}")), " < ")]);
+        lines.extend([
+            joined((1..=9).map(|b| format!("{grid}{a}{b}")), " < "),
+            joined((1..=9).map(|b| format!("{grid}{b}{a}")), " < "),
+        ]);
     }
     after.iter_mut().for_each(|(_, value)| *value ^= total);
     after.sort();

@@ -5,7 +5,10 @@ use std::fs;
 use chompdb::{ErrorKind, VerifyOptions};
 use serde_json::{Value, json};
 
-use crate::{bytes, support::{Sandbox, joined, signal, wait_until}};
+use crate::{
+    bytes,
+    support::{Sandbox, joined, signal, wait_until},
+};
 
 /// Changes the byte that is `back` from the end of a volume's summary, and makes the checksums hold.
 fn forge_summary(sandbox: &Sandbox, volume: &str, back: usize) {
@@ -27,11 +30,16 @@ fn a_deep_check_notices_any_change_to_a_summary() {
     ] {
         let sandbox = Sandbox::new();
         jobs.iter().for_each(|job| drop(sandbox.run(&format!("solve {job}")).ok()));
-        let is_sound = |options: VerifyOptions| sandbox.open().verify_with(&options, |_| std::ops::ControlFlow::Continue(())).unwrap().ok;
+        let is_sound = |options: VerifyOptions| {
+            sandbox.open().verify_with(&options, |_| std::ops::ControlFlow::Continue(())).unwrap().ok
+        };
         assert!(is_sound(VerifyOptions::default().deep(true)));
         for back in 1..=bytes::number(&fs::read(sandbox.path(&format!("db/{volume}.index"))).unwrap(), 56, 8) {
             forge_summary(&sandbox, volume, back);
-            assert!(!is_sound(VerifyOptions::default().deep(true)) && !is_sound(VerifyOptions::default().sample(1, 0)), "{volume} {back}");
+            assert!(
+                !is_sound(VerifyOptions::default().deep(true)) && !is_sound(VerifyOptions::default().sample(1, 0)),
+                "{volume} {back}"
+            );
             forge_summary(&sandbox, volume, back);
         }
     }
@@ -76,7 +84,9 @@ fn a_directory_that_does_not_exist_is_not_sound() {
 #[test]
 fn a_hint_quotes_the_cost_of_the_command_that_it_gives() {
     let sandbox = Sandbox::new();
-    for question in ["stats 3x49999", "openings 27x28", "query 24,24,23^20", "export 21x21", "query 19x20 --grundy", "stats 6x6x7"] {
+    for question in
+        ["stats 3x49999", "openings 27x28", "query 24,24,23^20", "export 21x21", "query 19x20 --grundy", "stats 6x6x7"]
+    {
         let ran = sandbox.run(question);
         let (command, rest) = ran.err.split_once("`chomp ").and_then(|(_, rest)| rest.split_once('`')).expect(&ran.err);
         let planned = sandbox.run(&format!("{command} --dry-run")).ok();
@@ -92,7 +102,10 @@ fn a_hopeless_game_gets_the_real_reason_and_no_advice_to_run_it() {
     for text in ["subsets:7", "subsets:40", "9x9x9", "999999999x1000000000"] {
         let error = sandbox.open().probe(&text.parse().unwrap()).unwrap_err();
         let message = error.to_string();
-        assert!(error.solve_command().is_none() && !message.contains("run `") && !message.contains("years"), "{message}");
+        assert!(
+            error.solve_command().is_none() && !message.contains("run `") && !message.contains("years"),
+            "{message}"
+        );
     }
 }
 
@@ -123,11 +136,18 @@ fn growing_can_be_foreseen_and_tells_new_boards_from_bundled_ones() {
 #[test]
 fn growing_names_the_board_that_it_leaves_unfinished() {
     let sandbox = Sandbox::new();
-    let mut child = sandbox.command("solve --grow 3d --min-side 5 --threads 1").stdout(std::process::Stdio::piped()).spawn().unwrap();
+    let mut child = sandbox
+        .command("solve --grow 3d --min-side 5 --threads 1")
+        .stdout(std::process::Stdio::piped())
+        .spawn()
+        .unwrap();
     wait_until(|| sandbox.has_checkpoint());
     signal("INT", child.id());
     let report = std::io::read_to_string(child.stdout.take().unwrap()).unwrap();
-    assert!(child.wait().unwrap().code() == Some(130) && report.contains("is unfinished; `chomp solve 5x5x"), "{report}");
+    assert!(
+        child.wait().unwrap().code() == Some(130) && report.contains("is unfinished; `chomp solve 5x5x"),
+        "{report}"
+    );
 }
 
 #[test]
@@ -138,7 +158,8 @@ fn info_gives_the_boards_that_are_covered_and_each_table() {
         sandbox.run(&format!("solve {job}")).ok();
     }
     let info = sandbox.json("info");
-    let describe = |board: &Value| format!("{} {} {}", board["name"].as_str().unwrap(), board["grundy"], board["openings_only"]);
+    let describe =
+        |board: &Value| format!("{} {} {}", board["name"].as_str().unwrap(), board["grundy"], board["openings_only"]);
     assert_eq!(
         joined(info["boards"].as_array().unwrap().iter().map(describe), ", "),
         "2x200 false false, poset:diamond.txt false false, 5x5 true false, 4x100 false true"
@@ -150,7 +171,8 @@ fn info_gives_the_boards_that_are_covered_and_each_table() {
 #[test]
 fn solving_never_makes_an_answer_poorer() {
     let sandbox = Sandbox::new();
-    let questions = ["2x3 --grundy", "3x4 --grundy", "3x30 --grundy", "2x3x3 --grundy", "3x4", "3,3,1", "3x3 --outcome-only"];
+    let questions =
+        ["2x3 --grundy", "3x4 --grundy", "3x30 --grundy", "2x3x3 --grundy", "3x4", "3,3,1", "3x3 --outcome-only"];
     let ask = || questions.map(|question| sandbox.json(&format!("query {question}")));
     let mut before = ask();
     for job in ["3x4 --grundy --openings-only", "3x30 2x3x3 --grundy --openings-only", "2x3x3 --grundy", "5x6"] {
@@ -158,7 +180,10 @@ fn solving_never_makes_an_answer_poorer() {
         let after = ask();
         for (old, new) in before.iter().zip(&after) {
             let is_kept = |field| old[field].is_null() || old[field] == new[field];
-            assert!(["outcome", "winning_moves", "grundy", "move_values"].into_iter().all(is_kept), "{job}: {old} {new}");
+            assert!(
+                ["outcome", "winning_moves", "grundy", "move_values"].into_iter().all(is_kept),
+                "{job}: {old} {new}"
+            );
         }
         before = after;
     }
@@ -180,6 +205,9 @@ fn depth_reaches_a_million_positions() {
         ("3x3x8", None),
     ] {
         let found = sandbox.json(&format!("query {text} --depth"))["depth"].clone();
-        assert!(depth.map_or(found.as_u64().is_some_and(|depth| depth % 2 == 1), |depth| found == json!(depth)), "{text}: {found}");
+        assert!(
+            depth.map_or(found.as_u64().is_some_and(|depth| depth % 2 == 1), |depth| found == json!(depth)),
+            "{text}: {found}"
+        );
     }
 }

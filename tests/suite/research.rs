@@ -5,7 +5,10 @@ use std::{collections::BTreeMap, fs, process::Command};
 use chompdb::{Detail, ExportOptions, Outcome, Position, SampleOptions, internals::Setup};
 use serde_json::{Value, json};
 
-use crate::{naive, support::{Ran, Sandbox, joined, position, rows, solve}};
+use crate::{
+    naive,
+    support::{Ran, Sandbox, joined, position, rows, solve},
+};
 
 fn cells(position: &Position) -> u64 {
     position.moves().unwrap().len() as u64 + 1
@@ -17,7 +20,9 @@ fn exports_of_2d_positions_select_what_the_naive_solver_does() {
     let mut all: Vec<naive::Rows> = values.keys().copied().collect();
     all.sort();
     let inside = |a: &naive::Rows, b: &naive::Rows| a.iter().zip(b).all(|(a, b)| a <= b);
-    for (stored, detail) in [(Detail::Outcome, Detail::Outcome), (Detail::Grundy, Detail::Outcome), (Detail::Grundy, Detail::Grundy)] {
+    for (stored, detail) in
+        [(Detail::Outcome, Detail::Outcome), (Detail::Grundy, Detail::Outcome), (Detail::Grundy, Detail::Grundy)]
+    {
         let sandbox = Sandbox::new();
         let database = sandbox.open_with(Setup::all().unwrap()[0]);
         solve(&database, "7x9", stored);
@@ -26,10 +31,14 @@ fn exports_of_2d_positions_select_what_the_naive_solver_does() {
             let part = *rng.choice(&all[..if round % 2 == 0 { 60 } else { all.len() }]).unwrap();
             let options = ExportOptions::default().detail(detail).containing(rows(&part)).max_cells(most);
             let entries = database.export_with(&rows(&outer), &options).unwrap().map(Result::unwrap);
-            let mut found: Vec<_> = entries.map(|(position, value)| (position.rows().unwrap().collect::<Vec<_>>(), value)).collect();
+            let mut found: Vec<_> =
+                entries.map(|(position, value)| (position.rows().unwrap().collect::<Vec<_>>(), value)).collect();
             found.sort();
             let is_wanted = |own: &&naive::Rows| {
-                inside(own, &outer) && inside(&part, own) && own.iter().sum::<u8>() as u64 <= most && (detail == Detail::Grundy || values[*own] == 0)
+                inside(own, &outer)
+                    && inside(&part, own)
+                    && own.iter().sum::<u8>() as u64 <= most
+                    && (detail == Detail::Grundy || values[*own] == 0)
             };
             let expected = all.iter().filter(is_wanted).map(|own| (rows(own).rows().unwrap().collect(), values[own]));
             assert!(found.into_iter().eq(expected), "{outer:?} {part:?} {most}");
@@ -42,17 +51,43 @@ fn exports_of_other_games_select_by_moves() {
     let sandbox = Sandbox::new();
     let database = sandbox.open();
     solve(&database, "3x3x4", Detail::Grundy);
-    for (outer, part, most) in [("3x2x3@2:2:2", "1,1/1", 9), ("divisors:720@24", "divisors:6", 11), ("4x1x3@3:1:2", "2/1", 6), ("divisors:72", "divisors:4", 8)] {
+    for (outer, part, most) in [
+        ("3x2x3@2:2:2", "1,1/1", 9),
+        ("divisors:720@24", "divisors:6", 11),
+        ("4x1x3@3:1:2", "2/1", 6),
+        ("divisors:72", "divisors:4", 8),
+    ] {
         let (outer, part) = (position(outer), position(part));
-        let export = |options: ExportOptions| database.export_with(&outer, &options.detail(Detail::Grundy)).unwrap().map(Result::unwrap).collect::<Vec<_>>();
+        let export = |options: ExportOptions| {
+            database
+                .export_with(&outer, &options.detail(Detail::Grundy))
+                .unwrap()
+                .map(Result::unwrap)
+                .collect::<Vec<_>>()
+        };
         let mut expected = export(ExportOptions::default());
         let (mut reachable, mut stack) = (std::collections::HashSet::new(), vec![outer.clone()]);
         while let Some(next) = stack.pop() {
-            stack.extend(next.moves().unwrap().iter().map(|choice| next.play(choice).unwrap()).filter(|left| reachable.insert(left.clone())));
+            stack.extend(
+                next.moves()
+                    .unwrap()
+                    .iter()
+                    .map(|choice| next.play(choice).unwrap())
+                    .filter(|left| reachable.insert(left.clone())),
+            );
         }
-        assert!(expected.len() == reachable.len() + 1 && expected.iter().all(|(own, value)| database.grundy(own).unwrap() == *value));
-        expected.retain(|(own, _)| cells(own) <= most && part.moves().unwrap().iter().all(|choice| own.play(choice).is_ok()));
-        assert!(!expected.is_empty() && export(ExportOptions::default().containing(part.clone()).max_cells(most)) == expected, "{outer}");
+        assert!(
+            expected.len() == reachable.len() + 1
+                && expected.iter().all(|(own, value)| database.grundy(own).unwrap() == *value)
+        );
+        expected.retain(|(own, _)| {
+            cells(own) <= most && part.moves().unwrap().iter().all(|choice| own.play(choice).is_ok())
+        });
+        assert!(
+            !expected.is_empty()
+                && export(ExportOptions::default().containing(part.clone()).max_cells(most)) == expected,
+            "{outer}"
+        );
     }
     sandbox.run("export 3x3x3 --containing 2,2").fails(2, "same game");
     sandbox.run("export 3x3x3 --wide").fails(2, "2D");
@@ -74,11 +109,18 @@ fn counts_by_cells_and_by_length_add_up() {
     sandbox.run("solve 3x3x4").ok();
     for board in ["6x6", "8x5", "1x4", "2x3x3", "3x4", "subsets:4"] {
         let mut expected = BTreeMap::<u64, [u64; 2]>::new();
-        for (own, value) in chompdb::Database::without_tables().unwrap().export(&position(board), Detail::Grundy).unwrap().map(Result::unwrap) {
+        for (own, value) in chompdb::Database::without_tables()
+            .unwrap()
+            .export(&position(board), Detail::Grundy)
+            .unwrap()
+            .map(Result::unwrap)
+        {
             let [positions, losses] = expected.entry(cells(&own)).or_default();
             (*positions, *losses) = (*positions + 1, *losses + u64::from(value == 0));
         }
-        let expected = expected.iter().map(|(cells, [positions, losses])| json!({"cells": cells, "positions": positions, "p_positions": losses}));
+        let expected = expected
+            .iter()
+            .map(|(cells, [positions, losses])| json!({"cells": cells, "positions": positions, "p_positions": losses}));
         assert!(expected.eq(sandbox.run(&format!("stats {board} --by cells --format json")).lines()), "{board}");
     }
     for (rows, columns, flag) in [(5, 8, ""), (8, 5, ""), (6, 6, "--openings-only"), (4, 7, "--grundy")] {
@@ -103,7 +145,9 @@ fn samples_are_uniform_and_the_same_from_any_tables() {
         let stats = database.stats(&board, Detail::Outcome).unwrap();
         for balanced in [false, true] {
             let options = SampleOptions::new(20_000, 3).balanced(balanced);
-            let draw = |sandbox: &Sandbox| sandbox.open().sample(&board, &options).unwrap().map(Result::unwrap).collect::<Vec<_>>();
+            let draw = |sandbox: &Sandbox| {
+                sandbox.open().sample(&board, &options).unwrap().map(Result::unwrap).collect::<Vec<_>>()
+            };
             let (drawn, mut counts) = (draw(&bare), hashbrown::HashMap::<Position, f64>::new());
             assert!(drawn == draw(&tiny) && drawn == draw(&other), "{board}");
             drawn.iter().for_each(|own| *counts.entry(own.clone()).or_default() += 1.0);
@@ -125,7 +169,9 @@ fn sampled_rows_are_those_of_query_on_any_number_of_threads() {
     let run = |flags: &str| sandbox.run(&format!("sample 9x11 --count 2000 --balanced --format json {flags}")).ok();
     let sample = run("--seed 5 --threads 1");
     assert!(sample == run("--seed 5 --threads 4") && sample != run("--seed 6"));
-    assert!(sample.matches("loss").count() == 1000 && sample == sandbox.feed("query --file - --format json", &sample).ok());
+    assert!(
+        sample.matches("loss").count() == 1000 && sample == sandbox.feed("query --file - --format json", &sample).ok()
+    );
     assert_eq!(sample, sandbox.feed("query --file - --format json", run("--seed 5 --wide")).ok());
     sandbox.run("sample 9x11 --count 3 --balanced").fails(2, "even");
     sandbox.run("sample 1x1 --count 2 --balanced").fails(2, "no wins");
@@ -136,12 +182,26 @@ fn sampled_rows_are_those_of_query_on_any_number_of_threads() {
 fn known_openings_are_those_of_the_tables_and_the_records() {
     let sandbox = Sandbox::new();
     sandbox.run("solve 3x25 2x2x2x2 --grundy --openings-only").ok();
-    let boards = |flags: &str| sandbox.run(&format!("openings --known {flags} --format json")).lines().iter().map(|row| row["board"].clone()).collect::<Vec<Value>>();
+    let boards = |flags: &str| {
+        sandbox
+            .run(&format!("openings --known {flags} --format json"))
+            .lines()
+            .iter()
+            .map(|row| row["board"].clone())
+            .collect::<Vec<Value>>()
+    };
     let (all, valued) = (sandbox.run("openings --known --format csv").ok(), boards("--grundy"));
     let several = all.lines().filter(|line| line.contains(' ')).map(|line| line.split(',').next().unwrap().to_owned());
     assert!(several.eq(boards("--min-moves 2").iter().map(|sides| joined(sides.as_array().unwrap(), "x"))));
-    assert!(["\n3x100000,", "\n23x23,", "\n2x25,", "\n5x6x6,", "\n2x2x2x2,"].iter().all(|board| all.matches(board).count() == 1));
-    assert!([json!([3, 25]), json!([18, 18]), json!([2, 2, 2, 2])].iter().all(|board| valued.contains(board)) && !valued.contains(&json!([4, 25])));
+    assert!(
+        ["\n3x100000,", "\n23x23,", "\n2x25,", "\n5x6x6,", "\n2x2x2x2,"]
+            .iter()
+            .all(|board| all.matches(board).count() == 1)
+    );
+    assert!(
+        [json!([3, 25]), json!([18, 18]), json!([2, 2, 2, 2])].iter().all(|board| valued.contains(board))
+            && !valued.contains(&json!([4, 25]))
+    );
 }
 
 #[test]
@@ -154,15 +214,34 @@ fn pruning_deletes_what_is_replaced_and_keeps_what_others_build_on() {
     sandbox.write("db/unfinished/wins-w06.0-7.0.blocks", "abandoned");
     let questions = ["stats 3x12", "stats 5x7", "stats 2x3x3", "openings 3x6", "query 2x2x2", "stats 2x20"];
     let (before, answers) = (sandbox.files("db"), questions.map(|question| sandbox.run(question).ok()));
-    let prune = |flags: &str| joined(sandbox.run(&format!("prune {flags} --format json")).lines().iter().map(|row| row["volume"].as_str().unwrap().to_owned()), " ");
+    let prune = |flags: &str| {
+        joined(
+            sandbox
+                .run(&format!("prune {flags} --format json"))
+                .lines()
+                .iter()
+                .map(|row| row["volume"].as_str().unwrap().to_owned()),
+            " ",
+        )
+    };
     let planned = prune("--dry-run");
     sandbox.run("prune --keep 9x9").fails(2, "not stored");
     assert!(sandbox.files("db") == before);
-    assert_eq!(planned, "wins-w06.0-7 openings-wins-w03.0-6 openings-wins-w02.0-6 openings-wins-w01.0-6 wins-box-2x3x3.0-1");
+    assert_eq!(
+        planned,
+        "wins-w06.0-7 openings-wins-w03.0-6 openings-wins-w02.0-6 openings-wins-w01.0-6 wins-box-2x3x3.0-1"
+    );
     assert!(prune("") == planned && questions.map(|question| sandbox.run(question).ok()) == answers);
     prune("--keep 4x6 2x2x2");
-    let names: Vec<String> = sandbox.files("db").keys().filter_map(|path| Some(path.file_name()?.to_str()?.strip_suffix(".index")?.to_owned())).collect();
-    assert_eq!(names.join(" "), "grundy-box-2x2x2.0-1 grundy-w01.0-20 grundy-w02.0-20 wins-w01.0-8 wins-w02.0-8 wins-w03.0-8 wins-w04.0-7");
+    let names: Vec<String> = sandbox
+        .files("db")
+        .keys()
+        .filter_map(|path| Some(path.file_name()?.to_str()?.strip_suffix(".index")?.to_owned()))
+        .collect();
+    assert_eq!(
+        names.join(" "),
+        "grundy-box-2x2x2.0-1 grundy-w01.0-20 grundy-w02.0-20 wins-w01.0-8 wins-w02.0-8 wins-w03.0-8 wins-w04.0-7"
+    );
     assert!(sandbox.json("verify --deep")["ok"] == true && !sandbox.path("db/unfinished").exists());
 }
 
@@ -200,15 +279,30 @@ fn the_referee_proves_a_true_list_and_rejects_any_change_of_one_line() {
     assert!(fs::read_to_string(source).unwrap().lines().count() < 200);
     Ran::of(Command::new("rustc").arg(source).arg("-o").arg(sandbox.path("referee")), &[]).ok();
     let referee = |board: &str, list: &str| Ran::of(Command::new(sandbox.path("referee")).arg(board), list.as_bytes());
-    for (board, openings) in [("8x10", " (4,9) (5,6)"), ("10x8", " (6,5) (9,4)"), ("7x7", " (2,2)"), ("1x5", " (1,2)"), ("1x1", "")] {
-        assert!(referee(board, &sandbox.run(&format!("export {board}")).ok()).ok().ends_with(&format!("openings:{openings}\n")));
+    for (board, openings) in
+        [("8x10", " (4,9) (5,6)"), ("10x8", " (6,5) (9,4)"), ("7x7", " (2,2)"), ("1x5", " (1,2)"), ("1x1", "")]
+    {
+        assert!(
+            referee(board, &sandbox.run(&format!("export {board}")).ok())
+                .ok()
+                .ends_with(&format!("openings:{openings}\n"))
+        );
     }
     let list = sandbox.run("export 4x5").ok();
-    let others = naive::board(4, 5).keys().map(|own| rows(own).to_string()).chain(["", "6", "1,2", "1,1,1,1,1", "x"].map(String::from)).collect::<Vec<_>>();
+    let others = naive::board(4, 5)
+        .keys()
+        .map(|own| rows(own).to_string())
+        .chain(["", "6", "1,2", "1,1,1,1,1", "x"].map(String::from))
+        .collect::<Vec<_>>();
     others.iter().for_each(|other| referee("4x5", &format!("{list}{other}\n")).fails(1, "Rejected"));
     for (index, line) in list.lines().enumerate() {
         let rest = joined(list.lines().filter(|other| *other != line), "\n");
         referee("4x5", &rest).fails(1, "Rejected");
-        others.iter().skip(index).step_by(17).filter(|other| *other != line).for_each(|other| referee("4x5", &format!("{rest}\n{other}\n")).fails(1, "Rejected"));
+        others
+            .iter()
+            .skip(index)
+            .step_by(17)
+            .filter(|other| *other != line)
+            .for_each(|other| referee("4x5", &format!("{rest}\n{other}\n")).fails(1, "Rejected"));
     }
 }

@@ -8,21 +8,35 @@ use std::{
 
 use serde_json::{Value, json};
 
-use crate::support::{Running, Sandbox, wait_until};
+use crate::{
+    live_files::overwrite,
+    support::{CHOMP, Running, Sandbox, wait_until},
+};
 
 struct Server {
     address: String,
+    log: BufReader<std::process::ChildStderr>,
     _process: Running,
 }
 
 impl Server {
     fn start(sandbox: &Sandbox) -> Server {
-        let (mut process, mut line) =
-            (Running(sandbox.command("serve --port 0").stderr(Stdio::piped()).spawn().unwrap()), String::new());
-        BufReader::new(process.0.stderr.take().unwrap()).read_line(&mut line).unwrap();
+        Server::of(sandbox.command("serve --port 0"))
+    }
+
+    fn of(mut command: std::process::Command) -> Server {
+        let (mut process, mut line) = (Running(command.stderr(Stdio::piped()).spawn().unwrap()), String::new());
+        let mut log = BufReader::new(process.0.stderr.take().unwrap());
+        log.read_line(&mut line).unwrap();
         let address = line.trim().strip_prefix("listening on http://").unwrap().to_owned();
         assert!(address.starts_with("127.0.0.1:"));
-        Server { address, _process: process }
+        Server { address, log, _process: process }
+    }
+
+    fn begin(&self, text: &str) -> TcpStream {
+        let mut stream = TcpStream::connect(&self.address).unwrap();
+        stream.write_all(text.as_bytes()).unwrap();
+        stream
     }
 
     fn send(&self, request: &str, body: &str) -> (u16, Value) {
@@ -78,6 +92,10 @@ fn errors_are_json_with_the_right_status() {
         ("GET /nowhere", "", 404),
         ("DELETE /v1/info", "", 405),
         (&format!("GET /v1/query?position={}1", "1,".repeat(5000)), "", 413),
+        (&format!("GET /v1/query?position={}1", "1,".repeat(40_000)), "", 413),
+        (&format!("GET /v1/query?position={}1", "1,".repeat(400_000)), "", 413),
+        ("GET /v1/query?position=5 3 2", "", 400),
+        ("GET /page/hints?position=graph:secret", "", 400),
         ("GET /v1/openings?board=2x1000000000", "", 413),
         ("POST /v1/query", &many, 413),
         ("POST /v1/query", &" ".repeat((1 << 20) + 1), 413),
@@ -119,4 +137,46 @@ fn a_flood_of_searches_is_turned_away_while_probes_are_answered() {
             "{statuses:?}"
         );
     });
+}
+
+#[test]
+fn a_table_that_changes_under_the_server_gives_the_right_answer_or_a_logged_error_until_it_is_whole() {
+    let (sandbox, target) = (Sandbox::new(), "/v1/query?position=9,8,7,5,3&grundy=true");
+    sandbox.run("solve 7x9 --grundy").ok();
+    let (warm, path) = (Server::start(&sandbox), sandbox.path("db/grundy-w05.0-9.0.blocks"));
+    let (right, sound) = (warm.get(target), std::fs::read(&path).unwrap());
+    for content in [vec![0; sound.len()], Vec::new()] {
+        let mut cold = Server::start(&sandbox);
+        overwrite(&path, &content, content.is_empty());
+        assert!(warm.get(target) == right && cold.get(target).0 == 500);
+        assert!(cold.log.by_ref().lines().next().unwrap().unwrap().contains("grundy-w05.0-9.0.blocks"));
+        overwrite(&path, &sound, true);
+        assert_eq!(cold.get(target), right);
+    }
+}
+
+#[test]
+fn stalled_clients_are_dropped_and_use_up_neither_descriptors_nor_memory() {
+    let sandbox = Sandbox::new();
+    sandbox.run("solve 7x9").ok();
+    let mut command = sandbox.program("sh");
+    command.args(["-c", &format!("ulimit -n 200; exec '{CHOMP}' serve --port 0")]);
+    let server = Server::of(command);
+    let mut half_sent = [
+        server.begin("GET /v1/info HTTP/1.1\r\nHo"),
+        server.begin("POST /v1/query HTTP/1.1\r\nContent-Length: 9\r\n\r\n["),
+    ];
+    let unread = [(); 4].map(|()| server.begin("GET /v1/query?position=2x500000&grundy=true HTTP/1.1\r\n\r\n"));
+    let (mut early, idle) = (server.begin(""), Vec::from_iter((0..210).map(|_| server.begin(""))));
+    early.write_all(b"GET /v1/query?position=9,8,7,5,3 HTTP/1.0\r\n\r\n").unwrap();
+    assert!(std::io::read_to_string(early).unwrap().contains(r#""source":"table""#));
+    let is_served = |stream: &&TcpStream| {
+        let mut status = [0; 12];
+        stream.peek(&mut status).is_ok() && status.ends_with(b"200")
+    };
+    assert!((1..4).contains(&unread.iter().filter(is_served).count()));
+    let replies = half_sent.each_mut().map(|stream| std::io::read_to_string(stream).unwrap_or_default());
+    assert!(replies[0].is_empty() && replies[1].starts_with("HTTP/1.1 408"), "{replies:?}");
+    drop(idle);
+    assert_eq!(server.get("/v1/query?position=9,8,7,5").1["source"], "table");
 }

@@ -57,7 +57,7 @@ pub struct Export {
 enum Walk {
     /// The families that are left, last first, with bounds that every wanted position or its mirror image keeps.
     Families {
-        families: Families,
+        families: Box<Families>,
         least: Diagram,
         left: Vec<(Arc<Stored>, RowBounds)>,
     },

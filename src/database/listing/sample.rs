@@ -52,7 +52,7 @@ pub struct Sample<'a> {
 }
 
 enum Urn {
-    Flat { families: Families, ranks: Ranks, losses: Vec<Stretch> },
+    Flat { families: Box<Families>, ranks: Ranks, losses: Vec<Stretch> },
     Ideals { stored: Arc<Stored>, embedding: Box<Embedding>, within: Within },
 }
 

@@ -59,7 +59,8 @@ impl ValueLine<'_> {
         simd.run(
             #[inline(always)]
             || {
-                let mut views: SmallVec<[([&mut [Chunk]; LOWER_ROWS], &mut [u32]); MOST_TOPS]> = SmallVec::new();
+                type View<'a, const ROWS: usize> = ([&'a mut [Chunk]; ROWS], &'a mut [u32]);
+                let mut views: SmallVec<[View<LOWER_ROWS>; MOST_TOPS]> = SmallVec::new();
                 for Top { reached, line } in tops {
                     let mut rows = reached.iter_mut().zip(starts).map(|(sets, start)| &mut sets[start * stride..]);
                     views.push((std::array::from_fn(|_| rows.next().unwrap_or_default()), &mut line[..len]));

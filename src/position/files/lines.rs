@@ -45,9 +45,11 @@ impl<'a> Lines<'a> {
         Ok(Lines { reader, number: 0, after_carriage_return: false, in_overlong_line: false })
     }
 
-    /// Whether the next line may have to wait for more input.
+    /// Whether the next line with content may have to wait for more input.
     pub fn is_drained(&self) -> bool {
-        !self.reader.buffer().trim_ascii_start().iter().any(|&byte| byte == b'\n' || byte == b'\r')
+        let is_end = |byte: &u8| matches!(byte, b'\n' | b'\r');
+        let has_content = |line: &[u8]| line.iter().take_while(|&&byte| byte != b'#').any(u8::is_ascii_alphanumeric);
+        !self.reader.buffer().split_inclusive(is_end).any(|line| line.last().is_some_and(is_end) && has_content(line))
     }
 
     /// The bytes up to the next line ending, or one more than the limit.

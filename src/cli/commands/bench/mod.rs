@@ -15,6 +15,7 @@ use crate::{
     },
     error::IoContext,
     kernel::Tuning,
+    machine,
     position::{Board, joined},
     ranking::positions_inside,
     solve::cluster_model::ClusterModel,
@@ -146,10 +147,7 @@ impl Args {
         }
         workloads.push(plain_solver(if self.quick { 11 } else { 14 })?);
         drop(meter);
-        let refresh = sysinfo::RefreshKind::nothing().with_cpu(sysinfo::CpuRefreshKind::nothing());
-        let cpu =
-            or_blank(sysinfo::System::new_with_specifics(refresh).cpus().first().map(|cpu| cpu.brand().to_owned()));
-        print(&Report { cpu, simd: Backend::chosen()?.name(), threads, workloads }, out)
+        print(&Report { cpu: machine::cpu_name(), simd: Backend::chosen()?.name(), threads, workloads }, out)
     }
 }
 
