@@ -128,17 +128,18 @@ impl fmt::Display for Diagram {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         const MOST_ROWS_SPELLED_OUT: u32 = 1000;
         let abbreviate = self.rows() > MOST_ROWS_SPELLED_OUT;
-        let mut separator = "";
+        // One write, since a serialiser escapes each apart.
+        let (mut text, mut separator) = (String::with_capacity(64), "");
         for &(length, count) in &self.runs {
             let is_one_item = abbreviate && count > 1;
             for _ in 0..if is_one_item { 1 } else { count } {
-                f.write_str(std::mem::replace(&mut separator, ","))?;
-                f.write_str(itoa::Buffer::new().format(length))?;
+                text += std::mem::replace(&mut separator, ",");
+                text += itoa::Buffer::new().format(length);
             }
             if is_one_item {
-                write!(f, "^{count}")?;
+                text.extend(["^", itoa::Buffer::new().format(count)]);
             }
         }
-        Ok(())
+        f.write_str(&text)
     }
 }

@@ -25,7 +25,7 @@ pub use self::{
     moves::{Cell, Move, Outcome, is_printable, printable},
     named::{FileKind, NamedPoset, Remainder},
     nim::Nim,
-    parse::{KEYWORDS, Syntax, excerpt},
+    parse::{KEYWORDS, Syntax, excerpt, plain_rows},
     poset::{ElementSet, MAX_ELEMENTS, Poset},
     solid::{Labels, Solid},
     tokens::Tokens,

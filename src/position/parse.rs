@@ -1,5 +1,7 @@
 //! The written forms of positions and moves.
 
+use smallvec::SmallVec;
+
 use super::{
     Diagram, FileKind, Kind, Labels, Move, Nim, Position, Solid, Tokens,
     build::{diagram_of_runs, empty_board, side, stacked},
@@ -25,6 +27,9 @@ pub struct Syntax {
 
 impl Syntax {
     pub fn position(self, text: &str) -> Result<Position> {
+        if let Some(position) = plain_rows(text) {
+            return Ok(position);
+        }
         self.position_after_moves(text.trim()).map_err(|error| error.within(format_args!("`{}`", excerpt(text))))
     }
 
@@ -164,6 +169,20 @@ fn falling(text: &str, noun: &str) -> Result<Option<Diagram>> {
         runs.push((side(number(length)?)?, side(number(count)?)?));
     }
     diagram_of_runs(runs, noun)
+}
+
+/// A shortcut for the commonest form in a batch: a few positive lengths, longest first, with nothing but commas between.
+pub fn plain_rows(text: &str) -> Option<Position> {
+    const MOST_BYTES: usize = 256;
+    const MOST_DIGITS: usize = 9;
+    let mut lengths = SmallVec::<[u32; 32]>::new();
+    for digits in (text.len() <= MOST_BYTES).then_some(text)?.as_bytes().split(|&byte| byte == b',') {
+        if digits.len() > MOST_DIGITS || *digits.first()? == b'0' {
+            return None;
+        }
+        lengths.push(digits.iter().try_fold(0, |length, &digit| Some(10 * length + char::from(digit).to_digit(10)?))?);
+    }
+    lengths.is_sorted_by(|above, below| above >= below).then(|| Kind::Diagram(Diagram::from_rows(lengths)).into())
 }
 
 fn chocolate(text: &str) -> Result<Position> {

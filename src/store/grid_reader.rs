@@ -56,25 +56,33 @@ pub fn analyse(tables: &Tables, diagram: &Diagram, detail: Detail) -> Result<Opt
     if Detail::Outcome.tells(detail) && table.is_loss(rank)? {
         return Ok(Some(Analysis::of_winning_moves(winning_moves, grundy.map(u64::from))));
     }
+    // Of two bites, one above and to the right of the other, at most one wins: the results are one bite apart.
+    let mut open_rows = rows;
     // Bites in the first column leave fewer rows, and so lead to other families.
     for row in 1..rows {
-        let Some((narrower, rank)) = locate(tables, &diagram.bite(row as u32, 0), detail)? else { return Ok(None) };
-        match detail {
-            Detail::Grundy => values.push((cell(row, 0), narrower.table.value(rank)?.into())),
-            Detail::Outcome => winning_moves.extend(narrower.table.is_loss(rank)?.then(|| cell(row, 0))),
+        let Some(narrower) = tables.find(&Shape::Family(row as u32), diagram.columns(), detail, Scope::EveryPosition)
+        else {
+            return Ok(None);
+        };
+        let ranks = narrower.ranks()?;
+        let rank = (0..row).map(|kept| ranks.below(lengths[kept] - 1, row - kept)).sum();
+        if detail.has_values() {
+            values.push((cell(row, 0), narrower.table.value(rank)?.into()));
+        } else if narrower.table.is_loss(rank)? {
+            winning_moves.push(cell(row, 0));
+            open_rows = row;
+            break;
         }
     }
-    // Two bites in one row or column lead to positions one bite apart, so at most one of them wins.
-    let mut rows_won = 0u64;
     for column in 1..lengths[0] {
         let mut rank = rank;
         for row in (0..rows).rev().filter(|&row| lengths[row] > column) {
             rank -= ranks.below(lengths[row] - 1, rows - row) - ranks.below(column - 1, rows - row);
             if detail.has_values() {
                 values.push((cell(row, column), table.value(rank)?.into()));
-            } else if rows_won >> row & 1 == 0 && table.is_loss(rank)? {
+            } else if row < open_rows && table.is_loss(rank)? {
                 winning_moves.push(cell(row, column));
-                rows_won |= 1 << row;
+                open_rows = row;
                 break;
             }
         }

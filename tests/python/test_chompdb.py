@@ -1,10 +1,15 @@
 import doctest
+import multiprocessing
 import os
+import pickle
 import signal
+import subprocess
+import sys
 import threading
 import xml.etree.ElementTree
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import chompdb
@@ -49,7 +54,10 @@ def test_errors_are_python_exceptions(tmp_path):
         chompdb.query([1.5])
     with pytest.raises(chompdb.NotInTablesError) as caught:
         chompdb.query("30x31")
-    assert caught.value.solve_command == "chomp solve 30x31"
+    assert caught.value.solve_command is None
+    with pytest.raises(chompdb.NotInTablesError) as caught:
+        chompdb.query([19] * 17 + [18])
+    assert caught.value.solve_command == "chomp solve 18x19"
     with pytest.raises(chompdb.DatabaseError, match="does not fit"):
         chompdb.Database(tmp_path).solve("40x40")
     with pytest.raises(ZeroDivisionError):
@@ -72,7 +80,70 @@ def test_solve_lets_other_threads_run_and_stops_on_ctrl_c(tmp_path):
         database.query([20] * 18 + [19])
 
 
-def test_the_examples_in_the_docs():
-    page = Path(__file__).parents[2] / "docs" / "python.md"
-    result = doctest.testfile(str(page), module_relative=False)
+def count_losses(board):
+    return chompdb.Database(os.environ["CHOMP_DB"]).stats(board)["p_positions"]
+
+
+@pytest.mark.parametrize("method", ["fork", "spawn"])
+def test_a_pool_of_processes_works_after_the_parent_has_solved(method, tmp_path):
+    database, positions = chompdb.Database(tmp_path / "default"), ["8x10", "5,4", "3x3x3", "9,9,7,4,2,2,1,1,1"]
+    database.solve("8x10")
+    assert count_losses("8x10") == 1000
+    with multiprocessing.get_context(method).Pool(2) as pool:
+        answers = pool.map_async(chompdb.query, positions).get(60)
+        assert pool.map_async(count_losses, ["8x10"]).get(60) == [1000]
+        with pytest.raises(chompdb.BadInputError):
+            pool.map_async(chompdb.query, ["3,5"]).get(60)
+    assert [answer.to_dict() for answer in answers] == [chompdb.query(each).to_dict() for each in positions]
+    answer = chompdb.query("2x2", grundy=True)
+    assert pickle.loads(pickle.dumps(answer)).move_values == answer.move_values
+
+
+def test_a_truncated_table_raises(tmp_path):
+    database = chompdb.Database(tmp_path)
+    database.solve("7x9", grundy=True)
+    os.truncate(tmp_path / "grundy-w05.0-9.0.blocks", 0)
+    with pytest.raises(chompdb.DatabaseError):
+        database.query("9,8,7,5,3", grundy=True)
+
+
+def test_moves_depth_sums_and_periods(tmp_path):
+    database = chompdb.Database(tmp_path)
+    assert chompdb.moves("2x2") == [(1, 2), (2, 1), (2, 2)]
+    assert chompdb.play("2x2", (2, 2)) == "2,1"
+    assert (database.best_move("2x2"), database.depth("2x2"), database.best_move([1])) == ((2, 2), 3, None)
+    assert database.sum(["2x3", "4,1"])["grundy"] == 6
+    assert database.estimate("8x10")["positions"] == 43757
+    assert database.period(120)["period"] == 2
+    assert chompdb.query([10**6, 10**6 - 2, 2]).outcome == "loss"
+    assert dict(database.grundy_values("2x2")) == {"1": 0, "2": 1, "1,1": 1, "2,1": 0, "2,2": 2}
+
+
+def test_arrays_agree_with_queries(tmp_path):
+    database = chompdb.Database(tmp_path)
+    database.solve("5x7", grundy=True)
+    losses = database.losses_array("5x7")
+    assert losses.shape == (database.stats("5x7")["p_positions"], 5) and not database.probe_array(losses).any()
+    rows, values = database.sample_array("5x7", 200, seed=1, balanced=True, grundy=True)
+    assert values.tolist() == [database.query(row, grundy=True).grundy for row in rows]
+    assert (values == 0).sum() == 100
+    assert np.array_equal(database.probe_array(rows.astype(np.uint8)[::-1], grundy=True), values[::-1])
+    for bad in [[[2, 3]], [[2, -1]], [[1.5, 1]], [1, 2]]:
+        with pytest.raises((chompdb.BadInputError, TypeError)):
+            database.probe_array(bad)
+
+
+def test_numpy_is_optional():
+    program = "import sys; sys.modules['numpy'] = None; import chompdb; print(chompdb.query([2, 1]).outcome)"
+    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "loss\n"
+
+
+def test_the_stubs_match_the_module():
+    Path("allowed").write_text("chompdb.chompdb\n")
+    subprocess.run([sys.executable, "-m", "mypy.stubtest", "chompdb", "--allowlist", "allowed"], check=True)
+
+
+@pytest.mark.parametrize("name", ["python.md", "recipes.md"])
+def test_the_examples_in_the_docs(name):
+    result = doctest.testfile(str(Path(__file__).parents[2] / "docs" / name), module_relative=False)
     assert result.attempted > 0 and result.failed == 0

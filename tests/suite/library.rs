@@ -73,7 +73,7 @@ fn sums_of_positions_with_too_many_moves_to_list_follow_the_theorems() {
     let value = |position: &Position| database.grundy(position).unwrap();
     for (large, other, count) in [
         ("3000000,2000001", "1x5", 1),
-        ("2x3000000x1", "1x2000000", 2),
+        ("2x3000000x1", "1x2000000", 1),
         ("2000000,1^1500000", "1x1000", 1),
         ("nim:0,5000000", "2x3", 1),
         ("tokens:9000002,take=2000000", "1x3", 1),

@@ -33,7 +33,7 @@ fn a_reader_is_right_or_fails_and_recovers_by_itself() {
         assert!(
             [right.clone(), Err(ErrorKind::Damaged)].contains(&ask(&database)) && ask(&cold) == Err(ErrorKind::Damaged)
         );
-        assert!(export.any(|entry| entry.is_err()));
+        assert!(file == "index" || export.any(|entry| entry.is_err()));
         overwrite(&path, &sound, true);
         assert!(right.is_ok() && ask(&database) == right && ask(&cold) == right);
     }

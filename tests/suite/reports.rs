@@ -162,7 +162,7 @@ fn info_gives_the_boards_that_are_covered_and_each_table() {
         |board: &Value| format!("{} {} {}", board["name"].as_str().unwrap(), board["grundy"], board["openings_only"]);
     assert_eq!(
         joined(info["boards"].as_array().unwrap().iter().map(describe), ", "),
-        "2x200 false false, poset:diamond.txt false false, 5x5 true false, 4x100 false true"
+        "2x200 false false, 3x3 false false, poset:diamond.txt false false, 5x5 true false, 4x100 false true"
     );
     let sizes = info["tables"].as_array().unwrap().iter().map(|table| table["bytes"].as_u64().unwrap());
     assert_eq!(info["bytes"], sizes.sum::<u64>());

@@ -98,7 +98,7 @@ fn exports_of_other_games_select_by_moves() {
 fn wide_rows_are_integers_and_read_back() {
     let sandbox = Sandbox::new();
     let exported = sandbox.run("export 5,5,2 --containing 2,2 --wide --format csv").ok();
-    assert_eq!(exported, "row1,row2,row3,cells\n3,2,0,5\n4,3,0,7\n5,4,0,9\n2,2,1,5\n4,2,2,8\n5,3,2,10\n");
+    assert_eq!(exported, "row1,row2,row3,cells\n3,2,0,5\n2,2,1,5\n4,3,0,7\n5,4,0,9\n4,2,2,8\n5,3,2,10\n");
     assert_eq!(sandbox.feed("query --file -", exported).ok().matches("loss").count(), 6);
     assert_eq!(sandbox.json("export 2x2 --grundy --wide"), json!({"row1": 1, "row2": 0, "cells": 1, "grundy": 0}));
 }

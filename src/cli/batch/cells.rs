@@ -7,7 +7,7 @@ use crate::{
     position::{
         Syntax,
         files::lines::{content, ensure_readable, unquote},
-        joined,
+        joined, plain_rows,
     },
 };
 
@@ -39,7 +39,10 @@ impl Written {
             Written::Made(position) => return Ok(position.clone()),
             Written::Cell(text) => return ensure_readable(text).and_then(|()| syntax.position(text)),
             Written::Line(text) if text.trim_start().starts_with('{') => return from_json(text, syntax),
-            Written::Line(text) => content(text),
+            Written::Line(text) => match plain_rows(text) {
+                Some(position) => return Ok(position),
+                None => content(text),
+            },
         };
         ensure_readable(text)?;
         let is_number = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());

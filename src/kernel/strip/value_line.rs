@@ -6,6 +6,7 @@ use crate::bits::{Chunk, Simd, low_bits};
 
 /// The most top lengths in a band.
 pub const MOST_TOPS: usize = 16;
+const PREFETCH_BYTES: usize = 1024;
 
 /// The chunks of a set that can hold the value of any position with this many cells.
 pub fn chunks_for(cells: usize) -> usize {
@@ -71,13 +72,18 @@ impl ValueLine<'_> {
                     for (lag, (rows, line)) in (first..).zip(&mut views[first..count.min(step + 1)]) {
                         let last = step - lag;
                         let mut rows = rows.iter_mut().enumerate();
-                        let sets = std::array::from_fn(
+                        let sets: [&mut [Chunk]; LOWER_ROWS] = std::array::from_fn(
                             #[inline(always)]
                             |_| {
                                 let (below, sets) = rows.next().expect("there is a view for each row");
                                 &mut sets[if below == 0 { 0 } else { last * stride }..][..chunks]
                             },
                         );
+                        if LOWER_ROWS > 2 {
+                            // Lines are short, and the second row's sets are far larger than the cache.
+                            simd.prefetch(sets[LOWER_ROWS - 1], PREFETCH_BYTES);
+                            simd.prefetch(&fibres[last * fibre_stride..], 2 * PREFETCH_BYTES);
+                        }
                         line[last] = settle::<S, LOWER_ROWS>(simd, &mut fibres[last * fibre_stride..][..chunks], sets);
                     }
                 }
@@ -91,6 +97,7 @@ impl ValueLine<'_> {
 fn settle<S: Simd, const N: usize>(simd: S, fibre: &mut [Chunk], mut others: [&mut [Chunk]; N]) -> u32 {
     /// Chunks that are scanned between two looks at the result, since each look is a branch that cannot be foreseen.
     const GROUP: usize = 12;
+    static LANES: [Chunk; 4] = [Chunk([!0, 0, 0, 0]), Chunk([0, !0, 0, 0]), Chunk([0, 0, !0, 0]), Chunk([0, 0, 0, !0])];
     let (mut start, len) = (0, fibre.len());
     let word = loop {
         let mut full = 0u64;
@@ -105,7 +112,10 @@ fn settle<S: Simd, const N: usize>(simd: S, fibre: &mut [Chunk], mut others: [&m
     let (at, lane) = (word / 4, word % 4);
     let union = others.iter().fold(fibre[at].0[lane], |union, set| union | set[at].0[lane]);
     let gap = !union & union.wrapping_add(1);
-    fibre[at].0[lane] |= gap;
-    others.iter_mut().for_each(|set| set[at].0[lane] |= gap);
+    // A whole chunk is written, since the next scan would stall on a narrower store.
+    let gaps = LANES[lane].0.map(|mask| mask & gap);
+    let add = |set: &mut [Chunk]| set[at].0 = std::array::from_fn(|word| set[at].0[word] | gaps[word]);
+    add(fibre);
+    others.iter_mut().for_each(|set| add(set));
     64 * word as u32 + gap.trailing_zeros()
 }

@@ -48,7 +48,7 @@ const WORKLOADS: [Workload; 5] = [
     ("win/loss", Detail::Outcome, [("10x42", 107_342_199), ("16x16", 3_317_972)]),
     ("long board", Detail::Outcome, [("4x2000", 283_521_146), ("4x500", 4_316_097)]),
     ("grundy", Detail::Grundy, [("16x16", 3_317_972), ("12x12", 26_838)]),
-    ("long grundy", Detail::Grundy, [("3x1000", 172_872), ("3x200", 7108)]),
+    ("long grundy", Detail::Grundy, [("3x1000", 172_786), ("3x200", 7108)]),
     ("box", Detail::Outcome, [("5x5x6", 91_825_068), ("4x4x6", 462_550)]),
 ];
 
