@@ -28,7 +28,7 @@ JOBS = {
 def measured_over_estimated(chomp: str, job: str) -> float:
     with tempfile.TemporaryDirectory() as directory:
         command = [chomp, "solve", *job.split(), "--threads", "1", "--db", directory, "--format", "json"]
-        estimated = float(json.loads(subprocess.check_output([*command, "--dry-run"]))["seconds"])
+        estimated = float(json.loads(subprocess.check_output([*command, "--dry-run"]))["estimated_seconds"])
         start = time.monotonic()
         subprocess.run(command, check=True, capture_output=True)
         measured = time.monotonic() - start

@@ -22,6 +22,7 @@ pub enum Detail {
 }
 
 impl Detail {
+    #[cfg(any(feature = "cli", feature = "python"))]
     pub(crate) fn grundy_if(wanted: bool) -> Detail {
         if wanted { Detail::Grundy } else { Detail::Outcome }
     }

@@ -37,7 +37,6 @@ const PERIODIC_EFFORTS: [f64; 2] = [2e7, 3e8];
 #[derive(Clone, Copy, PartialEq)]
 pub enum Effort {
     /// Only what earlier searches have left.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "batches and the server put searches off"))]
     Recall,
     Solve,
 }

@@ -19,13 +19,15 @@ use std::{fmt, str::FromStr};
 
 use serde::{Serialize, Serializer};
 
+#[cfg(feature = "cli")]
+pub use self::parse::{KEYWORDS, plain_rows};
 pub use self::{
     board::{Board, boards_inside},
     diagram::Diagram,
     moves::{Cell, Move, Outcome, is_printable, printable},
     named::{FileKind, NamedPoset, Remainder},
     nim::Nim,
-    parse::{KEYWORDS, Syntax, excerpt, plain_rows},
+    parse::{Syntax, excerpt},
     poset::{ElementSet, MAX_ELEMENTS, Poset},
     solid::{Labels, Solid},
     tokens::Tokens,

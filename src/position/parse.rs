@@ -12,6 +12,7 @@ use super::{
 };
 use crate::error::{Error, Result, refuse};
 
+#[cfg(feature = "cli")]
 pub const KEYWORDS: [&str; 6] = ["divisors", "subsets", "poset", "graph", "nim", "tokens"];
 const MAX_PLAYED_MOVES: usize = 10_000;
 const EXAMPLES: &str = "write a position like 8x10, 5,3,2, 3,2/2,1, divisors:720, subsets:4, poset:FILE, graph:FILE, nim:3,4,5 or tokens:31,take=3";

@@ -19,6 +19,7 @@ pub struct Planner {
 /// What solving one board would take, and the refusal that it would meet.
 pub struct Forecast {
     pub estimate: Estimate,
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the program reports it"))]
     pub refusal: Option<Error>,
 }
 

@@ -39,6 +39,7 @@ const DESK = { width: 1280, height: 900 };
 async function open(position, viewport = { width: 960, height: 900 }, settings = {}) {
   await page?.close();
   page = await browser.newPage({ viewport, hasTouch: viewport === PHONE });
+  page.setDefaultTimeout(15_000);
   trouble = [];
   page.on("pageerror", (error) => trouble.push(error));
   page.on("request", (request) => request.url().startsWith(origin) || trouble.push(request.url()));

@@ -1,6 +1,8 @@
 //! Two rows of any length over a tail, against the tables.
 
-use chompdb::{Database, Detail, ExportOptions, Outcome, Position, Source};
+use std::collections::BTreeMap;
+
+use chompdb::{Database, Detail, Outcome, Position, Source};
 use serde_json::json;
 
 use crate::support::{Sandbox, position, solve};
@@ -16,13 +18,15 @@ fn every_pattern_is_what_the_tables_hold_well_past_its_start() {
         let sandbox = Sandbox::new();
         let database = sandbox.open();
         solve(&database, board, Detail::Outcome);
+        let mut by_tail = BTreeMap::<Vec<u32>, BTreeMap<u32, u32>>::new();
+        for entry in database.export(&stacked(length, length, largest), Detail::Outcome).unwrap() {
+            if let [first, second, ref tail @ ..] = entry.unwrap().0.rows().unwrap().collect::<Vec<_>>()[..] {
+                by_tail.entry(tail.to_vec()).or_default().insert(second, first);
+            }
+        }
         for period in database.periods(largest).unwrap() {
             let tail = &period.tail[..];
-            let options = ExportOptions::default().containing(stacked(tail[0], tail[0], tail));
-            let losses =
-                database.export_with(&stacked(length, length, tail), &options).unwrap().map(|entry| entry.unwrap().0);
-            let losses: std::collections::BTreeMap<u32, u32> =
-                losses.map(|loss| loss.rows().unwrap().collect::<Vec<_>>()).map(|rows| (rows[1], rows[0])).collect();
+            let losses = by_tail.remove(tail).unwrap_or_default();
             let Some(start) = period.start else {
                 assert_eq!(
                     losses.last_key_value().map(|(&second, &first)| [first, second]),

@@ -122,6 +122,7 @@ impl<'a> Family<'a> {
     }
 
     /// The positions in all the ranges that a tile reads.
+    #[cfg(feature = "cli")]
     pub fn positions_read(&self, tile: &Tile) -> u64 {
         let Slabs { prefix, first, last } = self.slabs(tile);
         let free_rows = self.rows - prefix.len();

@@ -5,8 +5,7 @@ use smallvec::SmallVec;
 use crate::bits::{Chunk, Simd, low_bits};
 
 /// The most top lengths in a band.
-pub const MOST_TOPS: usize = 16;
-const PREFETCH_BYTES: usize = 1024;
+pub const MOST_TOPS: usize = 8;
 
 /// The chunks of a set that can hold the value of any position with this many cells.
 pub fn chunks_for(cells: usize) -> usize {
@@ -69,6 +68,7 @@ impl ValueLine<'_> {
                 let (count, views) = (views.len(), &mut views[..]);
                 for step in 0..len + count - 1 {
                     let (chunks, first) = (chunks_for(cells + step.min(len - 1)), (step + 1).saturating_sub(len));
+                    prefetch_set(simd, fibres, (step + 8) * fibre_stride, chunks);
                     for (lag, (rows, line)) in (first..).zip(&mut views[first..count.min(step + 1)]) {
                         let last = step - lag;
                         let mut rows = rows.iter_mut().enumerate();
@@ -79,17 +79,19 @@ impl ValueLine<'_> {
                                 &mut sets[if below == 0 { 0 } else { last * stride }..][..chunks]
                             },
                         );
-                        if LOWER_ROWS > 2 {
-                            // Lines are short, and the second row's sets are far larger than the cache.
-                            simd.prefetch(sets[LOWER_ROWS - 1], PREFETCH_BYTES);
-                            simd.prefetch(&fibres[last * fibre_stride..], 2 * PREFETCH_BYTES);
-                        }
+                        prefetch_set(simd, sets[LOWER_ROWS - 1], 3 * stride, chunks);
                         line[last] = settle::<S, LOWER_ROWS>(simd, &mut fibres[last * fibre_stride..][..chunks], sets);
                     }
                 }
             },
         )
     }
+}
+
+/// The sets of the two top rows are far larger than the cache, and the gaps between them defeat the CPU's own guesses.
+#[inline(always)]
+fn prefetch_set(simd: impl Simd, sets: &[Chunk], start: usize, chunks: usize) {
+    (0..chunks.div_ceil(2)).for_each(|line| simd.prefetch(sets, size_of::<Chunk>() * (start + 2 * line)));
 }
 
 /// Adds to every set the least value that is in none of them, and returns it. The sets are equally long.

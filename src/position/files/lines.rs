@@ -46,6 +46,7 @@ impl<'a> Lines<'a> {
     }
 
     /// Whether the next line with content may have to wait for more input.
+    #[cfg(feature = "cli")]
     pub fn is_drained(&self) -> bool {
         let is_end = |byte: &u8| matches!(byte, b'\n' | b'\r');
         let has_content = |line: &[u8]| line.iter().take_while(|&&byte| byte != b'#').any(u8::is_ascii_alphanumeric);
