@@ -2,6 +2,7 @@
 
 use std::{
     collections::HashMap,
+    io::{self, Write},
     sync::{
         Mutex, PoisonError,
         atomic::{AtomicUsize, Ordering::Relaxed},
@@ -17,7 +18,7 @@ use hyper::{
 };
 use serde::Serialize;
 
-use crate::{Detail, Error, ErrorKind, Position, Result, cli::output::note, position::printable};
+use crate::{Detail, Error, ErrorKind, Position, Result, position::printable};
 
 const MAX_POSITION_BYTES: usize = 8192;
 
@@ -82,7 +83,12 @@ pub fn log_error(message: &str) {
     if last.as_ref().is_none_or(|(said, at)| said != message || at.elapsed() > QUIET_TIME) {
         *last = Some((message.to_owned(), Instant::now()));
         drop(last);
-        note!("{} error: {}", humantime::format_rfc3339_seconds(SystemTime::now()), printable(message));
+        let _ = writeln!(
+            io::stderr(),
+            "{} error: {}",
+            humantime::format_rfc3339_seconds(SystemTime::now()),
+            printable(message)
+        );
     }
 }
 

@@ -25,7 +25,7 @@ impl SolveOptions {
         SolveOptions { threads, ..self }
     }
 
-    /// Keeps only what [`Database::openings`] and [`Database::stats`] need.
+    /// Keeps only what [`crate::Database::openings`] and [`crate::Database::stats`] need.
     pub fn openings_only(self, openings_only: bool) -> Self {
         SolveOptions { openings_only, ..self }
     }

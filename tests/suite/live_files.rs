@@ -27,13 +27,15 @@ fn a_reader_is_right_or_fails_and_recovers_by_itself() {
         let ask = |database: &chompdb::Database| {
             database.query(&asked, Detail::Grundy).map(|answer| answer.move_values).map_err(|error| error.kind())
         };
-        let (right, sound, mut export) =
+        let all = |export: chompdb::Export| export.collect::<Result<Vec<_>, _>>().map_err(|error| error.kind());
+        let listed = all(sandbox.open().export(&position("7x9"), Detail::Grundy).unwrap());
+        let (right, sound, export) =
             (ask(&database), fs::read(&path).unwrap(), database.export(&position("7x9"), Detail::Grundy).unwrap());
         overwrite(&path, &vec![0; if truncates { 0 } else { sound.len() }], truncates);
         assert!(
             [right.clone(), Err(ErrorKind::Damaged)].contains(&ask(&database)) && ask(&cold) == Err(ErrorKind::Damaged)
         );
-        assert!(file == "index" || export.any(|entry| entry.is_err()));
+        assert!(listed.is_ok() && [listed, Err(ErrorKind::Damaged)].contains(&all(export)));
         overwrite(&path, &sound, true);
         assert!(right.is_ok() && ask(&database) == right && ask(&cold) == right);
     }
