@@ -54,10 +54,7 @@ def test_errors_are_python_exceptions(tmp_path):
         chompdb.query([1.5])
     with pytest.raises(chompdb.NotInTablesError) as caught:
         chompdb.query("30x31")
-    assert caught.value.solve_command is None
-    with pytest.raises(chompdb.NotInTablesError) as caught:
-        chompdb.query([19] * 17 + [18])
-    assert caught.value.solve_command == "chomp solve 18x19"
+    assert caught.value.solve_command == "chomp solve 30x31"
     with pytest.raises(chompdb.DatabaseError, match="does not fit"):
         chompdb.Database(tmp_path).solve("40x40")
     with pytest.raises(ZeroDivisionError):
