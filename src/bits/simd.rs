@@ -24,6 +24,7 @@ pub trait Simd: Copy + Send + Sync + 'static {
 
     fn splat(self, lane: u32) -> Self::Vector;
     fn load(self, lanes: &[u32]) -> Self::Vector;
+    #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code, reason = "only AVX-512 stores whole lanes"))]
     fn store(self, vector: Self::Vector, lanes: &mut [u32]);
     fn load_bytes(self, bytes: &[u8]) -> Self::Vector;
     fn store_bytes(self, vector: Self::Vector, bytes: &mut [u8]);
