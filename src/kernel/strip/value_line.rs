@@ -66,9 +66,11 @@ impl ValueLine<'_> {
                     views.push((std::array::from_fn(|_| rows.next().unwrap_or_default()), &mut line[..len]));
                 }
                 let (count, views) = (views.len(), &mut views[..]);
+                // With many rows the sets are small, and a step is quick.
+                let ahead = if LOWER_ROWS > 2 { 16 } else { 3 };
                 for step in 0..len + count - 1 {
                     let (chunks, first) = (chunks_for(cells + step.min(len - 1)), (step + 1).saturating_sub(len));
-                    prefetch_set(simd, fibres, (step + 8) * fibre_stride, chunks);
+                    prefetch_set(simd, fibres, (step + 2 * ahead + 2) * fibre_stride, chunks);
                     for (lag, (rows, line)) in (first..).zip(&mut views[first..count.min(step + 1)]) {
                         let last = step - lag;
                         let mut rows = rows.iter_mut().enumerate();
@@ -79,7 +81,7 @@ impl ValueLine<'_> {
                                 &mut sets[if below == 0 { 0 } else { last * stride }..][..chunks]
                             },
                         );
-                        prefetch_set(simd, sets[LOWER_ROWS - 1], 3 * stride, chunks);
+                        prefetch_set(simd, sets[LOWER_ROWS - 1], ahead * stride, chunks);
                         line[last] = settle::<S, LOWER_ROWS>(simd, &mut fibres[last * fibre_stride..][..chunks], sets);
                     }
                 }
