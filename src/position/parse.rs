@@ -149,11 +149,6 @@ fn numbers(text: &str) -> Result<Vec<u64>> {
 
 /// Falling lengths, with `^` for repeats; `None` if all are zero. `noun` names one of them in messages.
 fn falling(text: &str, noun: &str) -> Result<Option<Diagram>> {
-    // Most lines of a batch are plain numbers between commas.
-    let plain = |item: &str| Some((item.parse().ok().filter(|_| item.starts_with(|c| ('1'..='9').contains(&c)))?, 1));
-    if let Some(runs) = text.split(',').map(plain).collect() {
-        return diagram_of_runs(runs, noun);
-    }
     let tightened;
     let text = if text.contains('^') {
         tightened = joined(text.split('^').map(str::trim), "^");
