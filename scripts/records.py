@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
-"""Regenerates the CSV files in data/ from nothing.
+"""Recomputes the CSV files in data/ from nothing, one job at a time.
 
-It takes about an hour on two cores, 25 GB of disk and 16 GB of memory.
-Each job's database is deleted once its rows are saved in the work directory, and a stopped run resumes.
+Each job's tables are verified, read and then deleted. Its rows must agree with those that the files already have, and
+are added to them. A stopped run resumes. Predictions, times and checks go to log.jsonl in the work directory.
+The largest job needs 60 GB of disk, and another 17 GB of memory.
 """
 
 import argparse
@@ -11,27 +12,31 @@ import io
 import itertools
 import json
 import math
+import os
 import shutil
 import subprocess
-from collections.abc import Iterator
+import time
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 Board = tuple[int, ...]
 # The kind of file, the board, and the rest of its row.
 Row = tuple[str, Board, list[str]]
+Records = dict[tuple[str, Board], list[str]]
 
 COLUMNS = {"openings": ["winning_moves"], "grundy": ["grundy"], "counts": ["positions", "p_positions", "digest"]}
 AXES = {2: ["rows", "cols"], 3: ["a", "b", "c"]}
+LARGEST_SQUARE = 24
 
 
 @dataclass
 class Job:
     name: str
     boards: list[Board]
+    # Positions of each table to re-derive from the rules.
+    samples: int
     grundy: bool = False
-    # Positions of each table to re-derive from the rules; with none, only the openings are kept.
-    samples: int = 0
 
 
 def positions(board: Board) -> int:
@@ -54,48 +59,76 @@ def largest(boards: list[Board]) -> list[Board]:
     return [a for a in boards if not any(a != b and all(x <= y for x, y in zip(a, b)) for b in boards)]
 
 
-def jobs() -> list[Job]:
-    boxes = largest(list(boards_under(5e9, 3, 3))) + list(boards_under(1e7, 3, 3))
-    return [
-        Job("squares", [(23, 23)], samples=200_000),
-        Job("grundy", [(18, 18)], grundy=True, samples=20_000),
-        Job("grundy-boxes", [(5, 5, 5)], grundy=True),
-        Job("5x6x6", [(5, 6, 6)], samples=100_000),
-        Job("boxes", [*boxes, (3, 3, 40)]),
-        *(Job(name(board), [board]) for board in [(3, 100_000), (4, 4000), (5, 800), (6, 300)]),
-        # The longest boards come first, and the squares cover the rest.
-        Job("long", [board for board in largest(list(boards_under(2e11, 2, 7))) if board[1] > 23]),
-    ]
-
-
 def name(board: Board) -> str:
     return "x".join(map(str, board))
 
 
+def jobs() -> list[Job]:
+    def single(board: Board, samples: int, grundy: bool = False) -> Job:
+        return Job(("grundy-" if grundy else "") + name(board), [board], samples, grundy)
+
+    boxes = largest(list(boards_under(5e9, 3, 3))) + list(boards_under(1e7, 3, 3))
+    long_boards = [board for board in largest(list(boards_under(1e12, 2, 7))) if board[1] > LARGEST_SQUARE]
+    return [
+        single((5, 5, 5), 20_000, grundy=True),
+        single((3, 4000), 1000, grundy=True),
+        single((19, 19), 1000, grundy=True),
+        Job("boxes", [*boxes, (3, 3, 40), (5, 6, 6)], 10_000),
+        single((6, 6, 6), 10_000),
+        single((3, 100_000), 100),
+        *(single(board, 1000) for board in [(4, 4000), (5, 800), (6, 300), *long_boards]),
+        single((LARGEST_SQUARE, LARGEST_SQUARE), 1000),
+    ]
+
+
 def is_listed(board: Board) -> bool:
     """A theorem answers long boards of one or two rows, and a flat box is a 2D board."""
-    return board[0] >= 2 if len(board) == 3 else board[0] >= 3 or board[1] <= 23
+    return board[0] >= 2 if len(board) == 3 else board[0] >= 3 or board[1] <= LARGEST_SQUARE
 
 
 def is_counted(board: Board, job: Job) -> bool:
     """A box's table counts only the whole box, and very long boards are counted at round lengths."""
-    if len(board) == 3:
+    if len(board) == 3 or job.grundy:
         return board in job.boards
-    return board[1] <= 150 or board[1] % 10 ** (len(str(board[1])) - 1) == 0
+    return board[1] <= 150 or board[1] % 10 ** (len(str(board[1])) - 1) == 0 or board in job.boards
 
 
-def run(job: Job, chomp: str, database: Path) -> Iterator[Row]:
-    def ask(*arguments: str) -> list[dict[str, str]]:
-        command = [chomp, *arguments, "--db", str(database), "--format", "csv"]
-        return list(csv.DictReader(io.StringIO(subprocess.check_output(command, text=True))))
+@dataclass
+class Engine:
+    """The program, working on one database."""
 
+    program: str
+    database: Path
+    log: Path
+
+    def ask(self, *arguments: str) -> list[dict[str, str]]:
+        command = [self.program, *arguments, "--db", str(self.database), "--format", "csv"]
+        done = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=False)
+        if done.returncode != 0:
+            raise SystemExit(f"{done.stdout}`{' '.join(command)}` failed; its tables are kept for the next run")
+        return list(csv.DictReader(io.StringIO(done.stdout)))
+
+    def ask_and_log(self, *arguments: str) -> None:
+        def cpu_seconds() -> float:
+            return os.times().children_user + os.times().children_system
+
+        start, cpu_start = time.monotonic(), cpu_seconds()
+        result = self.ask(*arguments)
+        times = {"seconds": round(time.monotonic() - start, 1), "cpu_seconds": round(cpu_seconds() - cpu_start, 1)}
+        with self.log.open("a") as file:
+            print(json.dumps({"job": self.database.name, "command": arguments, **times, "result": result}), file=file)
+
+
+def run(job: Job, engine: Engine) -> Iterator[Row]:
     detail = ["--grundy"] if job.grundy else []
-    # 2D boards share their scratch tables, and boxes have nothing to share.
-    for batch in [job.boards] if len(job.boards[0]) == 2 else [[board] for board in sorted(job.boards)]:
-        ask("solve", *map(name, batch), *detail, *([] if job.samples else ["--openings-only"]))
-    if job.samples:
-        print(job.name, ask("info"), ask("verify", "--deep", "--sample", str(job.samples)), flush=True)
-    rows = {row["board"]: row for board in job.boards for row in ask("openings", name(board), *detail)}
+    # A box inside a stored one would be skipped, and so not counted.
+    for board in sorted(job.boards):
+        engine.ask_and_log("solve", name(board), *detail, "--dry-run")
+        engine.ask_and_log("solve", name(board), *detail)
+    engine.ask_and_log("info")
+    # This reads every checksum and re-derives every opening, whatever the sample.
+    engine.ask_and_log("verify", "--deep", "--sample", str(job.samples))
+    rows = {row["board"]: row for board in job.boards for row in engine.ask("openings", name(board), *detail)}
     for board, row in ((tuple(map(int, text.split("x"))), row) for text, row in rows.items()):
         if not is_listed(board):
             continue
@@ -104,39 +137,70 @@ def run(job: Job, chomp: str, database: Path) -> Iterator[Row]:
         yield "openings", board, [row["winning_moves"]]
         if job.grundy:
             yield "grundy", board, [row["grundy"]]
-        elif is_counted(board, job):
-            [counts] = ask("stats", name(board))
+        if is_counted(board, job):
+            [counts] = engine.ask("stats", name(board))
             yield "counts", board, [counts[column] for column in COLUMNS["counts"]]
 
 
-def write(rows: list[Row], directory: Path) -> None:
-    merged: dict[tuple[str, Board], list[str]] = {}
+def files(directory: Path) -> Iterator[tuple[str, int, Path]]:
+    for kind, dimensions in itertools.product(COLUMNS, AXES):
+        yield kind, dimensions, directory / f"{kind}_{dimensions}d.csv"
+
+
+def read(directory: Path) -> Records:
+    records: Records = {}
+    for kind, dimensions, path in files(directory):
+        for row in csv.reader(path.read_text().splitlines()[1:] if path.exists() else []):
+            records[kind, tuple(map(int, row[:dimensions]))] = row[dimensions:]
+    return records
+
+
+def add(records: Records, rows: Iterable[Row]) -> None:
     for kind, board, cells in rows:
-        if merged.setdefault((kind, board), cells) != cells:
-            raise SystemExit(f"two runs disagree on the {kind} of {name(board)}; test this machine's memory")
-    for (kind, columns), (dimensions, axes) in itertools.product(COLUMNS.items(), AXES.items()):
-        with (directory / f"{kind}_{dimensions}d.csv").open("w", newline="") as file:
-            writer = csv.writer(file, lineterminator="\n")
-            writer.writerow(axes + columns)
-            boards = sorted(board for own, board in merged if own == kind and len(board) == dimensions)
-            writer.writerows([*board, *merged[kind, board]] for board in boards)
+        if (old := records.setdefault((kind, tuple(board)), cells)) != cells:
+            raise SystemExit(
+                f"two runs disagree on the {kind} of {name(board)}: {old} and now {cells}; "
+                "the new tables are kept, so test this machine's memory and then verify them deeply"
+            )
+
+
+def replace(path: Path, text: str) -> None:
+    """A stop at any moment leaves the old file or the new one."""
+    temporary = path.with_suffix(".tmp")
+    temporary.write_text(text)
+    temporary.replace(path)
+
+
+def write(records: Records, directory: Path) -> None:
+    for kind, dimensions, path in files(directory):
+        boards = sorted(board for own, board in records if own == kind and len(board) == dimensions)
+        rows = [AXES[dimensions] + COLUMNS[kind], *([*map(str, board), *records[kind, board]] for board in boards)]
+        replace(path, "".join(",".join(row) + "\n" for row in rows))
+
+
+def complete(chosen: list[Job], program: str, work: Path, output: Path) -> None:
+    for directory in [work, output]:
+        directory.mkdir(parents=True, exist_ok=True)
+    for job in chosen:
+        database, saved = work / job.name, work / f"{job.name}.json"
+        if not saved.exists():
+            print("solving", job.name, flush=True)
+            replace(saved, json.dumps(list(run(job, Engine(program, database, work / "log.jsonl")))))
+        records = read(output)
+        add(records, json.loads(saved.read_text()))
+        write(records, output)
+        shutil.rmtree(database, ignore_errors=True)
 
 
 def main() -> None:
+    by_name = {job.name: job for job in jobs()}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("work", type=Path, help="a directory for databases and finished rows")
     parser.add_argument("--chomp", default="chomp", help="the program to run")
     parser.add_argument("--output", type=Path, default=Path(__file__).parent.parent / "data")
+    parser.add_argument("--only", nargs="+", choices=by_name, default=by_name, metavar="JOB", help=", ".join(by_name))
     arguments = parser.parse_args()
-    rows: list[Row] = []
-    for job in jobs():
-        database, saved = arguments.work / job.name, arguments.work / f"{job.name}.json"
-        if not saved.exists():
-            print("solving", job.name, flush=True)
-            saved.write_text(json.dumps(list(run(job, arguments.chomp, database))))
-        shutil.rmtree(database, ignore_errors=True)
-        rows += [(kind, tuple(board), cells) for kind, board, cells in json.loads(saved.read_text())]
-    write(rows, arguments.output)
+    complete([by_name[job] for job in arguments.only], arguments.chomp, arguments.work, arguments.output)
 
 
 if __name__ == "__main__":
