@@ -1,5 +1,7 @@
 //! A bitmap with unaligned, vector-wide operations.
 
+use std::hint::select_unpredictable;
+
 use super::{Simd, low_bits, scan::SCAN_BYTES, word_at};
 
 /// Bytes past the last bit that whole-vector operations may touch.
@@ -38,6 +40,11 @@ impl Bitmap {
     #[inline(always)]
     pub fn bytes(&self) -> &[u8] {
         &self.0
+    }
+
+    #[inline(always)]
+    pub fn bytes_mut(&mut self) -> &mut [u8] {
+        &mut self.0
     }
 
     pub fn count_ones(&self) -> usize {
@@ -106,17 +113,17 @@ impl Bitmap {
         *word = (u64::from_le_bytes(*word) ^ mask << (bit % 8)).to_le_bytes();
     }
 
-    /// Sets `len` bits from `start` on.
+    /// Sets the bits of each range.
     #[inline(always)]
-    pub fn fill(&mut self, start: usize, len: usize) {
-        if len <= Self::WINDOW {
-            let word = self.word(start / 8);
-            *word = (u64::from_le_bytes(*word) | low_bits(len) << (start % 8)).to_le_bytes();
-        } else {
-            let end = start + len;
-            self.0[start / 8] |= u8::MAX << (start % 8);
-            self.0[start / 8 + 1..end / 8].fill(u8::MAX);
-            self.0[end / 8] |= low_bits(end % 8) as u8;
+    pub fn fill_all(&mut self, ranges: &[[u32; 2]]) {
+        let words = self.0.as_chunks_mut::<8>().0;
+        let mut set = |word: usize, bits: u64| words[word] = (u64::from_le_bytes(words[word]) | bits).to_le_bytes();
+        for [start, end] in ranges.iter().map(|range| range.map(|bit| bit as usize)) {
+            let (first, last, from_start) = (start / 64, end / 64, u64::MAX << (start % 64));
+            let before_end = !(u64::MAX << (end % 64));
+            set(first, select_unpredictable(first == last, from_start & before_end, from_start));
+            set(last, select_unpredictable(first == last, 0, before_end));
+            (first + 1..last).for_each(|word| set(word, u64::MAX));
         }
     }
 
@@ -128,10 +135,9 @@ impl Bitmap {
         Some(64 * index + word.trailing_ones() as usize).filter(|&bit| bit < len)
     }
 
-    /// One vector of the bits from `bit` on.
-    #[inline(always)]
-    pub fn vector<S: Simd>(&self, simd: S, bit: usize) -> S::Vector {
-        shifted_vector(simd, &self.0, bit / 8, bit % 8)
+    /// Copies at least the first `len` bits of `other`.
+    pub fn assign(&mut self, other: &Bitmap, len: usize) {
+        self.0[..=len / 8].copy_from_slice(&other.0[..=len / 8]);
     }
 
     /// Makes the first `len` bits the union of `shifted` from bit `start` on and `aligned` from its beginning.
@@ -143,17 +149,6 @@ impl Bitmap {
         for (i, (out, other)) in pairs.enumerate() {
             let vector = shifted_vector(simd, source, S::BYTES * i, start % 8);
             simd.store_bytes(simd.or(vector, simd.load_bytes(other)), out);
-        }
-    }
-
-    /// Writes, from byte `to` on, the union of the two `len`-bit ranges of this bitmap that begin at `starts`.
-    #[inline(always)]
-    pub fn unite_within<S: Simd>(&mut self, simd: S, starts: [usize; 2], to: usize, len: usize) {
-        let (bytes, [a, b]) = (&mut self.0[..], starts);
-        for at in (0..len.div_ceil(8 * S::BYTES)).map(|i| S::BYTES * i) {
-            let union =
-                simd.or(shifted_vector(simd, bytes, a / 8 + at, a % 8), shifted_vector(simd, bytes, b / 8 + at, b % 8));
-            simd.store_bytes(union, &mut bytes[to + at..]);
         }
     }
 
@@ -204,7 +199,7 @@ mod tests {
         let bits: Vec<bool> = (0..len).map(|_| rng.f32() < density).collect();
         let mut bitmap = Bitmap::zeros(8 * len);
         (0..len).filter(|&i| bits[i]).for_each(|i| bitmap.set(i));
-        bitmap.fill(len, 200);
+        bitmap.fill_all(&[[len as u32, len as u32 + 200]]);
         (bits, bitmap)
     }
 

@@ -13,4 +13,4 @@ pub use hash::hash_words;
 pub use portable::Portable;
 pub use scan::{SCAN_SLACK, low_bits, ones, word_at};
 pub(crate) use simd::with_simd;
-pub use simd::{Backend, Chunk, Gather, MAX_LANES, Simd};
+pub use simd::{Backend, Chunk, MAX_LANES, Simd};

@@ -4,10 +4,10 @@ use std::array::from_fn;
 
 use wide::{
     bytemuck::{cast, cast_slice, cast_slice_mut, pod_read_unaligned},
-    u8x16, u8x32, u16x8, u32x4, u32x8, u64x2, u64x4,
+    u8x16, u8x32, u32x4, u32x8, u64x2, u64x4,
 };
 
-use super::{Chunk, Gather, SCAN_SLACK, Simd, scan};
+use super::{Chunk, SCAN_SLACK, Simd, scan};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Portable;
@@ -59,12 +59,13 @@ impl Simd for Portable {
 
     operations! {
         fn splat(lane: u32) -> u32x8 { u32x8::splat(lane) }
+        fn splat_half(half: u16) -> u32x8 { cast([half; 16]) }
         fn load(lanes: &[u32]) -> u32x8 { Portable.load_bytes(cast_slice(lanes)) }
         fn store(a: u32x8, lanes: &mut [u32]) { lanes[..8].copy_from_slice(a.as_array()) }
         fn load_bytes(bytes: &[u8]) -> u32x8 { pod_read_unaligned(&bytes[..32]) }
         fn store_bytes(a: u32x8, bytes: &mut [u8]) { bytes[..32].copy_from_slice(&cast::<_, [u8; 32]>(a)) }
-        fn widen_u8(bytes: &[u8]) -> u32x8 { u32x8::new(pod_read_unaligned::<[u8; 8]>(&bytes[..8]).map(u32::from)) }
-        fn widen_u16(bytes: &[u8]) -> u32x8 { u32x8::new(pod_read_unaligned::<[u16; 8]>(&bytes[..16]).map(u32::from)) }
+        fn widen_u8(bytes: &[u8]) -> u32x8 { u32x8::from(pod_read_unaligned::<[u8; 8]>(&bytes[..8]).map(u32::from)) }
+        fn widen_u16(bytes: &[u8]) -> u32x8 { u32x8::from(pod_read_unaligned::<[u16; 8]>(&bytes[..16]).map(u32::from)) }
         fn and(a: u32x8, b: u32x8) -> u32x8 { a & b }
         fn and_not(a: u32x8, b: u32x8) -> u32x8 { a & !b }
         fn or(a: u32x8, b: u32x8) -> u32x8 { a | b }
@@ -76,6 +77,7 @@ impl Simd for Portable {
         fn shr(a: u32x8, count: u32) -> u32x8 { a >> count }
         fn single_bits(places: u32x8) -> u32x8 { u32x8::splat(1).unbounded_shl(places) }
         fn equal(a: u32x8, b: u32x8) -> u32 { a.simd_eq(b).to_bitmask() }
+        fn zero_bytes(a: u32x8) -> u64 { cast::<_, u8x32>(a).simd_eq(u8x32::ZERO).to_bitmask().into() }
         fn load_words(words: &[u64]) -> u32x8 { Portable.load_bytes(cast_slice(words)) }
         fn splat_word(word: u64) -> u32x8 { cast(u64x4::splat(word)) }
         fn full_words(a: u32x8) -> u32 { cast::<_, u64x4>(a).simd_eq(u64x4::splat(u64::MAX)).to_bitmask() }
@@ -113,11 +115,6 @@ impl Simd for Portable {
         self.full_words(others.iter().fold(cast(first.0), |union: u32x8, other| union | cast::<_, u32x8>(other.0)))
     }
 
-    #[inline(always)]
-    fn gather_bits<'g>(self, sources: impl Iterator<Item = (u32x8, &'g Gather)>) -> [u64; 4] {
-        with_shuffle!(|shuffler| gather_bits(shuffler, sources))
-    }
-
     #[cfg(target_arch = "x86_64")]
     #[inline(always)]
     fn prefetch<T>(self, data: &[T], ahead: usize) {
@@ -127,29 +124,11 @@ impl Simd for Portable {
 
 #[inline(always)]
 fn zip_words<const WORD: usize>(a: u64x2, b: u64x2) -> u64x2 {
-    u64x2::new([a.as_array()[WORD], b.as_array()[WORD]])
+    u64x2::from([a.as_array()[WORD], b.as_array()[WORD]])
 }
 
 /// Byte `i` has bit `i`.
 const SINGLE_BITS: u64 = 0x8040_2010_0804_0201;
-
-#[inline(always)]
-fn gather_bits<'g>(shuffler: impl Shuffle, sources: impl Iterator<Item = (u32x8, &'g Gather)>) -> [u64; 4] {
-    let (nibble, top_bit, mut unions) = (u8x16::splat(15), u8x16::splat(128), [u8x16::ZERO; 16]);
-    for (source, gather) in sources {
-        let [low, high]: [u8x16; 2] = cast(source);
-        for (union, &indices) in unions.iter_mut().zip(cast_slice::<_, u8x16>(&gather.0)) {
-            let places = cast::<_, u8x16>(cast::<_, u16x8>(indices) >> 3u32) & nibble | indices & top_bit;
-            let bytes = shuffler.shuffle(low, places) | shuffler.shuffle(high, places ^ top_bit);
-            *union |= bytes & shuffler.shuffle(cast([SINGLE_BITS; 2]), indices & nibble);
-        }
-    }
-    let mut words = [u64::MAX; 4];
-    for (quarter, union) in unions.into_iter().enumerate() {
-        words[quarter / 4] ^= u64::from(union.simd_eq(u8x16::ZERO).to_bitmask()) << (quarter % 4 * 16);
-    }
-    words
-}
 
 #[inline(always)]
 fn add_bytes_to_sets(shuffler: impl Shuffle, sources: &[&[u8]], len: usize, sets: &mut [u128]) {

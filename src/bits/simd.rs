@@ -23,8 +23,8 @@ pub trait Simd: Copy + Send + Sync + 'static {
     fn run<R>(self, body: impl FnOnce() -> R) -> R;
 
     fn splat(self, lane: u32) -> Self::Vector;
+    fn splat_half(self, half: u16) -> Self::Vector;
     fn load(self, lanes: &[u32]) -> Self::Vector;
-    #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code, reason = "only AVX-512 stores whole lanes"))]
     fn store(self, vector: Self::Vector, lanes: &mut [u32]);
     fn load_bytes(self, bytes: &[u8]) -> Self::Vector;
     fn store_bytes(self, vector: Self::Vector, bytes: &mut [u8]);
@@ -46,6 +46,8 @@ pub trait Simd: Copy + Send + Sync + 'static {
     fn single_bits(self, places: Self::Vector) -> Self::Vector;
     /// One bit for each lane in which `a` equals `b`.
     fn equal(self, a: Self::Vector, b: Self::Vector) -> u32;
+    /// One bit for each byte that is zero.
+    fn zero_bytes(self, a: Self::Vector) -> u64;
 
     fn load_words(self, words: &[u64]) -> Self::Vector;
     fn splat_word(self, word: u64) -> Self::Vector;
@@ -58,9 +60,6 @@ pub trait Simd: Copy + Send + Sync + 'static {
     /// Hints that the byte `ahead` of the start of `data` will be read soon. It need not exist.
     #[inline(always)]
     fn prefetch<T>(self, _data: &[T], _ahead: usize) {}
-
-    /// The union of the bits that each gather names among the first 256 of its source.
-    fn gather_bits<'g>(self, sources: impl Iterator<Item = (Self::Vector, &'g Gather)>) -> [u64; 4];
 
     fn load_set(self, set: &u128) -> Self::Set;
     fn store_set(self, set: Self::Set, slot: &mut u128);
@@ -107,21 +106,6 @@ pub struct Chunk(pub [u64; 4]);
 
 impl Chunk {
     pub const BITS: usize = 256;
-}
-
-/// For each of 256 bits, where among 256 to take it from.
-#[repr(align(64))]
-pub struct Gather(pub(super) [[u8; 64]; 4]);
-
-impl Gather {
-    pub const BITS: usize = 256;
-
-    /// Bits past the end of `indices` are arbitrary.
-    pub fn new(indices: &[u16]) -> Gather {
-        let mut gather = Gather([[0; 64]; 4]);
-        gather.0.as_flattened_mut().iter_mut().zip(indices).for_each(|(slot, &index)| *slot = index as u8);
-        gather
-    }
 }
 
 /// An instruction set that this CPU has.

@@ -85,6 +85,8 @@ pub struct Tuning {
     pub poset_tile: u64,
     pub poset_value_tile: u64,
     pub poset_leaf: u64,
+    /// Most pieces of a poset whose sources are traced beforehand.
+    pub poset_traced_pieces: usize,
     /// Least lines of fibres in a tile of the strip kernel.
     pub strip_tile: u64,
     /// Least fibres in a tile of the strip kernel for values.
@@ -97,12 +99,13 @@ impl Tuning {
     pub fn standard(backend: Backend) -> Tuning {
         Tuning {
             backend,
-            grid_tile: 1 << 22,
+            grid_tile: 1 << 24,
             grid_leaf: 2048,
             grid_value_tile: 1 << 15,
             poset_tile: 1 << 22,
             poset_value_tile: 1 << 16,
             poset_leaf: 256,
+            poset_traced_pieces: 1 << 18,
             strip_tile: 1 << 17,
             strip_value_tile: 1 << 15,
             use_strip: None,
@@ -113,12 +116,13 @@ impl Tuning {
     pub fn tiny(backend: Backend) -> Tuning {
         Tuning {
             backend,
-            grid_tile: 300,
+            grid_tile: 480,
             grid_leaf: 20,
             grid_value_tile: 300,
             poset_tile: 400,
             poset_value_tile: 200,
             poset_leaf: 12,
+            poset_traced_pieces: 600,
             strip_tile: 40,
             strip_value_tile: 64,
             use_strip: None,

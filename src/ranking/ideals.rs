@@ -115,6 +115,12 @@ impl Ideals {
         self.nodes.len()
     }
 
+    /// The elements of a node's poset, ascending.
+    pub fn elements(&self, node: NodeId) -> impl Iterator<Item = u32> + '_ {
+        let nodes = std::iter::successors(Some(node), |&id| Some(self.node(id).with));
+        nodes.take_while(|&id| id != Self::END).map(|id| self.node(id).element)
+    }
+
     /// The range of all ranks.
     pub fn whole(&self) -> Range {
         Range { start: 0, node: self.root }

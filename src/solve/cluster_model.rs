@@ -8,8 +8,9 @@ use super::{
 };
 use crate::{
     answer::Detail,
+    bits::Portable,
     error::{Result, refuse},
-    kernel::{Tile, Tuning, grid::Family, poset::Tiling},
+    kernel::{Tile, Tuning, grid::Family, poset::PosetLosses},
     position::Board,
     ranking::RankingLimits,
     store::{Shape, Tables},
@@ -41,7 +42,7 @@ impl ClusterModel {
         let mut model = ClusterModel { makespans: vec![0.0; cores.len()], ..ClusterModel::default() };
         for job in &plan.jobs {
             let mut tiles = job.kernel(&[], tuning).tiles();
-            let read = positions_read(job, &mut tiles);
+            let read = positions_read(job, &mut tiles, tuning);
             let positions: f64 = tiles.iter().map(|tile| tile.len as f64).sum();
             model.positions += positions;
             model.tiles += tiles.len();
@@ -64,13 +65,9 @@ impl ClusterModel {
 }
 
 /// The positions in all the source ranges of the tiles. Drops the tile that a rule settles without work.
-fn positions_read(job: &Job, tiles: &mut Vec<Tile>) -> f64 {
+fn positions_read(job: &Job, tiles: &mut Vec<Tile>, tuning: &Tuning) -> f64 {
     match (&job.method, &job.key.shape) {
-        (Method::Poset(space), _) => {
-            let tiling = Tiling { space, sides: &[], most: 0 };
-            let sources = tiles.iter().flat_map(|tile| tiling.head(tile).sources);
-            sources.map(|source| space.ideals.count(source.node) as f64).sum()
-        }
+        (Method::Poset(space), shape) => PosetLosses::new(Portable, space, shape.sides(), tuning).positions_read(),
         (Method::Grid, &Shape::Family(row_count)) => {
             let family = Family::new(row_count as usize, job.from as usize..job.to as usize, &[]);
             tiles.retain(|tile| !family.is_square(&family.slabs(tile)));

@@ -53,7 +53,7 @@ fn candidates(key: &TableKey, span: Span, space: Option<Arc<Space>>, tuning: &Tu
         return vec![(Method::Poset(space), cost, cost.disk_bytes)];
     }
     let grid_cost = |span| match key.content {
-        Content::Losses => grid::cost_of_losses(span),
+        Content::Losses => grid::cost_of_losses(span, tuning),
         Content::Values => grid::cost_of_values(span, tuning),
     };
     let strip_cost = match key.content {

@@ -49,7 +49,7 @@ fn sample_results(backend: Backend) -> Option<Vec<Summary>> {
     let (control, mut summaries) = (Control::unlimited(), Vec::new());
     for (sides, detail, use_strip) in samples {
         let tuning = Tuning {
-            grid_tile: 2000,
+            grid_tile: 8000,
             grid_leaf: 200,
             poset_tile: 1000,
             poset_leaf: 256,

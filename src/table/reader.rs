@@ -19,7 +19,7 @@ use super::{
     volume::Purpose,
 };
 use crate::{
-    bits::{Portable, Simd},
+    bits::{Bitmap, Portable, Simd},
     error::{Error, Result},
 };
 
@@ -190,6 +190,17 @@ impl Table {
                 }
                 Ok(())
             },
+        )
+    }
+
+    /// Sets the bit of each loss among the `len` ranks from `start`. The first rank's bit is `base`, a multiple of 8.
+    pub fn mark_losses<S: Simd>(&self, simd: S, start: u64, len: u32, marks: &mut Bitmap, base: usize) -> Result<()> {
+        self.read_losses(
+            simd,
+            start,
+            len,
+            #[inline(always)]
+            |losses| marks.set_all(losses, 0, base),
         )
     }
 

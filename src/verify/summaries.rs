@@ -71,20 +71,24 @@ impl SummaryCheck<'_> {
             let origins: Vec<u64> =
                 (0..rows).map(|full| rules.rank(&[vec![length; full], vec![1; rows - full]].concat())).collect();
             let find = || {
-                let (origins, mut shorter) = (&origins, vec![1; rows]);
+                let (origins, mut shorter, mut next) = (&origins, vec![1; rows], 0);
                 move |loss: u64, cells: &mut Vec<Vec<u32>>| {
-                    for full in (1..rows).take_while(|&full| loss >= origins[full]) {
-                        let (rest, shorter) = (loss - origins[full], &mut shorter[full]);
+                    if loss < next {
+                        return;
+                    }
+                    next = u64::MAX;
+                    for (full, shorter) in shorter.iter_mut().enumerate().skip(1) {
+                        let rank = |shorter: usize| origins[full] + rules.rectangle(rows - full, shorter);
                         if full + 1 == rows {
-                            *shorter = rest as usize + 1;
+                            *shorter = length.min(loss.saturating_sub(origins[full]) as usize + 1);
                         }
-                        while rules.rectangle(rows - full, *shorter) < rest {
+                        while *shorter < length && rank(*shorter) < loss {
                             *shorter += 1;
                         }
-                        cells.extend(
-                            (rules.rectangle(rows - full, *shorter) == rest && *shorter < length)
-                                .then(|| vec![full as u32, *shorter as u32]),
-                        );
+                        if *shorter < length {
+                            cells.extend((rank(*shorter) == loss).then(|| vec![full as u32, *shorter as u32]));
+                            next = next.min(rank(*shorter));
+                        }
                     }
                 }
             };

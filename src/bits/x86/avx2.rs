@@ -3,7 +3,7 @@
 use std::arch::x86_64::*;
 
 use super::{SINGLE_BITS, prefetch};
-use crate::bits::{Gather, Simd};
+use crate::bits::Simd;
 
 token!(Avx2, enter_avx2: "avx2", "bmi1", "bmi2", "lzcnt", "popcnt");
 
@@ -73,6 +73,7 @@ impl Simd for Avx2 {
 
     intrinsics! {
         fn splat(lane: u32) -> __m256i { _mm256_set1_epi32(lane as i32) }
+        fn splat_half(half: u16) -> __m256i { _mm256_set1_epi16(half as i16) }
         fn load(lanes: &[u32]) -> __m256i { _mm256_loadu_si256(lanes[..8].as_ptr().cast()) }
         fn store(a: __m256i, lanes: &mut [u32]) { _mm256_storeu_si256(lanes[..8].as_mut_ptr().cast(), a) }
         fn load_bytes(bytes: &[u8]) -> __m256i { _mm256_loadu_si256(bytes[..32].as_ptr().cast()) }
@@ -92,6 +93,9 @@ impl Simd for Avx2 {
         fn equal(a: __m256i, b: __m256i) -> u32 {
             _mm256_movemask_ps(_mm256_castsi256_ps(_mm256_cmpeq_epi32(a, b))) as u32
         }
+        fn zero_bytes(a: __m256i) -> u64 {
+            u64::from(_mm256_movemask_epi8(_mm256_cmpeq_epi8(a, _mm256_setzero_si256())) as u32)
+        }
         fn load_words(words: &[u64]) -> __m256i { _mm256_loadu_si256(words[..4].as_ptr().cast()) }
         fn splat_word(word: u64) -> __m256i { _mm256_set1_epi64x(word as i64) }
         fn full_words(a: __m256i) -> u32 {
@@ -99,25 +103,7 @@ impl Simd for Avx2 {
         }
         fn load_sets(sets: &[u128]) -> __m256i { _mm256_loadu_si256(sets[..2].as_ptr().cast()) }
         fn store_sets(a: __m256i, sets: &mut [u128]) { _mm256_storeu_si256(sets[..2].as_mut_ptr().cast(), a) }
-        fn gather_bits<'g>(sources: impl Iterator<Item = (__m256i, &'g Gather)>) -> [u64; 4] {
-            let (nibble, zero, mut words) = (_mm256_set1_epi8(15), _mm256_setzero_si256(), [u64::MAX; 4]);
-            let mut unions = [zero; 8];
-            for (source, gather) in sources {
-                let (low, high) = (_mm256_permute4x64_epi64(source, 0x44), _mm256_permute4x64_epi64(source, 0xee));
-                for (union, indices) in unions.iter_mut().zip(gather.0.as_flattened().as_chunks::<32>().0) {
-                    let indices = _mm256_loadu_si256(indices.as_ptr().cast());
-                    let places = _mm256_and_si256(_mm256_srli_epi16(indices, 3), nibble);
-                    let (low, high) = (_mm256_shuffle_epi8(low, places), _mm256_shuffle_epi8(high, places));
-                    let masks = _mm256_shuffle_epi8(_mm256_set1_epi64x(SINGLE_BITS), _mm256_and_si256(indices, nibble));
-                    *union = _mm256_or_si256(*union, _mm256_and_si256(_mm256_blendv_epi8(low, high, indices), masks));
-                }
-            }
-            for (half, union) in unions.into_iter().enumerate() {
-                let clear = _mm256_movemask_epi8(_mm256_cmpeq_epi8(union, zero)) as u32;
-                words[half / 2] ^= u64::from(clear) << (half % 2 * 32);
-            }
-            words
-        }
+
         fn merge_planes(planes: [__m256i; 4], sets: &mut [u128]) {
             let [a, b, c, d] = planes;
             let (ab0, ab1) = (_mm256_unpacklo_epi32(a, b), _mm256_unpackhi_epi32(a, b));

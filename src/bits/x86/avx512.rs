@@ -3,7 +3,7 @@
 use std::arch::x86_64::*;
 
 use super::{SINGLE_BITS, prefetch};
-use crate::bits::{Gather, SCAN_SLACK, Simd, low_bits};
+use crate::bits::{SCAN_SLACK, Simd, low_bits};
 
 token!(Avx512, enter_avx512:
     "avx512f", "avx512bw", "avx512dq", "avx512vl", "avx512vbmi", "avx512vbmi2", "bmi1", "bmi2", "lzcnt", "popcnt");
@@ -87,6 +87,7 @@ impl Simd for Avx512 {
 
     intrinsics! {
         fn splat(lane: u32) -> __m512i { _mm512_set1_epi32(lane as i32) }
+        fn splat_half(half: u16) -> __m512i { _mm512_set1_epi16(half as i16) }
         fn load(lanes: &[u32]) -> __m512i { _mm512_loadu_si512(lanes[..16].as_ptr().cast()) }
         fn store(a: __m512i, lanes: &mut [u32]) { _mm512_storeu_si512(lanes[..16].as_mut_ptr().cast(), a) }
         fn load_bytes(bytes: &[u8]) -> __m512i { _mm512_loadu_si512(bytes[..64].as_ptr().cast()) }
@@ -104,6 +105,7 @@ impl Simd for Avx512 {
         fn shr(a: __m512i, count: u32) -> __m512i { _mm512_srlv_epi32(a, _mm512_set1_epi32(count as i32)) }
         fn single_bits(places: __m512i) -> __m512i { _mm512_sllv_epi32(_mm512_set1_epi32(1), places) }
         fn equal(a: __m512i, b: __m512i) -> u32 { _mm512_cmpeq_epi32_mask(a, b).into() }
+        fn zero_bytes(a: __m512i) -> u64 { _mm512_testn_epi8_mask(a, a) }
         fn load_words(words: &[u64]) -> __m512i { _mm512_loadu_si512(words[..8].as_ptr().cast()) }
         fn splat_word(word: u64) -> __m512i { _mm512_set1_epi64(word as i64) }
         fn full_words(a: __m512i) -> u32 { _mm512_cmpeq_epi64_mask(a, _mm512_set1_epi64(-1)).into() }
@@ -123,20 +125,7 @@ impl Simd for Avx512 {
         }
         fn load_sets(sets: &[u128]) -> __m512i { _mm512_loadu_si512(sets[..4].as_ptr().cast()) }
         fn store_sets(a: __m512i, sets: &mut [u128]) { _mm512_storeu_si512(sets[..4].as_mut_ptr().cast(), a) }
-        fn gather_bits<'g>(sources: impl Iterator<Item = (__m512i, &'g Gather)>) -> [u64; 4] {
-            let mut words = [0; 4];
-            for (source, gather) in sources {
-                // With the source there twice, the stray bit that the 16-bit shift brings in does no harm.
-                let source = _mm512_shuffle_i64x2(source, source, 0x44);
-                for (word, indices) in words.iter_mut().zip(&gather.0) {
-                    let indices = _mm512_loadu_si512(indices.as_ptr().cast());
-                    let bytes = _mm512_permutexvar_epi8(_mm512_srli_epi16(indices, 3), source);
-                    let masks = _mm512_permutexvar_epi8(indices, _mm512_set1_epi64(SINGLE_BITS));
-                    *word |= _mm512_test_epi8_mask(bytes, masks);
-                }
-            }
-            words
-        }
+
     }
 
     #[inline(always)]

@@ -33,9 +33,9 @@ pub fn prefetch<T>(data: &[T], ahead: usize) {
 
 /// Defines methods whose bodies are intrinsics.
 macro_rules! intrinsics {
-    ($(fn $name:ident $(<$life:lifetime>)? ($($argument:ident: $type:ty),*) $(-> $result:ty)? $body:block)*) => {$(
+    ($(fn $name:ident ($($argument:ident: $type:ty),*) $(-> $result:ty)? $body:block)*) => {$(
         #[inline(always)]
-        fn $name $(<$life>)? (self, $($argument: $type),*) $(-> $result)? {
+        fn $name (self, $($argument: $type),*) $(-> $result)? {
             // SAFETY: `self` proves the CPU features, and each pointer is from a slice cut to the access's size.
             unsafe { $body }
         }

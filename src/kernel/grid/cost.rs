@@ -1,6 +1,6 @@
 //! What the tile kernels for 2D boards cost.
 
-use super::{family::Cut, values::value_cut};
+use super::{family::Cut, losses::loss_cut, values::value_cut};
 use crate::kernel::{
     Tuning,
     cost::{
@@ -17,7 +17,7 @@ fn heap_for_lengths(span: Span) -> f64 {
     f64::from(span.to) * (BYTES_PER_LENGTH + 16.0 * f64::from(span.rows))
 }
 
-pub fn cost_of_losses(span: Span) -> Cost {
+pub fn cost_of_losses(span: Span, tuning: &Tuning) -> Cost {
     const USUAL_LENGTH: f64 = 30.0;
     const CACHED_BYTES: f64 = 2e7;
     const UNCACHED_POWER: f64 = 0.07;
@@ -26,13 +26,15 @@ pub fn cost_of_losses(span: Span) -> Cost {
     let disk_bytes = span.loss_bytes(if span.rows == 1 { 10.0 } else { SUMMARY_BYTES_PER_LENGTH });
     let reading =
         (to / USUAL_LENGTH).max(1.0).powf(READING_POWER) * (disk_bytes / CACHED_BYTES).max(1.0).powf(UNCACHED_POWER);
+    // Each row has two, and about half of the rows need them at full size.
+    let bitmaps = rows * loss_cut(diagrams_below(span.to, span.rows) as u64, tuning).piece as f64 / 8.0;
     let probes = span.lengths() * (rows - 1.0) * to;
     Cost {
         positions: span.positions(),
         nanoseconds: disk_bytes * fitted::GRID_LOSSES * reading + probes * NANOSECONDS_PER_OPENING_PROBE,
         disk_bytes,
         shared_bytes: disk_bytes * DIRECTORY_PER_LOSS_BYTE + heap_for_lengths(span),
-        bytes_per_thread: THREAD_BYTES.min(4.0 * span.positions()),
+        bytes_per_thread: THREAD_BYTES.min(4.0 * span.positions()) + bitmaps,
         most_threads: usize::MAX,
     }
 }

@@ -50,10 +50,15 @@ impl Extensions {
         });
         let end_of = |length| from + ranks.within(length, free_rows) as u32;
         let (mut losses, end) = (losses, end_of(length.min(tabulated)));
-        while let Some((&loss, rest)) = losses.split_first().filter(|&(&loss, _)| loss < end) {
-            let index = (loss - from) as usize;
-            marks.fill((to + starts[index]) as usize, (starts[index + 1] - starts[index]) as usize);
-            losses = rest;
+        while losses.first().is_some_and(|&loss| loss < end) {
+            // The table is rarely in the cache, so its entries are fetched together, before any is needed.
+            let (mut ranges, mut count) = ([[0; 2]; 32], 0);
+            for (range, loss) in ranges.iter_mut().zip(losses.iter().take_while(|&&loss| loss < end)) {
+                let index = (loss - from) as usize;
+                (*range, count) = ([to + starts[index], to + starts[index + 1]], count + 1);
+            }
+            marks.fill_all(&ranges[..count]);
+            losses = &losses[count..];
         }
         for slab in tabulated + 1..=length {
             if losses.first().is_some_and(|&loss| loss < end_of(slab)) {

@@ -128,11 +128,8 @@ impl<'a> Family<'a> {
         let free_rows = self.rows - prefix.len();
         let lower = |length: usize, free_rows| self.ranks.below(length, free_rows);
         let clipped_to = |left: usize| match left.min(last) {
-            length if length >= first => {
-                lower(length + 1, free_rows) - lower(first, free_rows)
-                    + u64::from(first > 0) * (last - length) as u64 * lower(length + 1, free_rows - 1)
-            }
-            length => (last + 1 - first) as u64 * lower(length + 1, free_rows - 1),
+            length if length >= first => lower(length + 1, free_rows) - lower(first, free_rows),
+            length => lower(length + 1, free_rows - 1),
         };
         let in_prefix: u64 = prefix.iter().flat_map(|&length| 0..length).map(clipped_to).sum();
         let in_first_column: u64 = (1..free_rows).map(|kept| lower(last + 1, kept) - lower(first, kept)).sum();

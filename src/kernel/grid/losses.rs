@@ -23,13 +23,18 @@ pub struct GridLosses<'a, S> {
     extensions: Extensions,
 }
 
+/// The cut of a family with this many positions.
+pub fn loss_cut(positions: u64, tuning: &Tuning) -> Cut {
+    // Large tiles read fewer sources, but a layer needs several of them to keep the threads busy.
+    let run = (positions / 512).clamp(tuning.grid_tile / 32, 8 * tuning.grid_tile);
+    Cut { piece: run.min(tuning.grid_tile), run, isolate_square: true }
+}
+
 impl<'a, S: Simd> GridLosses<'a, S> {
     pub fn new(simd: S, family: Family<'a>, tuning: &Tuning) -> Self {
         let leaves = (0..family.rows).map(|free_rows| Leaf::new(&family, free_rows, tuning.grid_leaf)).collect();
         let extensions = Extensions::new(&family.ranks, family.lengths.end - 1, family.rows, tuning.grid_leaf);
-        // Large tiles read fewer sources, but a layer needs several of them to keep the threads busy.
-        let run = (family.rank_end() / 1024).max(tuning.grid_tile / 8).min(16 * tuning.grid_tile);
-        let cut = Cut { piece: run.min(tuning.grid_tile), run, isolate_square: true };
+        let cut = loss_cut(family.rank_end(), tuning);
         GridLosses { simd, family, cut, leaves, extensions }
     }
 
@@ -44,45 +49,13 @@ impl<'a, S: Simd> GridLosses<'a, S> {
         );
     }
 
-    /// Marks, over the diagrams of `free_rows` rows up to `length`, the losses in the ranges that `bites` lists for
-    /// each length that a bite can leave.
-    fn gather<I: Iterator<Item = u64>>(
-        &self,
-        table: &Table,
-        marks: &mut Bitmap,
-        (length, free_rows): (usize, usize),
-        bite_lengths: usize,
-        bites: impl Fn(usize) -> I,
-    ) -> Result<()> {
-        marks.clear(1);
-        for left in 0..bite_lengths.max(length + 1) {
-            if (1..=length).contains(&left) {
-                self.simd.run(
-                    #[inline(always)]
-                    || self.grow(marks, left, free_rows),
-                );
-            }
-            let len = self.family.ranks.within(left.min(length), free_rows) as u32;
-            for start in bites(left) {
-                table.read_losses(
-                    self.simd,
-                    start,
-                    len,
-                    #[inline(always)]
-                    |losses| marks.set_all(losses, 0, 0),
-                )?;
-            }
-        }
-        Ok(())
-    }
-
     /// Solves the diagrams of `levels.len()` rows up to `length`, given the marks from all bites outside them.
     fn descend(&self, marks: &Bitmap, length: usize, origin: (u32, u64), levels: &mut [Level], found: &mut Found) {
         self.simd.run(
             #[inline(always)]
             || {
                 let (ranks, free_rows, (base, key)) = (&self.family.ranks, levels.len(), origin);
-                let (leaf, mut next) = (&self.leaves[free_rows], found.losses.len());
+                let (leaf, mut next) = (&self.leaves[free_rows], found.losses().len());
                 leaf.solve(self.simd, marks, ranks.within(length.min(leaf.length), free_rows) as usize, origin, found);
                 let Some((Level { carry, slab_marks }, inner)) = levels.split_last_mut() else { return };
                 if length <= leaf.length {
@@ -90,7 +63,10 @@ impl<'a, S: Simd> GridLosses<'a, S> {
                 }
                 // The carry marks what a bite in the first row refutes; it is empty below the first loss.
                 let ends_before = |slab: &usize| {
-                    found.losses.get(next).is_none_or(|&loss| u64::from(loss - base) >= ranks.within(*slab, free_rows))
+                    found
+                        .losses()
+                        .get(next)
+                        .is_none_or(|&loss| u64::from(loss - base) >= ranks.within(*slab, free_rows))
                 };
                 let first = (0..leaf.length).take_while(ends_before).count();
                 carry.clear(ranks.within(first, free_rows - 1) as usize);
@@ -106,7 +82,7 @@ impl<'a, S: Simd> GridLosses<'a, S> {
                     }
                     if slab < length {
                         // Only the leaf's losses reach into later slabs.
-                        let (fresh, origin) = (&found.losses[next..], base + start);
+                        let (fresh, origin) = (&found.losses()[next..], base + start);
                         let count = if slab < leaf.length {
                             fresh.iter().take_while(|&&loss| loss - origin < len).count()
                         } else {
@@ -146,7 +122,8 @@ impl<S: Simd> Kernel for GridLosses<'_, S> {
         Box::new(Scratch {
             kernel: self,
             marks: bitmap(most_free_rows),
-            run: level(most_free_rows),
+            carry: bitmap(most_free_rows),
+            carried_lengths: 0,
             levels: (0..most_free_rows).map(level).collect(),
             found: Found::new(&self.leaves),
             narrower_losses: Vec::new(),
@@ -167,7 +144,9 @@ struct Level {
 struct Scratch<'k, S> {
     kernel: &'k GridLosses<'k, S>,
     marks: Bitmap,
-    run: Level,
+    /// The marks that the slabs of a run share: those of the bites that leave fewer than `carried_lengths` cells.
+    carry: Bitmap,
+    carried_lengths: usize,
     levels: Vec<Level>,
     found: Found,
     narrower_losses: Vec<u32>,
@@ -179,28 +158,19 @@ impl<S: Simd> Worker for Scratch<'_, S> {
         let slabs = family.slabs(tile);
         if family.is_square(&slabs) {
             // The one loss is the least of these positions.
-            output.blocks.push_losses(tile.start, &[0]);
+            output.blocks.push_losses(kernel.simd, tile.start, &[0]);
             output.summary.counts.push(Counts::new(family.rows, 1, square::digest_of_loss(family.rows as u32)));
             return Ok(());
         }
         let Slabs { mut prefix, first, last } = slabs;
+        self.carry.clear(1);
+        self.carried_lengths = 0;
         if first == 0 && !prefix.is_empty() {
             return self.solve_piece(table, &prefix, last, false, output);
         }
-        let free_rows = family.rows - prefix.len();
-        let origin = family.ranks.rank(&prefix, family.rows);
-        let lower_slabs = |slab| (slab < first).then(|| origin + family.ranks.below(slab, free_rows)).into_iter();
-        kernel.gather(table, &mut self.run.carry, (first, free_rows - 1), first, lower_slabs)?;
         for slab in first..=last {
-            if slab > first {
-                self.run.carry.set_all(&self.found.losses, 0, 0);
-                kernel.simd.run(
-                    #[inline(always)]
-                    || kernel.grow(&mut self.run.carry, slab, free_rows - 1),
-                );
-            }
             prefix.push(slab);
-            self.solve_piece(table, &prefix, slab, true, output)?;
+            self.solve_piece(table, &prefix, slab, slab < last, output)?;
             prefix.pop();
         }
         Ok(())
@@ -208,60 +178,78 @@ impl<S: Simd> Worker for Scratch<'_, S> {
 }
 
 impl<S: Simd> Scratch<'_, S> {
-    /// Solves the diagrams up to `length` behind `prefix`. In a run, the carry stands for its last row's bites.
+    /// Solves the diagrams up to `length` behind `prefix`.
     fn solve_piece(
         &mut self,
         table: &Table,
         prefix: &[usize],
         length: usize,
-        in_run: bool,
+        run_goes_on: bool,
         output: &mut Output,
     ) -> Result<()> {
-        let (kernel, family, simd) = (self.kernel, &self.kernel.family, self.kernel.simd);
-        let (ranks, free_rows) = (&family.ranks, family.rows - prefix.len());
-        let (len, bitten) = (ranks.within(length, free_rows) as usize, prefix.len() - usize::from(in_run));
-        self.found.losses.clear();
-        self.found.digest = 0;
+        let (kernel, family) = (self.kernel, &self.kernel.family);
         for kept in 1..=prefix.len().min(family.rows - 1) {
             let (narrower, rank) = family.cut_to(prefix, kept);
             if narrower.is_loss(rank)? {
                 return Ok(());
             }
         }
-        if bitten == 0 {
-            self.marks.clear(len);
-        } else {
-            let bites = |left| family.bites(prefix, bitten, left);
-            kernel.gather(table, &mut self.marks, (length, free_rows), prefix[0], bites)?;
+        // A bite in the second column leads to one position too.
+        for start in family.bites(prefix, prefix.len(), 0) {
+            if table.is_loss(start)? {
+                return Ok(());
+            }
         }
+        self.mark_bites_in_prefix(table, prefix, length, run_goes_on)?;
+        self.mark_bites_in_first_column(prefix, length)?;
+        self.found.clear();
+        let (key, levels) = (family.key(0, prefix.iter().copied()), &mut self.levels[..family.rows - prefix.len()]);
+        kernel.descend(&self.marks, length, (0, key), levels, &mut self.found);
+        let losses = self.found.losses();
+        if run_goes_on {
+            self.carry.set_all(losses, 0, 0);
+        }
+        output.blocks.push_losses(kernel.simd, family.ranks.rank(prefix, family.rows), losses);
+        if !losses.is_empty() {
+            output.summary.counts.push(Counts::new(prefix[0] + 1, losses.len(), self.found.digest));
+        }
+        Ok(())
+    }
+
+    /// A bite that leaves no more than `length` cells leads to the same range from each later slab of the run, so
+    /// its marks go into the carry.
+    fn mark_bites_in_prefix(&mut self, table: &Table, prefix: &[usize], length: usize, keep_carry: bool) -> Result<()> {
+        let (kernel, family, simd) = (self.kernel, &self.kernel.family, self.kernel.simd);
+        let free_rows = family.rows - prefix.len();
+        let mark = |left: usize, marks: &mut Bitmap| {
+            let len = family.ranks.within(left.min(length), free_rows) as u32;
+            family.bites(prefix, prefix.len(), left).try_for_each(|start| table.mark_losses(simd, start, len, marks, 0))
+        };
+        for left in std::mem::replace(&mut self.carried_lengths, length + 1)..=length {
+            if left > 0 {
+                simd.run(
+                    #[inline(always)]
+                    || kernel.grow(&mut self.carry, left, free_rows),
+                );
+            }
+            mark(left, &mut self.carry)?;
+        }
+        match keep_carry {
+            true => self.marks.assign(&self.carry, family.ranks.within(length, free_rows) as usize),
+            false => std::mem::swap(&mut self.marks, &mut self.carry),
+        }
+        (length + 1..prefix[0]).try_for_each(|left| mark(left, &mut self.marks))
+    }
+
+    fn mark_bites_in_first_column(&mut self, prefix: &[usize], length: usize) -> Result<()> {
+        let GridLosses { simd, family, extensions, .. } = self.kernel;
         for kept in prefix.len() + 1..family.rows {
             let (narrower, start) = family.cut_to(prefix, kept);
             let source = Source { length, free_rows: kept - prefix.len(), from: 0, to: 0 };
-            let losses = &mut self.narrower_losses;
+            let (losses, len) = (&mut self.narrower_losses, family.ranks.within(length, source.free_rows) as u32);
             losses.clear();
-            narrower.read_losses(simd, start, ranks.within(length, source.free_rows) as u32, |batch| {
-                losses.extend_from_slice(batch)
-            })?;
-            kernel.extensions.mark(ranks, source, family.rows - kept, losses, &mut self.marks);
-        }
-        let marks = simd.run(
-            #[inline(always)]
-            || {
-                if !in_run {
-                    return &self.marks;
-                }
-                self.run.slab_marks.assign_union(simd, &self.marks, 0, &self.run.carry, len);
-                &self.run.slab_marks
-            },
-        );
-        let key = family.key(0, prefix.iter().copied());
-        kernel.descend(marks, length, (0, key), &mut self.levels[..free_rows], &mut self.found);
-        simd.run(
-            #[inline(always)]
-            || output.blocks.push_losses(ranks.rank(prefix, family.rows), &self.found.losses),
-        );
-        if !self.found.losses.is_empty() {
-            output.summary.counts.push(Counts::new(prefix[0] + 1, self.found.losses.len(), self.found.digest));
+            narrower.read_losses(*simd, start, len, |batch| losses.extend_from_slice(batch))?;
+            extensions.mark(&family.ranks, source, family.rows - kept, losses, &mut self.marks);
         }
         Ok(())
     }

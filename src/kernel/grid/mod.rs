@@ -4,6 +4,7 @@
 //! `w` rows. A *slab* is the diagrams whose first free row has one length; a tile is a run of slabs behind a
 //! fixed *prefix* of rows. Bites past the first column stay in the family, and bites in it lead to narrower ones.
 
+mod codes;
 mod cost;
 mod extensions;
 mod family;

@@ -3,12 +3,21 @@
 use super::mirror::Mirror;
 use crate::{
     kernel::{
+        Tuning,
         cost::{Cost, DIRECTORY_PER_VALUE_BYTE, THREAD_BYTES, VALUE_OVERHEAD, bytes_per_loss},
         fitted,
     },
     ranking::Space,
     table::Content,
 };
+
+const PIECES_TO_FILL_LANES: u64 = 2048;
+
+/// The most positions in a piece of the win/loss kernel. Large ones read fewer sources, but only many fill the lanes.
+pub fn largest_piece(positions: u64, tuning: &Tuning) -> u64 {
+    let least = (tuning.poset_tile / 256).max(tuning.poset_leaf);
+    (positions / PIECES_TO_FILL_LANES).max(least).min(tuning.poset_tile)
+}
 
 /// The size of a poset.
 #[derive(Clone, Copy)]
@@ -57,6 +66,8 @@ impl<'a> Extent<'a> {
         /// Leaves are tabulated for each node, but at most once for each position: (nanoseconds, bytes) of either.
         const TABULATING: [(f64, f64); 2] = [(17e3, 3e3), (56.0, 100.0)];
         const MOST_TABULATED_BYTES: f64 = 1e9;
+        /// For each position of a piece, and at most.
+        const MARK_BYTES: (f64, f64) = (24.0, 1e8);
         let Extent { positions, elements, nodes, sides } = *self;
         let (nanoseconds, bytes) = match content {
             Content::Losses => {
@@ -73,12 +84,16 @@ impl<'a> Extent<'a> {
         let [(node_time, node_bytes), (position_time, position_bytes)] = TABULATING;
         let setup = (nodes * node_time).min(positions * position_time) + nodes * NANOSECONDS_TO_RANK_NODE;
         let leaves = (nodes * node_bytes).min(positions * position_bytes).min(MOST_TABULATED_BYTES);
+        let marks = match content {
+            Content::Losses => (positions / PIECES_TO_FILL_LANES as f64 * MARK_BYTES.0).min(MARK_BYTES.1),
+            Content::Values => 0.0,
+        };
         Cost {
             positions,
             nanoseconds: positions * nanoseconds + setup,
             disk_bytes: positions * bytes + 300.0 + 10.0 * elements,
             shared_bytes: leaves + 2.0 * positions * bytes * DIRECTORY_PER_VALUE_BYTE + elements * elements / 8.0,
-            bytes_per_thread: THREAD_BYTES.min(positions * position_bytes),
+            bytes_per_thread: THREAD_BYTES.min(positions * position_bytes) + marks,
             most_threads: usize::MAX,
         }
     }

@@ -1,4 +1,4 @@
-//! The walk from a tile down to its leaves, shared by marks and by sets of values.
+//! The walk from a piece down to its leaves, shared by marks and by sets of values.
 
 use std::sync::OnceLock;
 
@@ -7,7 +7,7 @@ use crate::{
     ranking::{Ideals, NodeId, Range, Space},
 };
 
-/// Memory that holds one item for each position of each trace. The tile's own results lie at offset 0.
+/// Memory that holds one item for each position of each trace. The piece's own results lie at offset 0.
 pub trait Arena {
     type Leaf: Send + Sync;
 
@@ -19,8 +19,8 @@ pub trait Arena {
     /// Whether the item at `offset`, as an option of a whole node, leaves nothing there to find.
     fn decides_all(&self, offset: usize) -> bool;
 
-    /// `offsets` locates each trace; the leaf starts at `rank` in the tile, behind elements with this digest key.
-    fn solve_leaf(&mut self, leaf: &Self::Leaf, offsets: &[usize], rank: usize, key: u64);
+    /// `offsets` locates each trace, and is not needed afterwards.
+    fn solve_leaf(&mut self, leaf: &Self::Leaf, offsets: &mut [usize], place: Place);
 }
 
 /// A part of one of the parent's traces.
@@ -63,7 +63,9 @@ pub struct Descent<'a, L> {
 #[derive(Clone, Copy)]
 pub struct Place {
     pub node: NodeId,
+    /// Where the node starts in the piece.
     pub rank: usize,
+    /// The digest key of the elements taken inside the piece.
     pub key: u64,
     /// The first unused offset of the arena.
     pub free: usize,
@@ -137,7 +139,7 @@ impl<'a, L> Descent<'a, L> {
                     return;
                 }
                 let (without, without_len, with, key) = match &plan.step {
-                    Step::Leaf(leaf) => return arena.solve_leaf(leaf, &offsets[frame..], place.rank, place.key),
+                    Step::Leaf(leaf) => return arena.solve_leaf(leaf, &mut offsets[frame..], place),
                     Step::Split { without, without_len, with, key } => (without, without_len, with, key),
                 };
                 // The part without the element is at most half, so this recursion is shallow.

@@ -1,12 +1,20 @@
 //! Win/loss for a ranked poset.
+//!
+//! Pieces that have the same node take the same descent. So a tile is up to sixteen of them, solved together, each in
+//! one *lane* of every word.
 
 use super::{
     Tiling,
-    descent::{Arena, Descent, Place, for_each_bite},
-    mirror::{Mirror, Pair},
+    bundles::Bundles,
+    cost::largest_piece,
+    descent::{Arena, Descent, Place},
+    lanes::{self, LANES, Lanes, LossList, MOST_WORDS, Precedence},
+    leaf::Leaf,
+    mirror::Mirror,
+    tiling::{Head, Piece},
 };
 use crate::{
-    bits::{Bitmap, Gather, SCAN_SLACK, Simd, low_bits},
+    bits::{Bitmap, Simd, low_bits},
     error::Result,
     kernel::{GoOn, Kernel, Output, Tile, Tuning, Worker},
     position::digest,
@@ -14,41 +22,41 @@ use crate::{
     table::{Counts, Summary, Table},
 };
 
-/// One bit for each position of a leaf.
-#[derive(Clone, Copy, Default)]
-#[repr(align(32))]
-struct Mask([u64; Gather::BITS / 64]);
-
-/// Candidates in each word of a leaf whose table entries are fetched early.
-const PREFETCHES: usize = 4;
-
-struct Leaf {
-    /// For each position: itself, and the positions that have it as an option.
-    parents: Vec<Mask>,
-    keys: Vec<u64>,
-    /// For each trace: where in it the leaf's positions lie.
-    gathers: Vec<Gather>,
-    all: Mask,
-}
-
 pub struct PosetLosses<'a, S> {
     simd: S,
     tiling: Tiling<'a>,
     descent: Descent<'a, Leaf>,
     mirror: Option<Mirror<'a>>,
+    bundles: Bundles,
 }
 
 impl<'a, S: Simd> PosetLosses<'a, S> {
     pub fn new(simd: S, space: &'a Space, sides: &'a [u32], tuning: &Tuning) -> Self {
         let descent = Descent::new(space, tuning.poset_leaf.min(Tiling::affordable_leaf(space)));
+        let tiling = Tiling { space, sides, most: largest_piece(space.ideals.len(), tuning) };
         let mirror = Mirror::of(space, sides, tuning.poset_leaf);
-        PosetLosses { simd, tiling: Tiling { space, sides, most: tuning.poset_tile }, descent, mirror }
+        let pieces = mirror.as_ref().map_or_else(|| tiling.pieces(), |mirror| mirror.pieces(tiling.most));
+        let bundles = Bundles::new(&tiling, pieces, tuning.poset_traced_pieces);
+        PosetLosses { simd, tiling, descent, mirror, bundles }
+    }
+
+    /// The positions in all the ranges that the tiles read.
+    #[cfg(feature = "cli")]
+    pub fn positions_read(&self) -> f64 {
+        let tiles = self.tiles();
+        let pieces = tiles.iter().flat_map(|tile| self.bundles.pieces_of(tile));
+        let sources = pieces.flat_map(|piece| self.tiling.head(piece.own).sources);
+        sources.map(|source| self.tiling.space.ideals.count(source.node) as f64).sum()
     }
 }
 
 impl<S: Simd> Kernel for PosetLosses<'_, S> {
     fn tiles(&self) -> Vec<Tile> {
-        self.mirror.as_ref().map_or_else(|| self.tiling.tiles(), |mirror| mirror.tiles(self.tiling.most))
+        self.bundles.tiles(&self.tiling)
+    }
+
+    fn may_need(&self, tile: &Tile, earlier: &Tile) -> bool {
+        self.bundles.may_need(tile, earlier)
     }
 
     fn rank_end(&self) -> u64 {
@@ -56,8 +64,23 @@ impl<S: Simd> Kernel for PosetLosses<'_, S> {
     }
 
     fn worker(&self) -> Box<dyn Worker + '_> {
-        let marks = Marks { simd: self.simd, bits: Bitmap::default(), losses: Vec::new(), digest: 0 };
-        Box::new(Scratch { kernel: self, marks, offsets: Vec::new() })
+        let marks = Marks {
+            simd: self.simd,
+            words: Vec::new(),
+            alive: 0,
+            precedence: Precedence::new(&[0; LANES]),
+            keys: [0; LANES],
+            digest: 0,
+            losses: LossList::new(),
+            leaf_losses: [0; MOST_WORDS],
+        };
+        Box::new(Scratch {
+            kernel: self,
+            marks,
+            bitmaps: Bitmap::default(),
+            offsets: Vec::new(),
+            by_lane: Default::default(),
+        })
     }
 
     fn describe(&self, table: &Table, summary: &mut Summary) -> Result<()> {
@@ -68,89 +91,133 @@ impl<S: Simd> Kernel for PosetLosses<'_, S> {
 struct Scratch<'k, S> {
     kernel: &'k PosetLosses<'k, S>,
     marks: Marks<S>,
+    /// The marks of one trace, lane after lane.
+    bitmaps: Bitmap,
     offsets: Vec<usize>,
+    by_lane: [Vec<u32>; LANES],
 }
 
 impl<S: Simd> Worker for Scratch<'_, S> {
     fn solve(&mut self, tile: &Tile, table: &Table, output: &mut Output, _: GoOn) -> Result<()> {
-        let PosetLosses { simd, tiling, descent, mirror } = self.kernel;
-        let (marks, head, mut free) = (&mut self.marks, tiling.head(tile), 0);
-        let len = tiling.space.ideals.count(tile.shape) as usize;
-        marks.allocate_clear(len, &mut free);
+        let PosetLosses { simd, tiling, descent, bundles, .. } = self.kernel;
+        let (mut open, mut heads) = (Vec::new(), Vec::new());
+        for piece in bundles.pieces_of(tile) {
+            let head = tiling.head(piece.own);
+            if !is_refuted(&head, table)? {
+                self.marks.keys[heads.len()] = head.key;
+                open.push(piece);
+                heads.push(head);
+            }
+        }
+        let Some(node) = open.first().map(|piece| piece.own.node) else { return Ok(()) };
+        let (len, mut free) = (tiling.space.ideals.count(node) as usize, 0);
+        self.marks.allocate(len, &mut free);
+        self.marks.words[..len].fill(0);
         self.offsets.clear();
-        for &trace in descent.traces(tile.shape, &head.sources) {
-            let len = tiling.space.ideals.count(trace) as usize;
-            let offset = marks.allocate_clear(len, &mut free);
-            for source in head.sources.iter().filter(|source| source.node == trace) {
-                table.read_losses(
-                    *simd,
-                    source.start,
-                    len as u32,
-                    #[inline(always)]
-                    |losses| marks.bits.set_all(losses, 0, offset),
-                )?;
-            }
-            if trace == Ideals::END && marks.decides_all(offset) {
-                return Ok(());
-            }
+        for &trace in descent.traces(node, &heads[0].sources) {
+            let offset = self.gather(table, &heads, trace, &mut free)?;
             self.offsets.push(offset);
         }
-        marks.losses.clear();
-        marks.digest = 0;
-        descent.solve(*simd, marks, Place { node: tile.shape, rank: 0, key: head.key, free }, &mut self.offsets, 0);
-        let mut counts = Counts::new(1, marks.losses.len(), marks.digest);
-        marks.push(tile.start, output);
-        if let Some(mirror) = mirror
-            && let Some(pair) = mirror.pair_of(tile)
+        (self.marks.alive, self.marks.digest) = (low_bits(open.len()) as Lanes, 0);
+        self.marks.precedence = precedence(&open, &heads);
+
+        descent.solve(*simd, &mut self.marks, Place { node, rank: 0, key: 0, free }, &mut self.offsets, 0);
+
+        self.store(open.iter().map(|piece| piece.own.start), output);
+        if let Some(mirror) = &self.kernel.mirror
+            && open[0].has_image()
         {
-            marks.reflect(mirror, pair, len);
-            marks.push(pair.image.start, output);
-            counts.add(&counts.clone(), 1);
+            self.reflect(mirror, *open[0], len);
+            self.store(open.iter().map(|piece| piece.image.start), output);
         }
-        output.summary.counts.push(counts);
         Ok(())
+    }
+}
+
+fn precedence(pieces: &[&Piece], heads: &[Head]) -> Precedence {
+    let mut parents = [0; LANES];
+    for (lane, head) in heads.iter().enumerate() {
+        for (parents, lower) in parents.iter_mut().zip(&pieces[..lane]) {
+            *parents |= Lanes::from(head.sources.iter().any(|source| source.start == lower.own.start)) << lane;
+        }
+    }
+    Precedence::new(&parents)
+}
+
+/// Whether one bite takes the whole piece to a loss.
+fn is_refuted(head: &Head, table: &Table) -> Result<bool> {
+    let mut whole = head.sources.iter().filter(|source| source.node == Ideals::END);
+    whole.try_fold(false, |found, source| Ok(found || table.is_loss(source.start)?))
+}
+
+impl<S: Simd> Scratch<'_, S> {
+    /// Marks the losses that each head's bites into this trace reach, and returns where.
+    fn gather(&mut self, table: &Table, heads: &[Head], trace: NodeId, free: &mut usize) -> Result<usize> {
+        let (simd, len) = (self.kernel.simd, self.kernel.tiling.space.ideals.count(trace) as usize);
+        let (stride, bitmaps) = (len.next_multiple_of(lanes::STEP), &mut self.bitmaps);
+        bitmaps.reserve(heads.len() * stride);
+        for (lane, head) in heads.iter().enumerate() {
+            bitmaps.clear_from_byte(lane * stride / 8, stride);
+            for source in head.sources.iter().filter(|source| source.node == trace) {
+                table.mark_losses(simd, source.start, len as u32, bitmaps, lane * stride)?;
+            }
+        }
+        let offset = self.marks.allocate(stride, free);
+        let (bytes, words) = (&bitmaps.bytes()[..heads.len() * stride / 8], &mut self.marks.words[offset..*free]);
+        simd.run(
+            #[inline(always)]
+            || lanes::interleave(simd, bytes, stride / 8, words),
+        );
+        Ok(offset)
+    }
+
+    /// Lists the mirror images of the losses.
+    fn reflect(&mut self, mirror: &Mirror, piece: Piece, len: usize) {
+        self.marks.allocate(2 * len, &mut 0);
+        let Marks { simd, words, losses, .. } = &mut self.marks;
+        let (own, images) = words[..2 * len].split_at_mut(len);
+        mirror.permute(piece.mirrored().at_origin(), own, images);
+        simd.run(
+            #[inline(always)]
+            || {
+                for (first, words) in (0..).step_by(MOST_WORDS).zip(images.chunks(MOST_WORDS)) {
+                    losses.extend(*simd, words, first, |_, _| ());
+                }
+            },
+        );
+    }
+
+    /// Stores the listed losses, given each lane's first rank.
+    fn store(&mut self, starts: impl Iterator<Item = u64>, output: &mut Output) {
+        let count = self.marks.losses.deal(&mut self.by_lane);
+        starts
+            .zip(&self.by_lane)
+            .for_each(|(start, losses)| output.blocks.push_losses(self.kernel.simd, start, losses));
+        output.summary.add_counts(Counts::new(1, count, self.marks.digest));
     }
 }
 
 struct Marks<S> {
     simd: S,
-    bits: Bitmap,
-    losses: Vec<u32>,
+    words: Vec<Lanes>,
+    /// The lanes that hold a piece.
+    alive: Lanes,
+    precedence: Precedence,
+    /// The digest key of each lane's head.
+    keys: [u64; LANES],
     digest: u64,
+    losses: LossList,
+    leaf_losses: [Lanes; MOST_WORDS],
 }
 
-impl<S: Simd> Marks<S> {
-    fn push(&self, start: u64, output: &mut Output) {
-        self.simd.run(
-            #[inline(always)]
-            || output.blocks.push_losses(start, &self.losses),
-        );
-    }
-
-    /// Replaces the losses by their mirror images, which a pass through the bitmap sorts.
-    fn reflect(&mut self, mirror: &Mirror, pair: Pair, len: usize) {
-        let count = self.losses.len();
-        self.bits.fill(0, len);
-        mirror.clear_images(pair.at_origin(), &self.losses, &mut self.bits);
-        self.losses.resize(count + SCAN_SLACK, 0);
-        self.simd.run(
-            #[inline(always)]
-            || self.simd.list_zeros(self.bits.bytes(), len, &mut self.losses, |_, _| ()),
-        );
-        self.losses.truncate(count);
-    }
-
+impl<S> Marks<S> {
     #[inline(always)]
     fn allocate(&mut self, len: usize, free: &mut usize) -> usize {
         let offset = *free;
-        *free += len.next_multiple_of(512);
-        self.bits.reserve(*free);
-        offset
-    }
-
-    fn allocate_clear(&mut self, len: usize, free: &mut usize) -> usize {
-        let offset = self.allocate(len, free);
-        self.bits.clear_from_byte(offset / 8, len);
+        *free += len.next_multiple_of(LANES);
+        if self.words.len() < *free {
+            self.words.resize(*free, 0);
+        }
         offset
     }
 }
@@ -159,58 +226,44 @@ impl<S: Simd> Arena for Marks<S> {
     type Leaf = Leaf;
 
     fn make_leaf(space: &Space, node: NodeId, traces: &[NodeId]) -> Leaf {
-        let len = space.ideals.count(node) as usize;
-        let (mut parents, mut keys) = (vec![Mask::default(); len], vec![0u64; len]);
-        (0..len).for_each(|position| parents[position].0[position / 64] = 1 << (position % 64));
-        for_each_bite(&space.ideals, node, 0, &mut |position, element, option| {
-            parents[option].0[position / 64] |= 1 << (position % 64);
-            keys[position] = keys[position].wrapping_add(space.poset.key(element));
-        });
-        let gathers = traces.iter().map(|&trace| Gather::new(&space.ideals.restriction(trace, node))).collect();
-        Leaf { parents, keys, gathers, all: Mask(std::array::from_fn(|word| low_bits(len.saturating_sub(64 * word)))) }
+        Leaf::new(space, node, traces)
     }
 
     #[inline(always)]
     fn merge(&mut self, starts: [usize; 2], len: usize, free: &mut usize) -> usize {
+        // Whole vectors run past the end of a range, which may be the last one.
+        *free += LANES;
         let offset = self.allocate(len, free);
-        self.bits.unite_within(self.simd, starts, offset / 8, len);
+        let (earlier, merged) = self.words[..*free].split_at_mut(offset);
+        let [first, second] = starts.map(|start| earlier[start..start + merged.len()].as_chunks::<LANES>().0);
+        for (merged, (a, b)) in merged.as_chunks_mut::<LANES>().0.iter_mut().zip(first.iter().zip(second)) {
+            *merged = std::array::from_fn(|at| a[at] | b[at]);
+        }
         offset
     }
 
     #[inline(always)]
     fn decides_all(&self, offset: usize) -> bool {
-        self.bits.get(offset)
+        self.words[offset] == self.alive
     }
 
     #[inline(always)]
-    fn solve_leaf(&mut self, leaf: &Leaf, offsets: &[usize], rank: usize, key: u64) {
-        let (simd, bits) = (self.simd, &self.bits);
-        let marks = simd.gather_bits(offsets.iter().zip(&leaf.gathers).map(
+    fn solve_leaf(&mut self, leaf: &Leaf, offsets: &mut [usize], Place { rank, key, free, .. }: Place) {
+        self.allocate(leaf.room(), &mut { free });
+        let Marks { simd, words, alive, precedence, keys, losses, leaf_losses, .. } = self;
+        leaf.solve(*simd, words, offsets, free, (*alive, precedence), leaf_losses);
+        let (found, mut digest) = (&leaf_losses[..leaf.keys.len()], self.digest);
+        words[rank..rank + found.len()].copy_from_slice(found);
+        losses.extend(
+            *simd,
+            found,
+            rank,
             #[inline(always)]
-            |(&offset, gather)| (bits.vector(simd, offset), gather),
-        ));
-        let open: [u64; 4] = std::array::from_fn(|word| leaf.all.0[word] & !marks[word]);
-        // Each loss waits for the mask of the one before, which is rarely in the cache.
-        for (word, mut candidates) in open.into_iter().enumerate() {
-            for _ in 0..PREFETCHES {
-                let position = 64 * word + candidates.trailing_zeros() as usize;
-                simd.prefetch(&leaf.parents, size_of::<Mask>() * position);
-                simd.prefetch(&leaf.keys, size_of::<u64>() * position);
-                candidates &= candidates.wrapping_sub(1);
-            }
-        }
-        let mut open = [0, 2].map(|word| u128::from(open[word]) | u128::from(open[word + 1]) << 64);
-        let mut digest = self.digest;
-        while open[0] | open[1] != 0 {
-            let [low, high] = open.map(u128::trailing_zeros);
-            let position = std::hint::select_unpredictable(open[0] == 0, 128 + high, low) as usize;
-            let Mask(parents) = &leaf.parents[position];
-            open = [0, 1]
-                .map(|half| open[half] & !(u128::from(parents[2 * half]) | u128::from(parents[2 * half + 1]) << 64));
-            self.losses.push((rank + position) as u32);
-            self.bits.set(rank + position);
-            digest = digest.wrapping_add(digest::of_loss(key.wrapping_add(leaf.keys[position])));
-        }
+            |position, lane| {
+                let key = key.wrapping_add(keys[lane]).wrapping_add(leaf.keys[position]);
+                digest = digest.wrapping_add(digest::of_loss(key));
+            },
+        );
         self.digest = digest;
     }
 }

@@ -1,8 +1,7 @@
-//! The tiles of a ranked poset, their sources and its full boards.
+//! The pieces of a ranked poset, their sources and its full boards.
 
 use crate::{
     error::Result,
-    kernel::Tile,
     position::{ElementSet, boards_inside, digest},
     ranking::{Range, Space},
     table::{BoardRecord, Summary, Table},
@@ -15,10 +14,36 @@ pub struct Tiling<'a> {
     pub most: u64,
 }
 
-/// What a tile needs to know of the elements taken on the way to it.
+/// A range that is solved in one descent, and its mirror image, which is itself unless the poset has a symmetry.
+#[derive(Clone, Copy)]
+pub struct Piece {
+    pub own: Range,
+    pub image: Range,
+    /// The size of its head. Every bite out of the piece shrinks that.
+    pub taken: u32,
+    /// How late in the order of elements it was cut off. No bite leads to a piece that was cut later.
+    pub depth: u32,
+}
+
+impl Piece {
+    pub fn has_image(&self) -> bool {
+        self.own.start != self.image.start
+    }
+
+    pub fn mirrored(self) -> Piece {
+        Piece { own: self.image, image: self.own, ..self }
+    }
+
+    /// The same, with both ranges starting at 0.
+    pub fn at_origin(self) -> Piece {
+        Piece { own: Range { start: 0, ..self.own }, image: Range { start: 0, ..self.image }, ..self }
+    }
+}
+
+/// What a piece needs to know of the elements taken on the way to it.
 pub struct Head {
     pub key: u64,
-    /// The range that a bite at each of them leads to, sorted by trace.
+    /// The range that a bite at each of them leads to.
     pub sources: Vec<Range>,
 }
 
@@ -38,26 +63,25 @@ impl Tiling<'_> {
         [256, 128, 64, 32].into_iter().find(|&most| tabulated(most) <= budget).unwrap_or(16)
     }
 
-    /// A tile's layer is the size of its head, which every bite out of it shrinks.
-    pub fn tiles(&self) -> Vec<Tile> {
-        let (ideals, mut tiles) = (&self.space.ideals, Vec::new());
-        let mut stack = vec![(ideals.whole(), 0)];
-        while let Some((range, layer)) = stack.pop() {
-            let node = ideals.node(range.node);
+    pub fn pieces(&self) -> Vec<Piece> {
+        let (ideals, mut pieces) = (&self.space.ideals, Vec::new());
+        let mut stack = vec![(ideals.whole(), 0, 0)];
+        while let Some((own, taken, depth)) = stack.pop() {
+            let node = ideals.node(own.node);
             if node.count <= self.most {
-                tiles.push(Tile { layer, len: node.count, start: range.start, shape: range.node });
+                pieces.push(Piece { own, image: own, taken, depth });
             } else {
-                stack.push((ideals.narrow(range, node.element, true), layer + 1));
-                stack.push((ideals.narrow(range, node.element, false), layer));
+                stack.push((ideals.narrow(own, node.element, true), taken + 1, node.element));
+                stack.push((ideals.narrow(own, node.element, false), taken, node.element));
             }
         }
-        tiles
+        pieces
     }
 
-    pub fn head(&self, tile: &Tile) -> Head {
+    pub fn head(&self, piece: Range) -> Head {
         let ideals = &self.space.ideals;
         let mut head = Head { key: digest::cell_key(&[]), sources: Vec::new() };
-        for (range, taken) in ideals.path(ideals.whole(), tile.start).take_while(|step| step.0.node != tile.shape) {
+        for (range, taken) in ideals.path(ideals.whole(), piece.start).take_while(|step| step.0.node != piece.node) {
             let element = ideals.node(range.node).element;
             head.sources.iter_mut().for_each(|source| *source = ideals.narrow(*source, element, taken));
             if taken {
@@ -65,7 +89,6 @@ impl Tiling<'_> {
                 head.sources.push(ideals.narrow(range, element, false));
             }
         }
-        head.sources.sort_unstable_by_key(|source| (source.node, source.start));
         head
     }
 

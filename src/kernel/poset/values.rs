@@ -3,6 +3,7 @@
 use super::{
     Tiling,
     descent::{Arena, Descent, Place, for_each_bite},
+    tiling::Piece,
 };
 use crate::{
     bits::Simd,
@@ -40,7 +41,13 @@ impl<'a, S: Simd> PosetValues<'a, S> {
 
 impl<S: Simd> Kernel for PosetValues<'_, S> {
     fn tiles(&self) -> Vec<Tile> {
-        self.tiling.tiles()
+        let tile = |Piece { own, taken, .. }| Tile {
+            layer: taken,
+            len: self.tiling.space.ideals.count(own.node),
+            start: own.start,
+            shape: own.node,
+        };
+        self.tiling.pieces().into_iter().map(tile).collect()
     }
 
     fn rank_end(&self) -> u64 {
@@ -66,7 +73,8 @@ struct Scratch<'k, S> {
 impl<S: Simd> Worker for Scratch<'_, S> {
     fn solve(&mut self, tile: &Tile, table: &Table, output: &mut Output, go_on: GoOn) -> Result<()> {
         let PosetValues { simd, tiling, descent } = self.kernel;
-        let (Space { ideals, poset, .. }, head) = (tiling.space, tiling.head(tile));
+        let (Space { ideals, poset, .. }, head) =
+            (tiling.space, tiling.head(Range { start: tile.start, node: tile.shape }));
         Window::fill(&mut self.values, tile.len as usize, |window, values| -> Result<bool> {
             go_on()?;
             let mut free = 0;
@@ -151,10 +159,10 @@ impl Arena for Sets {
     }
 
     #[inline(always)]
-    fn solve_leaf(&mut self, leaf: &Leaf, offsets: &[usize], rank: usize, _: u64) {
+    fn solve_leaf(&mut self, leaf: &Leaf, offsets: &mut [usize], Place { rank, .. }: Place) {
         let len = leaf.option_counts.len();
         let mut sets = [0; 64];
-        for (restriction, &offset) in leaf.restrictions.chunks_exact(len).zip(offsets) {
+        for (restriction, &mut offset) in leaf.restrictions.chunks_exact(len).zip(offsets) {
             let trace: &[Set; 64] = self.0[offset..].first_chunk().expect("the arena has slack");
             sets.iter_mut().zip(restriction).for_each(|(set, &place)| *set |= trace[usize::from(place) % 64]);
         }

@@ -6,6 +6,7 @@ use std::{
 };
 
 use crate::{
+    error::Result,
     kernel::{Tile, grid::Family},
     ranking::Ranks,
 };
@@ -75,19 +76,25 @@ impl Bands {
             && (earlier.shape <= tile.shape || earlier.start + BANDS_IN_FLIGHT as u64 <= tile.start)
     }
 
-    /// Makes the first unfinished band start over, and returns its first top length.
-    pub fn restart(&self, tiles: &[Tile], done: &mut [bool]) -> Option<usize> {
-        let band = tiles.iter().zip(&*done).filter(|(_, done)| !**done).map(|(tile, _)| tile.start).min()?;
+    /// Makes the first unfinished band start over, and rebuilds the sheets that it starts from. `step` opens the sheet
+    /// of a top length and replays what is stored for that length.
+    pub fn restore<T>(
+        &self,
+        tiles: &[Tile],
+        done: &mut [bool],
+        chunks: &[Mutex<Vec<T>>],
+        mut step: impl FnMut(usize, &mut Vec<T>) -> Result<()>,
+    ) -> Result<()> {
+        let unfinished = tiles.iter().zip(&*done).filter(|(_, done)| !**done);
+        let Some(band) = unfinished.map(|(tile, _)| tile.start).min() else { return Ok(()) };
         tiles.iter().zip(done).for_each(|(tile, done)| *done = tile.start < band);
-        Some(self.tops(band).start)
-    }
-
-    /// Hands out the sheets, which start at second length 0, to their chunks.
-    pub fn share_out<T>(&self, sheets: Vec<T>, chunks: &[Mutex<Vec<T>>]) {
+        let mut sheets = Vec::new();
+        (0..self.tops(band).start).try_for_each(|top| step(top, &mut sheets))?;
         let mut sheets = sheets.into_iter();
         for (chunk, seconds) in chunks.iter().zip(&self.chunks) {
             claim(chunk).extend(sheets.by_ref().take(seconds.len()));
         }
+        Ok(())
     }
 }
 

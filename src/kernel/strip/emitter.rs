@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::bands::sheet_start;
 use crate::{
-    bits::ones,
+    bits::{Simd, ones},
     kernel::{Output, grid::Family},
     position::digest,
     table::{BoardRecord, Counts},
@@ -114,12 +114,11 @@ impl<'k> Emitter<'k> {
         self.diagonal_rests.drain(..)
     }
 
-    #[inline(always)]
-    pub fn finish(&mut self, output: &mut Output) {
+    pub fn finish<S: Simd>(&mut self, simd: S, output: &mut Output) {
         let ByTop { digests, counts, offsets, .. } = &mut *self.by_top;
         for (place, length) in self.tops.clone().enumerate().filter(|&(place, _)| counts[place] > 0) {
             let start = self.family.ranks.below(length - 1, self.family.rows) + self.origin;
-            output.blocks.push_losses(start, &offsets[place]);
+            output.blocks.push_losses(simd, start, &offsets[place]);
             output.summary.counts.push(Counts::new(length, counts[place], digests[place]));
             offsets[place].clear();
         }

@@ -73,7 +73,7 @@ impl<'a, S: Simd, P: Plane> Strip<'a, S, P> {
         // Offsets inside a tile are 32-bit.
         const MOST_FIBRES: u64 = 1 << 30;
         // Up to three rows a sheet is one line, and long chunks would leave other threads nothing to do.
-        let least_lines = if family.rows <= 3 { tuning.strip_tile / 16 } else { tuning.strip_tile };
+        let least_lines = if family.rows <= 3 { tuning.strip_tile / 64 } else { tuning.strip_tile };
         let share = |second, rows, most: u64| family.ranks.within(second, rows) as f64 / most as f64;
         let bands = Bands::new(&family, 64, |second| {
             share(second, family.rows.saturating_sub(3), least_lines) + share(second, family.rows - 2, MOST_FIBRES)
@@ -145,16 +145,12 @@ impl<S: Simd, P: Plane> Kernel for Strip<'_, S, P> {
     }
 
     fn restore(&self, table: &Table, tiles: &[Tile], done: &mut [bool], go_on: GoOn) -> Result<()> {
-        let Some(first_top) = self.bands.restart(tiles, done) else { return Ok(()) };
         let mut live = claim(&self.live);
-        let mut sheets = vec![self.open_sheet(&mut live, 0)];
-        for top in 1..first_top {
+        self.bands.restore(tiles, done, &self.sheets, |top, sheets| {
             go_on()?;
             sheets.push(self.open_sheet(&mut live, top));
-            self.replay(table, top, &mut live, &mut sheets)?;
-        }
-        self.bands.share_out(sheets, &self.sheets);
-        Ok(())
+            if top == 0 { Ok(()) } else { self.replay(table, top, &mut live, sheets) }
+        })
     }
 
     fn describe(&self, _: &Table, _: &mut Summary) -> Result<()> {
@@ -186,10 +182,7 @@ impl<S: Simd, P: Plane> Worker for Scratch<'_, S, P> {
             emitter.take_diagonal_rests(second).for_each(|rest| live.unset(rest));
             sheets.extend(sheet);
         }
-        kernel.simd.run(
-            #[inline(always)]
-            || emitter.finish(output),
-        );
+        emitter.finish(kernel.simd, output);
         Ok(())
     }
 }

@@ -132,18 +132,13 @@ impl<S: Simd> Kernel for StripValues<'_, S> {
     }
 
     fn restore(&self, table: &Table, tiles: &[Tile], done: &mut [bool], go_on: GoOn) -> Result<()> {
-        let Some(first_top) = self.bands.restart(tiles, done) else { return Ok(()) };
         let mut diagonal = claim(&self.diagonal);
-        let mut sheets = vec![self.open_sheet(&mut diagonal, 0)];
-        for top in 1..first_top {
+        self.bands.restore(tiles, done, &self.sheets, |top, sheets| {
             go_on()?;
             sheets.push(self.open_sheet(&mut diagonal, top));
-            for (rows, table) in (1..).zip(self.family.narrower.iter().copied().chain([table])) {
-                self.replay(table, rows, top, &mut diagonal, &mut sheets)?;
-            }
-        }
-        self.bands.share_out(sheets, &self.sheets);
-        Ok(())
+            let mut tables = (1..).zip(self.family.narrower.iter().copied().chain([table])).filter(|_| top > 0);
+            tables.try_for_each(|(rows, table)| self.replay(table, rows, top, &mut diagonal, sheets))
+        })
     }
 
     fn describe(&self, _: &Table, _: &mut Summary) -> Result<()> {

@@ -4,7 +4,7 @@
 //! then a 0.
 
 use crate::{
-    bits::{SCAN_SLACK, Simd, low_bits, word_at},
+    bits::{MAX_LANES, SCAN_SLACK, Simd, low_bits, word_at},
     error::Result,
 };
 
@@ -13,6 +13,9 @@ pub const MAX_LOSSES: usize = 16_384;
 const HEADER_BYTES: usize = 3;
 const BUCKETS_PER_SAMPLE: usize = 128;
 const BATCH: usize = 256;
+/// A batch is worked on in whole vectors, which run past its end.
+const BATCH_ROOM: usize = BATCH + SCAN_SLACK + 2 * MAX_LANES;
+type Batch = [u32; BATCH_ROOM];
 
 /// The bytes are not a block that the encoder could have written.
 #[derive(Debug)]
@@ -164,7 +167,7 @@ impl<'a> Losses<'a> {
         let Cursor { mut index, bit } = if from == 0 { Cursor { index: 0, bit: 0 } } else { self.seek(from) };
         let end = if to >= self.len { self.count } else { self.seek(to).index };
         let (mut word_index, mut mask) = (bit / 64, !low_bits(bit % 64));
-        let ([mut batch, mut lows], mut least) = ([[0u32; BATCH + SCAN_SLACK]; 2], from);
+        let ([mut batch, mut lows], mut least) = ([[0; BATCH_ROOM]; 2], from);
         while index < end {
             for line in [4, 5, 6, 7] {
                 simd.prefetch(self.lows, index * self.low_width as usize / 8 + 64 * line);
@@ -181,11 +184,10 @@ impl<'a> Losses<'a> {
                 (filled, word_index) = (filled + word.count_ones() as usize, word_index + 1);
             }
             let count = filled.min(end - index);
-            self.add_lows(simd, &mut batch[..count], &mut lows, index, bias);
+            self.add_lows(simd, &mut batch, count, &mut lows, index, bias);
+            let has_small_steps = has_small_steps(simd, &mut batch, count);
             let (batch, offset) = (&batch[..count], |biased: u32| biased.wrapping_sub(bias));
-            // Small steps cannot add up to a whole wrap, and are quick to check.
-            let steps = batch.iter().zip(&batch[1..]).fold(0, |all, (&a, &b)| all | b.wrapping_sub(a).wrapping_sub(1));
-            let ascends = steps < 1 << 23 || batch.is_sorted_by(|&a, &b| offset(a) < offset(b));
+            let ascends = has_small_steps || batch.is_sorted_by(|&a, &b| offset(a) < offset(b));
             let (first, last) = (offset(batch[0]), offset(batch[batch.len() - 1]));
             if !ascends || first < least || last < first || last >= to.min(self.len) {
                 return Err(Malformed);
@@ -196,27 +198,53 @@ impl<'a> Losses<'a> {
         Ok(())
     }
 
-    /// Turns places in the unary section, less `first`, into biased offsets. `lows` is scratch space.
+    /// Turns `count` places in the unary section, less `first`, into biased offsets. `lows` is scratch space.
     #[inline(always)]
-    fn add_lows<S: Simd>(&self, simd: S, batch: &mut [u32], lows: &mut [u32], first: usize, bias: u32) {
-        let (width, bit) = (self.low_width, first * self.low_width as usize);
-        let combine = |place: u32, i: usize, low: u32| (place.wrapping_sub(i as u32) << width | low).wrapping_add(bias);
-        if width == 8 {
-            let pairs = batch.iter_mut().zip(&self.lows[first..]).enumerate();
-            return pairs.for_each(|(i, (place, &low))| *place = combine(*place, i, low.into()));
+    fn add_lows<S: Simd>(&self, simd: S, batch: &mut Batch, count: usize, lows: &mut Batch, first: usize, bias: u32) {
+        let (width, bit, end) = (self.low_width, first * self.low_width as usize, count.next_multiple_of(S::LANES));
+        let (bias, step) = (simd.splat(bias), simd.splat(S::LANES as u32));
+        let mut indices = simd.load(&LANE_NUMBERS);
+        let mut combine = {
+            #[inline(always)]
+            |places: &mut [u32], lows| {
+                let buckets = simd.shl(simd.sub(simd.load(places), indices), width);
+                simd.store(simd.add(simd.or(buckets, lows), bias), places);
+                indices = simd.add(indices, step);
+            }
+        };
+        let places = batch[..end].chunks_exact_mut(S::LANES);
+        if let (8, Some(bytes)) = (width, self.lows.get(first..first + end)) {
+            for (places, lows) in places.zip(bytes.chunks_exact(S::LANES)) {
+                combine(places, simd.widen_u8(lows));
+            }
+            return;
         }
         // Sixteen bytes hold the low bits of eight losses, unless they are wide or the block ends.
         let (starts, mut done) = (std::array::from_fn(|i| bit as u32 % 8 + i as u32 * width), 0);
         let mut bytes = if width < 16 { &self.lows[bit / 8..] } else { &[] };
-        for eight in &mut lows.as_chunks_mut().0[..batch.len().div_ceil(8)] {
+        for eight in &mut lows.as_chunks_mut().0[..count.div_ceil(8)] {
             let Some(window) = bytes.first_chunk() else { break };
             (*eight, bytes, done) = (simd.bit_fields(window, starts), &bytes[width as usize..], done + 8);
         }
-        (done..batch.len()).for_each(|i| lows[i] = self.low(first + i));
-        for (i, (place, low)) in batch.iter_mut().zip(lows).enumerate() {
-            *place = combine(*place, i, *low & low_bits(width as usize) as u32);
+        (done..count).for_each(|i| lows[i] = self.low(first + i));
+        for (places, lows) in places.zip(lows.chunks_exact(S::LANES)) {
+            combine(places, simd.and(simd.load(lows), simd.splat(low_bits(width as usize) as u32)));
         }
     }
+}
+
+const LANE_NUMBERS: [u32; MAX_LANES] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
+
+/// Whether the first `count` numbers rise in steps too small to add up to a whole wrap. It overwrites those after them.
+#[inline(always)]
+fn has_small_steps<S: Simd>(simd: S, batch: &mut Batch, count: usize) -> bool {
+    let (mut steps, one) = (simd.splat(0), simd.splat(1));
+    simd.store(simd.add(simd.splat(batch[count - 1].wrapping_add(1)), simd.load(&LANE_NUMBERS)), &mut batch[count..]);
+    let end = count.next_multiple_of(S::LANES);
+    for (a, b) in batch[..end].chunks_exact(S::LANES).zip(batch[1..=end].chunks_exact(S::LANES)) {
+        steps = simd.or(steps, simd.sub(simd.sub(simd.load(b), simd.load(a)), one));
+    }
+    simd.equal(simd.shr(steps, 23), simd.splat(0)) == low_bits(S::LANES) as u32
 }
 
 #[cfg(test)]

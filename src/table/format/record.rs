@@ -8,7 +8,10 @@ use super::{
     header::{append_checksum, ends_in_checksum, u32_at},
     losses, values,
 };
-use crate::{bits::word_at, error::Error};
+use crate::{
+    bits::{Simd, word_at},
+    error::Error,
+};
 
 /// Where a block is and what it covers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -119,12 +122,15 @@ impl Blocks {
         (self.bytes.len() + 2 * Entry::BYTES * (self.entries.len() + 1)) as u64
     }
 
-    /// Stores the losses at `base` plus each of the ascending offsets.
-    #[inline(always)]
-    pub fn push_losses(&mut self, base: u64, offsets: &[u32]) {
+    /// Stores the ascending losses `base + offset`.
+    #[inline(never)]
+    pub fn push_losses<S: Simd>(&mut self, simd: S, base: u64, offsets: &[u32]) {
         for block in offsets.chunks(losses::MAX_LOSSES) {
             let at = self.bytes.len();
-            losses::encode(block, &mut self.bytes);
+            simd.run(
+                #[inline(always)]
+                || losses::encode(block, &mut self.bytes),
+            );
             self.close_block(at, base + u64::from(block[0]), block[block.len() - 1] - block[0] + 1);
         }
     }

@@ -1,0 +1,83 @@
+//! The tiles of the win/loss kernel, each a bundle of pieces that have the same node.
+//!
+//! Pieces are ordered by their depth, their node's size and their head's size, and every bite leads to an earlier one.
+//! So any run of them makes a tile, if its lanes pass their losses on to each other.
+
+use std::ops::Range;
+
+use super::{Tiling, lanes::LANES, tiling::Piece};
+use crate::kernel::Tile;
+
+pub struct Bundles {
+    pieces: Vec<Piece>,
+    bundles: Vec<Bundle>,
+}
+
+struct Bundle {
+    pieces: Range<usize>,
+    layer: u32,
+    /// The bundles that it reads, ascending; `None` if they have not been traced.
+    sources: Option<Vec<u32>>,
+}
+
+impl Bundles {
+    /// More than `most_traced` pieces would take long to trace, and fill the lanes with heads of one size anyway.
+    pub fn new(tiling: &Tiling, mut pieces: Vec<Piece>, most_traced: usize) -> Bundles {
+        let (ideals, is_traced) = (&tiling.space.ideals, pieces.len() <= most_traced);
+        let kind = |piece: &Piece| (piece.depth, piece.own.node, if is_traced { 0 } else { piece.taken });
+        pieces.sort_unstable_by_key(|Piece { own, taken, depth, .. }| {
+            (*depth, ideals.count(own.node), own.node, *taken, own.start)
+        });
+        let (mut bundles, mut start) = (Vec::new(), 0);
+        for alike in pieces.chunk_by(|a, b| kind(a) == kind(b)).flat_map(|alike| alike.chunks(LANES)) {
+            bundles.push(Bundle { pieces: start..start + alike.len(), layer: alike[0].taken, sources: None });
+            start += alike.len();
+        }
+        if is_traced {
+            trace(tiling, &pieces, &mut bundles);
+        }
+        Bundles { pieces, bundles }
+    }
+
+    /// A tile's `start` is its bundle, and its `shape` the node.
+    pub fn tiles(&self, tiling: &Tiling) -> Vec<Tile> {
+        let tile = |(start, bundle): (u64, &Bundle)| {
+            let pieces = &self.pieces[bundle.pieces.clone()];
+            let (shape, ranges) = (pieces[0].own.node, pieces.len() << u32::from(pieces[0].has_image()));
+            Tile { layer: bundle.layer, len: ranges as u64 * tiling.space.ideals.count(shape), start, shape }
+        };
+        (0..).zip(&self.bundles).map(tile).collect()
+    }
+
+    pub fn pieces_of(&self, tile: &Tile) -> &[Piece] {
+        &self.pieces[self.bundles[tile.start as usize].pieces.clone()]
+    }
+
+    pub fn may_need(&self, tile: &Tile, earlier: &Tile) -> bool {
+        let sources = &self.bundles[tile.start as usize].sources;
+        sources.as_ref().is_none_or(|sources| sources.binary_search(&(earlier.start as u32)).is_ok())
+    }
+}
+
+/// Finds the sources of each bundle, and puts it in the first layer after them.
+fn trace(tiling: &Tiling, pieces: &[Piece], bundles: &mut [Bundle]) {
+    let mut holders: Vec<(u64, u32)> = Vec::new();
+    for (number, bundle) in (0..).zip(&*bundles) {
+        for piece in &pieces[bundle.pieces.clone()] {
+            holders.push((piece.own.start, number));
+            holders.extend(piece.has_image().then_some((piece.image.start, number)));
+        }
+    }
+    holders.sort_unstable();
+    let holder_of = |rank: u64| holders[holders.partition_point(|&(start, _)| start <= rank) - 1].1;
+    let mut last_reader = vec![usize::MAX; bundles.len()];
+    for number in 0..bundles.len() {
+        last_reader[number] = number;
+        let ranges = pieces[bundles[number].pieces.clone()].iter().flat_map(|piece| tiling.head(piece.own).sources);
+        let mut sources: Vec<u32> = ranges.map(|range| holder_of(range.start)).collect();
+        sources.retain(|&source| std::mem::replace(&mut last_reader[source as usize], number) != number);
+        sources.sort_unstable();
+        bundles[number].layer = sources.iter().map(|&source| bundles[source as usize].layer + 1).max().unwrap_or(0);
+        bundles[number].sources = Some(sources);
+    }
+}
