@@ -13,6 +13,7 @@ use crate::{
         grid::{Family, GridLosses},
     },
     position::{FileKind, NamedPoset},
+    solve::vetted,
     sweep::{Control, Solo, Sweep},
     table::{Content, Table},
 };
@@ -37,6 +38,11 @@ impl Setup {
     pub fn missing_back_ends() -> Vec<&'static str> {
         let is_missing = |name: &&str| Backend::available().iter().all(|backend| backend.name() != *name);
         Backend::NAMES.into_iter().filter(is_missing).collect()
+    }
+
+    /// Whether the back end passes the self-test that comes before a first solve.
+    pub fn passes_self_test(self) -> bool {
+        vetted(&self.0).backend.name() == self.0.backend.name()
     }
 
     pub fn apply(self, database: &mut Database) {

@@ -122,7 +122,8 @@ impl Bitmap {
             let (first, last, from_start) = (start / 64, end / 64, u64::MAX << (start % 64));
             let before_end = !(u64::MAX << (end % 64));
             set(first, select_unpredictable(first == last, from_start & before_end, from_start));
-            set(last, select_unpredictable(first == last, 0, before_end));
+            // A second update of the same word would have to wait for the first.
+            set(last.max(first + 1), select_unpredictable(first == last, 0, before_end));
             (first + 1..last).for_each(|word| set(word, u64::MAX));
         }
     }

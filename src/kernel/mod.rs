@@ -85,8 +85,8 @@ pub struct Tuning {
     pub poset_tile: u64,
     pub poset_value_tile: u64,
     pub poset_leaf: u64,
-    /// Most pieces of a poset whose sources are traced beforehand.
-    pub poset_traced_pieces: usize,
+    /// Most steps that are spent on tracing the sources of a poset's pieces beforehand.
+    pub poset_tracing: u64,
     /// Least lines of fibres in a tile of the strip kernel.
     pub strip_tile: u64,
     /// Least fibres in a tile of the strip kernel for values.
@@ -102,10 +102,10 @@ impl Tuning {
             grid_tile: 1 << 24,
             grid_leaf: 2048,
             grid_value_tile: 1 << 15,
-            poset_tile: 1 << 22,
+            poset_tile: poset::USUAL_TILE,
             poset_value_tile: 1 << 16,
             poset_leaf: 256,
-            poset_traced_pieces: 1 << 18,
+            poset_tracing: 1 << 32,
             strip_tile: 1 << 17,
             strip_value_tile: 1 << 15,
             use_strip: None,
@@ -122,7 +122,7 @@ impl Tuning {
             poset_tile: 400,
             poset_value_tile: 200,
             poset_leaf: 12,
-            poset_traced_pieces: 600,
+            poset_tracing: 1 << 20,
             strip_tile: 40,
             strip_value_tile: 64,
             use_strip: None,

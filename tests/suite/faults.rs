@@ -1,6 +1,6 @@
 //! Killed processes, failed writes, rival writers and damaged files.
 
-use std::{fs, ops::ControlFlow, time::Duration};
+use std::{fs, ops::ControlFlow, sync::LazyLock, time::Duration};
 
 use chompdb::{ErrorKind, SolveOptions};
 use serde_json::Value;
@@ -21,10 +21,13 @@ fn outcome(sandbox: &Sandbox, job: &str) -> [Value; 3] {
     ["digest", "p_positions", "winning_moves"].map(|field| solved[field].clone())
 }
 
+/// The outcome of each job when nothing goes wrong.
+static UNDISTURBED: LazyLock<[[Value; 3]; 7]> = LazyLock::new(|| JOBS.map(|job| outcome(&Sandbox::new(), job)));
+
 #[test]
 fn runs_killed_at_random_moments_end_with_the_same_digest() {
     let mut rng = fastrand::Rng::with_seed(8);
-    for job in JOBS {
+    for (job, undisturbed) in JOBS.iter().zip(&*UNDISTURBED) {
         let sandbox = Sandbox::new();
         for round in 0..8 {
             let running = sandbox.spawn(&format!("solve {job} --threads {}", rng.u32(1..5)));
@@ -40,7 +43,7 @@ fn runs_killed_at_random_moments_end_with_the_same_digest() {
             }
             sandbox.run("verify").ok();
         }
-        assert_eq!(outcome(&sandbox, job), outcome(&Sandbox::new(), job), "{job}");
+        assert_eq!(outcome(&sandbox, job), *undisturbed, "{job}");
     }
 }
 
@@ -66,13 +69,13 @@ fn the_progress_callback_can_stop_a_run() {
 
 #[test]
 fn a_failed_write_is_an_error_and_the_run_resumes_once_there_is_room() {
-    for job in JOBS {
+    for (job, undisturbed) in JOBS.iter().zip(&*UNDISTURBED) {
         let sandbox = Sandbox::new();
         for blocks in [0, 1, 300] {
             let limited = format!("ulimit -f {blocks}; exec '{CHOMP}' solve {job}");
             Ran::of(sandbox.program("sh").args(["-c", &limited]), &[]).fails(1, "make room");
         }
-        assert_eq!(outcome(&sandbox, job), outcome(&Sandbox::new(), job), "{job}");
+        assert_eq!(outcome(&sandbox, job), *undisturbed, "{job}");
     }
 }
 

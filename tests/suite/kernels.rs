@@ -48,6 +48,11 @@ fn the_back_ends_that_cannot_be_tested_here_are_named() {
 }
 
 #[test]
+fn every_back_end_passes_its_self_test() {
+    assert!(Setup::all().unwrap().into_iter().all(Setup::passes_self_test));
+}
+
+#[test]
 fn both_2d_kernels_equal_the_naive_solver() {
     for (height, width) in [(9, 9), (3, 70), (5, 20), (6, 13), (2, 250), (11, 6), (7, 11)] {
         let (board, values) = (format!("{height}x{width}"), naive::board(height, width));

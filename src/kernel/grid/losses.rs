@@ -26,7 +26,7 @@ pub struct GridLosses<'a, S> {
 /// The cut of a family with this many positions.
 pub fn loss_cut(positions: u64, tuning: &Tuning) -> Cut {
     // Large tiles read fewer sources, but a layer needs several of them to keep the threads busy.
-    let run = (positions / 512).clamp(tuning.grid_tile / 32, 8 * tuning.grid_tile);
+    let run = (positions / 128).clamp(tuning.grid_tile / 32, 8 * tuning.grid_tile);
     Cut { piece: run.min(tuning.grid_tile), run, isolate_square: true }
 }
 

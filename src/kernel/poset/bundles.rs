@@ -21,9 +21,10 @@ struct Bundle {
 }
 
 impl Bundles {
-    /// More than `most_traced` pieces would take long to trace, and fill the lanes with heads of one size anyway.
-    pub fn new(tiling: &Tiling, mut pieces: Vec<Piece>, most_traced: usize) -> Bundles {
-        let (ideals, is_traced) = (&tiling.space.ideals, pieces.len() <= most_traced);
+    /// Where tracing would take more than `most_steps`, a bundle has heads of one size, which serves as its layer.
+    pub fn new(tiling: &Tiling, mut pieces: Vec<Piece>, most_steps: u64) -> Bundles {
+        let (ideals, elements) = (&tiling.space.ideals, tiling.space.poset.len() as u64);
+        let is_traced = pieces.len() as u64 * elements * elements <= most_steps;
         let kind = |piece: &Piece| (piece.depth, piece.own.node, if is_traced { 0 } else { piece.taken });
         pieces.sort_unstable_by_key(|Piece { own, taken, depth, .. }| {
             (*depth, ideals.count(own.node), own.node, *taken, own.start)

@@ -3,7 +3,6 @@
 use super::mirror::Mirror;
 use crate::{
     kernel::{
-        Tuning,
         cost::{Cost, DIRECTORY_PER_VALUE_BYTE, THREAD_BYTES, VALUE_OVERHEAD, bytes_per_loss},
         fitted,
     },
@@ -11,12 +10,13 @@ use crate::{
     table::Content,
 };
 
-const PIECES_TO_FILL_LANES: u64 = 2048;
+pub const USUAL_TILE: u64 = 1 << 22;
 
-/// The most positions in a piece of the win/loss kernel. Large ones read fewer sources, but only many fill the lanes.
-pub fn largest_piece(positions: u64, tuning: &Tuning) -> u64 {
-    let least = (tuning.poset_tile / 256).max(tuning.poset_leaf);
-    (positions / PIECES_TO_FILL_LANES).max(least).min(tuning.poset_tile)
+/// The most positions in a piece of the win/loss kernel, up to `most`. Only many pieces fill the lanes, but each must
+/// follow every element of its head through all the others.
+pub fn largest_piece(positions: u64, elements: u64, most: u64) -> u64 {
+    const PIECES_TO_FILL_LANES: u64 = 2048;
+    (positions / PIECES_TO_FILL_LANES).max(elements.saturating_mul(4).saturating_pow(2)).clamp(1, most)
 }
 
 /// The size of a poset.
@@ -66,15 +66,18 @@ impl<'a> Extent<'a> {
         /// Leaves are tabulated for each node, but at most once for each position: (nanoseconds, bytes) of either.
         const TABULATING: [(f64, f64); 2] = [(17e3, 3e3), (56.0, 100.0)];
         const MOST_TABULATED_BYTES: f64 = 1e9;
-        /// For each position of a piece, and at most.
-        const MARK_BYTES: (f64, f64) = (24.0, 1e8);
+        const MARK_BYTES_PER_POSITION_OF_PIECE: f64 = 24.0;
+        /// Each piece has a block of its own. Most are below the largest, and far below where a mirror decides the cuts.
+        const ENTRY_BYTES_PER_LARGEST_PIECE: [f64; 2] = [170.0, 700.0];
         let Extent { positions, elements, nodes, sides } = *self;
+        let piece = largest_piece(positions as u64, elements as u64, USUAL_TILE) as f64;
         let (nanoseconds, bytes) = match content {
             Content::Losses => {
                 let share = if Mirror::applies_to(sides) { SHARE_SOLVED_WITH_MIRROR } else { 1.0 };
+                let entries = ENTRY_BYTES_PER_LARGEST_PIECE[usize::from(Mirror::applies_to(sides))] / piece;
                 let reading = (positions / CACHED_POSITIONS).max(1.0).powf(UNCACHED_POWER);
                 let nanoseconds = NANOSECONDS_TO_MARK + fitted::POSET_LOSSES * density * reading;
-                (nanoseconds * share, density * (bytes_per_loss(density) + 0.0125) + 2e-4)
+                (nanoseconds * share, density * (bytes_per_loss(density) + 0.0125) + entries)
             }
             Content::Values => {
                 let bytes = if elements < ELEMENTS_FOR_TWO_BYTES { VALUE_OVERHEAD } else { 2.0 };
@@ -85,7 +88,7 @@ impl<'a> Extent<'a> {
         let setup = (nodes * node_time).min(positions * position_time) + nodes * NANOSECONDS_TO_RANK_NODE;
         let leaves = (nodes * node_bytes).min(positions * position_bytes).min(MOST_TABULATED_BYTES);
         let marks = match content {
-            Content::Losses => (positions / PIECES_TO_FILL_LANES as f64 * MARK_BYTES.0).min(MARK_BYTES.1),
+            Content::Losses => piece.min(positions) * MARK_BYTES_PER_POSITION_OF_PIECE,
             Content::Values => 0.0,
         };
         Cost {

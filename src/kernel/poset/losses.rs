@@ -33,10 +33,11 @@ pub struct PosetLosses<'a, S> {
 impl<'a, S: Simd> PosetLosses<'a, S> {
     pub fn new(simd: S, space: &'a Space, sides: &'a [u32], tuning: &Tuning) -> Self {
         let descent = Descent::new(space, tuning.poset_leaf.min(Tiling::affordable_leaf(space)));
-        let tiling = Tiling { space, sides, most: largest_piece(space.ideals.len(), tuning) };
+        let most = largest_piece(space.ideals.len(), space.poset.len() as u64, tuning.poset_tile);
+        let tiling = Tiling { space, sides, most };
         let mirror = Mirror::of(space, sides, tuning.poset_leaf);
         let pieces = mirror.as_ref().map_or_else(|| tiling.pieces(), |mirror| mirror.pieces(tiling.most));
-        let bundles = Bundles::new(&tiling, pieces, tuning.poset_traced_pieces);
+        let bundles = Bundles::new(&tiling, pieces, tuning.poset_tracing);
         PosetLosses { simd, tiling, descent, mirror, bundles }
     }
 
@@ -98,10 +99,11 @@ struct Scratch<'k, S> {
 }
 
 impl<S: Simd> Worker for Scratch<'_, S> {
-    fn solve(&mut self, tile: &Tile, table: &Table, output: &mut Output, _: GoOn) -> Result<()> {
+    fn solve(&mut self, tile: &Tile, table: &Table, output: &mut Output, go_on: GoOn) -> Result<()> {
         let PosetLosses { simd, tiling, descent, bundles, .. } = self.kernel;
         let (mut open, mut heads) = (Vec::new(), Vec::new());
         for piece in bundles.pieces_of(tile) {
+            go_on()?;
             let head = tiling.head(piece.own);
             if !is_refuted(&head, table)? {
                 self.marks.keys[heads.len()] = head.key;

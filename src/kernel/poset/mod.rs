@@ -14,7 +14,7 @@ mod mirror;
 mod tiling;
 mod values;
 
-pub use cost::Extent;
+pub use cost::{Extent, USUAL_TILE};
 pub use losses::PosetLosses;
 use tiling::Tiling;
 pub use values::PosetValues;

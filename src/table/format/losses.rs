@@ -49,12 +49,21 @@ pub fn encode(losses: &[u32], out: &mut Vec<u8>) {
 
     // The word in hand is stored after every bit, which is cheaper than a branch on whether it is finished.
     let (mut word, mut word_index) = (0u64, 0);
-    for (index, loss) in losses.iter().enumerate() {
+    let mut set = |index: usize, loss: u32| {
         let bit = ((loss - first) >> width) as usize + index;
         word = std::hint::select_unpredictable(bit / 64 == word_index, word, 0) | 1 << (bit % 64);
         word_index = bit / 64;
         block[samples_end + 8 * word_index..][..8].copy_from_slice(&word.to_le_bytes());
+    };
+    // Some CPUs hold every load back until the address of each earlier store is known, so four are fetched at once.
+    let (fours, rest) = losses.as_chunks::<4>();
+    for (index, &[a, b, c, d]) in (0..).step_by(4).zip(fours) {
+        set(index, a);
+        set(index + 1, b);
+        set(index + 2, c);
+        set(index + 3, d);
     }
+    (4 * fours.len()..).zip(rest).for_each(|(index, &loss)| set(index, loss));
     let mut before = 0;
     for (sample, slot) in block[HEADER_BYTES..samples_end].as_chunks_mut().0.iter_mut().enumerate() {
         let is_before = |loss: &u32| (((loss - first) >> width) as usize) < sample * BUCKETS_PER_SAMPLE;
