@@ -147,7 +147,7 @@ impl Backend {
     /// About how fast the kernels run, with AVX2 as 1.
     pub fn relative_speed(self) -> f64 {
         match self {
-            Backend::Portable(_) => 0.5,
+            Backend::Portable(_) => 0.75,
             #[cfg(target_arch = "x86_64")]
             Backend::Avx2(_) => 1.0,
             #[cfg(target_arch = "x86_64")]

@@ -13,6 +13,8 @@ use crate::{
 const SMALL_GAME_EFFORT: usize = 50_000;
 /// A bundled board with no more positions than this is searched too, for the values of its moves.
 const SMALL_BOARD_POSITIONS: f64 = 1e7;
+/// So are these larger ones, whose move values a released version gave.
+const SEARCHED_BOARDS: [[u32; 2]; 2] = [[10, 19], [11, 19]];
 
 impl Database {
     /// Who wins. On a stored position this is one table lookup.
@@ -80,7 +82,9 @@ impl Database {
         }
         // A record of openings has no values for single moves, and must not hide a source that has them.
         let board = Board::around(position)?;
-        let is_large = bundled::opening(&board, detail).is_some() && board.least_positions() > SMALL_BOARD_POSITIONS;
+        let is_large = bundled::opening(&board, detail).is_some()
+            && board.least_positions() > SMALL_BOARD_POSITIONS
+            && !SEARCHED_BOARDS.iter().any(|sides| board.sides() == sides);
         let fuller = match on_flat(position, |diagram| Ok(theorem::diagram(diagram, detail)))? {
             None if !is_large => match (self.search(position, detail, effort)?, effort) {
                 (None, Effort::Recall) => return Ok(None),

@@ -105,7 +105,7 @@ impl Tuning {
             poset_tile: poset::USUAL_TILE,
             poset_value_tile: 1 << 16,
             poset_leaf: 256,
-            poset_tracing: 1 << 32,
+            poset_tracing: 1 << 30,
             strip_tile: 1 << 17,
             strip_value_tile: 1 << 15,
             use_strip: None,

@@ -201,7 +201,9 @@ fn fingerprint(moves: &[Move]) -> u64 {
 
 #[test]
 fn boxes_equal_the_naive_solver() {
-    for sides in [&[4, 4, 4][..], &[4, 2, 3], &[3, 3, 7], &[2, 2, 25], &[3, 4, 4], &[2, 2, 2, 3], &[2, 2, 2, 2, 2]] {
+    for sides in
+        [&[4, 4, 4][..], &[4, 2, 3], &[3, 3, 5], &[3, 3, 7], &[2, 2, 25], &[3, 4, 4], &[2, 2, 2, 3], &[2, 2, 2, 2, 2]]
+    {
         let (poset, cells) = naive::Poset::of_box(sides);
         check_poset(&joined(sides, "x"), &poset, &cells.into_iter().map(Move::Cell).collect::<Vec<_>>());
     }

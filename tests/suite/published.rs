@@ -108,14 +108,26 @@ fn position_counts_follow_macmahon_s_formula() {
 #[test]
 fn a_fresh_installation_answers_from_the_bundled_records() {
     let sandbox = Sandbox::new();
-    for question in
-        ["query 22x23", "query 23x22", "query 18x18 --grundy", "query 100000x3", "query 6x5x6", "stats 23x23"]
-    {
+    for question in [
+        "query 22x23",
+        "query 23x22",
+        "query 19x19 --grundy",
+        "query 4000x3 --grundy",
+        "query 100000x3",
+        "query 6x5x6",
+        "stats 6x6x6",
+        "stats 23x23",
+    ] {
         assert_eq!(sandbox.json(question)["source"], "bundled", "{question}");
     }
     assert_eq!(sandbox.json("query 42x10")["winning_moves"], json!([[26, 8], [30, 7], [36, 5]]));
     let move_values = |board| sandbox.json(&format!("query {board} --grundy"))["move_values"].as_array().map(Vec::len);
     assert_eq!(["4x7", "3x2x4", "17x18"].map(move_values), [Some(27), Some(23), None]);
+    assert_eq!(["3x100", "10x19", "3x1000"].map(move_values), [Some(299), Some(189), None]);
+    // OEIS A069001, by K. W. Heuer (CC BY-SA 4.0).
+    for (board, value) in [("3x1000", 2159), ("3x2000", 4323), ("3x2522", 5447)] {
+        assert_eq!(sandbox.json(&format!("query {board} --grundy"))["grundy"], value);
+    }
     // Garg's count.
     assert_eq!(sandbox.json("stats 4x3000")["p_positions"], 961_619_972);
     let solved = sandbox.json("solve 8x10");
@@ -137,6 +149,7 @@ fn the_cheap_bundled_rows_are_what_the_engine_computes() {
         "4x5x5",
         "3x4x9",
         "12x13 --grundy",
+        "3x200 --grundy",
         "4x4x4 --grundy",
     ];
     for job in jobs {

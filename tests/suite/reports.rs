@@ -130,7 +130,7 @@ fn growing_can_be_foreseen_and_tells_new_boards_from_bundled_ones() {
     let report = sandbox.run("solve --grow 2d --max-disk 1M").ok();
     assert!(report.contains("; 0 go beyond the bundled records") && !report.contains("new"), "{report}");
     let added = Sandbox::new().run("solve --grow 2d --grundy --min-side 4 --max-disk 4M --format json").lines();
-    assert!(added.len() > 50 && added.iter().all(|row| row["new"] == (row["board"][1].as_u64().unwrap() > 18)));
+    assert!(added.len() > 50 && added.iter().all(|row| row["new"] == (row["board"][1].as_u64().unwrap() > 19)));
 }
 
 #[test]
