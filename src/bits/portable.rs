@@ -145,6 +145,7 @@ fn add_bytes_to_sets(shuffler: impl Shuffle, sources: &[&[u8]], len: usize, sets
 
 /// Vector `i` has one word of the sets `2 * i` and `2 * i + 1`. All sixteen bytes at once would not fit the registers.
 #[inline(always)]
+#[allow(deprecated, reason = "the new names are missing from the oldest `wide` that serves")]
 fn set_words(shuffler: impl Shuffle, sources: &[&[u8]], at: usize, half: u8) -> [u64x2; 8] {
     // Plane `p` gathers byte `8 * half + p` of sixteen sets.
     let mut planes = [u8x16::ZERO; 8];

@@ -105,6 +105,7 @@ impl LossList {
         lanes.iter_mut().for_each(Vec::clear);
         let (groups, rest) = self.entries[..self.len].as_chunks::<8>();
         let mut deal = |entry: u32| lanes[entry as usize % LANES].push(entry / LANES as u32);
+        // Some CPUs hold every load back until the address of each earlier store is known, so eight are fetched at once.
         groups.iter().for_each(|&group| group.into_iter().for_each(&mut deal));
         rest.iter().copied().for_each(deal);
         std::mem::take(&mut self.len)

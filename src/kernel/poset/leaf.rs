@@ -80,6 +80,7 @@ impl Leaf {
         (alive, precedence): (Lanes, &Precedence),
         losses: &mut [Lanes; MOST_WORDS],
     ) {
+        // Each trace is read through a window of a whole leaf, which may reach past the last one.
         free += MOST_WORDS;
         let (len, mut all_places) = (self.keys.len(), &self.places[..]);
         // There are too many leaves for their tables to stay in the cache.
@@ -133,9 +134,9 @@ fn spreads(ideals: &Ideals, traces: &[NodeId]) -> (Vec<Spread>, Vec<[u8; 8]>) {
         let mut outer = ideals.elements(outer);
         ideals.elements(inner).all(|element| outer.any(|other| other == element))
     };
-    let mut order: Vec<u64> = (0..).zip(traces).map(|(index, &trace)| ideals.count(trace) << 32 | index).collect();
+    let mut order: Vec<(u64, u32)> = traces.iter().map(|&trace| ideals.count(trace)).zip(0..).collect();
     order.sort_unstable();
-    let order: Vec<usize> = order.into_iter().map(|key| key as u32 as usize).collect();
+    let order: Vec<usize> = order.into_iter().map(|(_, index)| index as usize).collect();
     let mut places = Vec::new();
     let spread = |(at, &from): (usize, &usize)| {
         let &into = order[at + 1..].iter().find(|&&into| contains(traces[into], traces[from]))?;

@@ -122,7 +122,6 @@ impl<S: Simd> Worker for Scratch<'_, S> {
         }
         (self.marks.alive, self.marks.digest) = (low_bits(open.len()) as Lanes, 0);
         self.marks.precedence = precedence(&open, &heads);
-
         descent.solve(*simd, &mut self.marks, Place { node, rank: 0, key: 0, free }, &mut self.offsets, 0);
 
         self.store(open.iter().map(|piece| piece.own.start), output);
