@@ -54,7 +54,8 @@ impl Meter {
         let left = progress
             .time_left()
             .map_or("time left unknown".to_owned(), |left| format!("{} left", duration(left.as_secs_f64())));
-        let pace = format!("{} positions/s, {left}", count(progress.rate()));
+        let pass = progress.pass.map(|pass| format!(" to check {pass}")).unwrap_or_default();
+        let pace = format!("{} positions/s, {left}{pass}", count(progress.rate()));
         let elapsed = self.began.elapsed();
         match &self.bar {
             _ if progress.total == 0 => {}

@@ -18,10 +18,11 @@ impl Database {
     /// missing; [`SolveOptions::repair`](crate::SolveOptions::repair) recomputes them. Fails if there is no directory.
     pub fn verify(&self) -> Result<Vec<Error>> {
         let tables = self.mapped_tables()?;
-        thread_pool(machine::cores())?.install(|| file_problems(&tables, &Control::unlimited()))
+        thread_pool(machine::cores())?.install(|| file_problems(&tables, &|_| Ok(())))
     }
 
-    /// Like [`Database::verify`], and as deep as `options` say. `progress` is as for [`Database::solve`].
+    /// Like [`Database::verify`], and as deep as `options` say. `progress` is as for [`Database::solve`], but counts
+    /// each [pass](Progress::pass) by itself.
     pub fn verify_with(
         &self,
         options: &VerifyOptions,

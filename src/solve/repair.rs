@@ -17,7 +17,7 @@ impl Writer<'_> {
     pub fn repair(&self, boards: &[Board], control: &Control) -> Result<()> {
         let names = self.team.lead(|| {
             self.remove_damaged_scratch(control)?;
-            let faults = volume_faults(&self.layout.tables(Scope::EveryPosition)?, control)?;
+            let faults = volume_faults(&self.layout.tables(Scope::EveryPosition)?, &|_| control.check())?;
             match faults.iter().find(|(_, error)| error.kind() != ErrorKind::Damaged) {
                 Some((_, error)) => Err(error.clone()),
                 None => Ok(faults.into_iter().map(|(name, _)| name).collect::<Vec<VolumeName>>()),
@@ -104,7 +104,7 @@ impl Writer<'_> {
             .catalog()
             .volumes()
             .filter(|volume| volume.index_path().starts_with(self.layout.scratch.directory()));
-        let is_sound = check_volumes(in_scratch, control)?.is_empty();
+        let is_sound = check_volumes(in_scratch, &|_| control.check())?.is_empty();
         drop(tables);
         self.layout.scratch.remove_sealed(|_| !is_sound)
     }

@@ -3,6 +3,7 @@
 use std::{
     ops::ControlFlow,
     sync::{
+        Mutex, PoisonError,
         atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
         mpsc,
     },
@@ -16,7 +17,7 @@ use crate::{
 
 const REPORT_INTERVAL: Duration = Duration::from_millis(100);
 
-/// How far a [`solve`](crate::Database::solve) has come.
+/// How far a [`solve`](crate::Database::solve) or a [check](crate::Database::verify_with) has come.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Progress {
@@ -28,6 +29,8 @@ pub struct Progress {
     pub resumed: u64,
     /// Time since this call began.
     pub elapsed: Duration,
+    /// In a check, `checksums`, `values` or `summaries`. The other fields start from zero with each of these passes.
+    pub pass: Option<&'static str>,
 }
 
 impl Progress {
@@ -43,7 +46,8 @@ impl Progress {
 }
 
 pub struct Control {
-    began: Instant,
+    /// The name of the pass, and when it began.
+    pass: Mutex<(Option<&'static str>, Instant)>,
     deadline: Option<Instant>,
     most_bytes: u64,
     stopped: AtomicBool,
@@ -56,11 +60,21 @@ pub struct Control {
 impl Control {
     pub fn new(deadline: Option<Instant>, most_bytes: u64) -> Control {
         let [total, done, resumed, bytes] = Default::default();
-        Control { began: Instant::now(), deadline, most_bytes, stopped: false.into(), total, done, resumed, bytes }
+        let pass = Mutex::new((None, Instant::now()));
+        Control { pass, deadline, most_bytes, stopped: false.into(), total, done, resumed, bytes }
     }
 
     pub fn unlimited() -> Control {
         Control::new(None, u64::MAX)
+    }
+
+    /// Counts from zero again, for work whose passes differ too much in speed to share one forecast.
+    pub fn begin_pass(&self, name: &'static str, positions: impl IntoIterator<Item = u64>) {
+        let total = positions.into_iter().fold(0, u64::saturating_add);
+        let mut pass = self.pass.lock().unwrap_or_else(PoisonError::into_inner);
+        *pass = (Some(name), Instant::now());
+        self.done.store(0, Relaxed);
+        self.total.store(total, Relaxed);
     }
 
     pub fn expect(&self, positions: u64) {
@@ -90,8 +104,9 @@ impl Control {
     }
 
     pub fn progress(&self) -> Progress {
+        let pass = self.pass.lock().unwrap_or_else(PoisonError::into_inner);
         let [done, total, resumed] = [&self.done, &self.total, &self.resumed].map(|count| count.load(Relaxed));
-        Progress { done, total: total.max(done), resumed, elapsed: self.began.elapsed() }
+        Progress { done, total: total.max(done), resumed, elapsed: pass.1.elapsed(), pass: pass.0 }
     }
 
     /// Runs `work` in a pool of `threads` threads. The calling thread stays free to call `report` now and then, so

@@ -37,5 +37,5 @@ pub use self::{
     mapping::is_any_mapping_cut,
     reader::Table,
     segment::{Allowance, FreshBlock, Segment},
-    volume::{Access, Volume},
+    volume::{Access, OnChecked, Volume},
 };

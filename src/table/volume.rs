@@ -48,6 +48,9 @@ pub enum Purpose {
     Scan,
 }
 
+/// Hears how many more ranks have had their blocks checked, and stops the check by failing.
+pub type OnChecked<'a> = &'a (dyn Fn(u64) -> Result<()> + Sync);
+
 /// A volume on disk. Nothing is read until it is used.
 pub struct Volume {
     directory: PathBuf,
@@ -193,16 +196,21 @@ impl Volume {
         self.opened.get().into_iter().flat_map(|opened| &opened.parts).try_for_each(Part::ensure_unchanged)
     }
 
-    /// Reads every byte of the volume, and returns one error for each file that is wrong. It stops early once
-    /// `go_on` fails.
-    pub fn check(&self, content: Content, go_on: &dyn Fn() -> Result<()>) -> Vec<Error> {
+    /// The ranks that its blocks span; 0 if its index is damaged.
+    pub fn ranks_in_blocks(&self) -> u64 {
+        let entries = self.opened().map(|opened| opened.index.entries()).unwrap_or_default();
+        entries.iter().map(|entry| u64::from(Entry::from_bytes(entry).len)).sum()
+    }
+
+    /// Reads every byte of the volume, and returns one error for each file that is wrong.
+    pub fn check(&self, content: Content, on_checked: OnChecked) -> Vec<Error> {
         let Opened { index, parts, .. } = match self.opened() {
             Ok(opened) => opened,
             Err(error) => return vec![error],
         };
         let (mut recorded, mut errors) = (Vec::new(), Vec::new());
         for (number, part) in (0..).zip(parts).filter(|&(number, _)| index.has_part(number)) {
-            let checked = check_part(part, number, content, go_on, &mut recorded);
+            let checked = check_part(part, number, content, on_checked, &mut recorded);
             errors.extend(part.ensure_unchanged().and(checked).err());
         }
         recorded.sort_unstable_by_key(|entry| entry.start);
@@ -219,17 +227,17 @@ fn check_part(
     part: &Part,
     number: u32,
     content: Content,
-    go_on: &dyn Fn() -> Result<()>,
+    on_checked: OnChecked,
     recorded: &mut Vec<Entry>,
 ) -> Result<()> {
     let (bytes, path, mut offset) = (part.mapped()?, &part.path, PART_HEADER_BYTES);
     while offset < bytes.len() {
-        go_on()?;
         let broken = || Error::damaged(path, format_args!("the record at byte {offset} fails its checksum"));
         let (receipt, end) = Receipt::read(bytes, number, offset).ok_or_else(broken)?;
         let decode =
             |&entry: &Entry| Block { entry, onward: bytes[entry.offset as usize..].into(), path }.check(content);
         receipt.entries.par_iter().with_min_len(8).try_for_each(decode)?;
+        on_checked(receipt.entries.iter().map(|entry| u64::from(entry.len)).sum())?;
         recorded.extend(receipt.entries);
         offset = end;
     }

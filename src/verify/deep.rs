@@ -21,26 +21,67 @@ const DIGESTED_PER_SAMPLE: u64 = 100;
 
 /// `sample` is a number of positions and a seed.
 pub fn check(tables: &Tables, sample: Option<(u64, u64)>, control: &Control, found: &mut Verification) -> Result<()> {
-    for stored in tables.iter().filter(|stored| !stored.key.openings_only) {
-        let end = stored.ranks_of_length(stored.length).map_or(0, |ranks| ranks.end);
-        control.expect(sample.map_or(end, |(count, _)| count.min(end)));
-    }
+    let full = tables.iter().filter(|stored| !stored.key.openings_only);
+    let sizes: Vec<u64> =
+        full.map(|stored| stored.ranks_of_length(stored.length).map_or(0, |ranks| ranks.end)).collect();
+    control.begin_pass("values", sizes.iter().map(|&size| sample.map_or(size, |(count, _)| count.min(size))));
+    let mut sound = Vec::new();
     for stored in tables.iter() {
+        if stored.key.openings_only || passed(check_values(tables, stored, sample, control, found), tables, found)? {
+            sound.push(stored);
+        }
+    }
+    control.begin_pass("summaries", sizes);
+    for stored in sound {
         let checked = match stored.key.openings_only {
             true => check_summary_only(tables, stored, control, found),
-            false => check_table(tables, stored, sample, control, found),
+            false => check_summary(tables, stored, sample, control, found),
         };
-        match tables.iter().try_for_each(|stored| stored.table.ensure_unchanged()).and(checked) {
-            Err(error) if error.kind() == ErrorKind::Damaged => found.problems.push(error.to_string()),
-            other => other?,
-        }
+        passed(checked, tables, found)?;
     }
     let unused = tables.catalog().unused().iter();
     found.unchecked.extend(unused.map(|volume| format!("{}, which other volumes replace", volume.name())));
     Ok(())
 }
 
-fn check_table(
+/// Notes damage as a problem. Any other failure ends the whole check.
+fn passed(checked: Result<()>, tables: &Tables, found: &mut Verification) -> Result<bool> {
+    match tables.iter().try_for_each(|stored| stored.table.ensure_unchanged()).and(checked) {
+        Err(error) if error.kind() == ErrorKind::Damaged => {
+            found.problems.push(error.to_string());
+            Ok(false)
+        }
+        other => other.map(|()| true),
+    }
+}
+
+fn rules_of_family<'a>(tables: &'a Tables, stored: &Stored, rows: u32) -> Rows<'a> {
+    let families = (1..=rows).filter_map(|rows| tables.get(&stored.key.with_shape(Shape::Family(rows))));
+    Rows::new(families.map(|family| &family.table).collect(), stored.length as usize)
+}
+
+fn check_values(
+    tables: &Tables,
+    stored: &Stored,
+    sample: Option<(u64, u64)>,
+    control: &Control,
+    found: &mut Verification,
+) -> Result<()> {
+    let rules: &dyn Rules = match stored.key.shape {
+        Shape::Family(rows) => &rules_of_family(tables, stored, rows),
+        Shape::Box(_) | Shape::Poset(_) => &Elements { table: &stored.table, space: stored.space()? },
+    };
+    let values = ValueCheck { stored, rules, end: stored.ranks_of_length(stored.length)?.end, control };
+    let checked = match sample.filter(|&(count, _)| count < values.end) {
+        Some((count, seed)) => values.sample(count, seed)?,
+        None => values.every_position()?,
+    };
+    found.checked_wins += checked.wins;
+    found.checked_losses += checked.losses;
+    Ok(())
+}
+
+fn check_summary(
     tables: &Tables,
     stored: &Stored,
     sample: Option<(u64, u64)>,
@@ -50,26 +91,13 @@ fn check_table(
     let losses = stored.summary()?.counts.iter().fold(0u64, |sum, counts| sum.saturating_add(counts.losses));
     let with_digests =
         sample.is_none_or(|(count, _)| losses <= MOST_DIGESTED.max(count.saturating_mul(DIGESTED_PER_SAMPLE)));
-    let (summary, end) = (SummaryCheck { stored, with_digests, control }, stored.ranks_of_length(stored.length)?.end);
-    let check_values = |rules: &dyn Rules| {
-        let values = ValueCheck { stored, rules, end, control };
-        sample
-            .filter(|&(count, _)| count < end)
-            .map_or_else(|| values.every_position(), |(count, seed)| values.sample(count, seed))
-    };
-    let (checked, derived) = match stored.key.shape {
-        Shape::Family(rows) => {
-            let families = (1..=rows).filter_map(|rows| tables.get(&stored.key.with_shape(Shape::Family(rows))));
-            let rules = Rows::new(families.map(|family| &family.table).collect(), stored.length as usize);
-            (check_values(&rules)?, summary.of_family(&rules)?)
-        }
+    let summary = SummaryCheck { stored, with_digests, control };
+    let derived = match stored.key.shape {
+        Shape::Family(rows) => summary.of_family(&rules_of_family(tables, stored, rows))?,
         Shape::Box(_) | Shape::Poset(_) => {
-            let rules = Elements { table: &stored.table, space: stored.space()? };
-            (check_values(&rules)?, summary.of_space(&rules)?)
+            summary.of_space(&Elements { table: &stored.table, space: stored.space()? })?
         }
     };
-    found.checked_wins += checked.wins;
-    found.checked_losses += checked.losses;
     found.checked_openings += summary.compare(derived, stored.length)?;
     let samples = losses.div_ceil(DIGESTED_PER_SAMPLE);
     found.unchecked.extend(

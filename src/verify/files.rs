@@ -5,11 +5,10 @@ use std::sync::Arc;
 use crate::{
     error::{Error, ErrorKind, Result},
     store::{Shape, TableKey, Tables},
-    sweep::Control,
-    table::{Volume, VolumeName},
+    table::{OnChecked, Volume, VolumeName},
 };
 
-pub fn file_problems(tables: &Tables, control: &Control) -> Result<Vec<Error>> {
+pub fn file_problems(tables: &Tables, on_checked: OnChecked) -> Result<Vec<Error>> {
     let unknown = tables.catalog().volumes().filter(|volume| TableKey::parse(&volume.name().table).is_none());
     let foreign =
         tables.catalog().strays().iter().cloned().chain(unknown.map(|volume| volume.index_path())).map(|path| {
@@ -19,13 +18,13 @@ pub fn file_problems(tables: &Tables, control: &Control) -> Result<Vec<Error>> {
             );
             Error::new(ErrorKind::Damaged, message)
         });
-    Ok(volume_faults(tables, control)?.into_iter().map(|(_, error)| error).chain(foreign).collect())
+    Ok(volume_faults(tables, on_checked)?.into_iter().map(|(_, error)| error).chain(foreign).collect())
 }
 
 /// Every volume that is damaged or missing, once for each file at fault.
-pub fn volume_faults(tables: &Tables, control: &Control) -> Result<Vec<(VolumeName, Error)>> {
+pub fn volume_faults(tables: &Tables, on_checked: OnChecked) -> Result<Vec<(VolumeName, Error)>> {
     let catalog = tables.catalog();
-    let mut faults = check_volumes(catalog.volumes(), control)?;
+    let mut faults = check_volumes(catalog.volumes(), on_checked)?;
     faults.extend_from_slice(catalog.missing());
     // A family was computed from the narrower ones, so they once reached as high.
     let known = || catalog.volumes().map(|volume| volume.name()).chain(catalog.missing().iter().map(|(name, _)| name));
@@ -49,15 +48,15 @@ pub fn volume_faults(tables: &Tables, control: &Control) -> Result<Vec<(VolumeNa
 
 pub fn check_volumes<'a>(
     volumes: impl Iterator<Item = &'a Arc<Volume>>,
-    control: &Control,
+    on_checked: OnChecked,
 ) -> Result<Vec<(VolumeName, Error)>> {
     use rayon::prelude::*;
     let known: Vec<_> =
         volumes.filter_map(|volume| Some((TableKey::parse(&volume.name().table)?.content, volume))).collect();
     let check = |(content, volume): (_, &Arc<Volume>)| {
-        let errors = volume.check(content, &|| control.check());
+        let errors = volume.check(content, on_checked);
         errors.into_iter().map(|error| (volume.name().clone(), error)).collect::<Vec<_>>()
     };
     let faults = known.into_par_iter().with_max_len(1).flat_map_iter(check).collect();
-    control.check().map(|()| faults)
+    on_checked(0).map(|()| faults)
 }

@@ -66,7 +66,9 @@ pub struct Verification {
 
 /// The tables must be mapped, and new, so that they remember no checksum.
 pub fn verify(tables: &Tables, options: &VerifyOptions, control: &Control) -> Result<Verification> {
-    let problems = file_problems(tables, control)?.iter().map(Error::to_string).collect();
+    control.begin_pass("checksums", tables.catalog().volumes().map(|volume| volume.ranks_in_blocks()));
+    let on_checked = |ranks| control.check().map(|()| control.advance(ranks));
+    let problems = file_problems(tables, &on_checked)?.iter().map(Error::to_string).collect();
     let mut found = Verification { files: tables.catalog().files().len(), problems, ..Verification::default() };
     if options.deep || options.sample.is_some() {
         match found.problems.is_empty() {

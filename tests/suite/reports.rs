@@ -21,6 +21,26 @@ fn forge_summary(sandbox: &Sandbox, volume: &str, back: usize) {
 }
 
 #[test]
+fn each_pass_of_a_check_counts_its_own_work_to_the_end() {
+    let sandbox = Sandbox::new();
+    sandbox.run("solve 3x4 --grundy").ok();
+    let positions = 4 + 10 + 20;
+    for (options, last_pass) in [
+        (VerifyOptions::default(), "checksums"),
+        (VerifyOptions::default().sample(2, 0), "summaries"),
+        (VerifyOptions::default().deep(true), "summaries"),
+    ] {
+        let mut last = None;
+        let note = |progress: &chompdb::Progress| {
+            last = Some((progress.pass, progress.done, progress.total));
+            std::ops::ControlFlow::Continue(())
+        };
+        assert!(sandbox.open().verify_with(&options, note).unwrap().ok);
+        assert_eq!(last, Some((Some(last_pass), positions, positions)));
+    }
+}
+
+#[test]
 fn a_deep_check_notices_any_change_to_a_summary() {
     for (jobs, volume) in [
         (&["4x9"][..], "wins-w04.0-9"),

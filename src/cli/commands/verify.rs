@@ -35,6 +35,7 @@ impl Args {
         verified.problems.iter().for_each(|problem| note!("error: {}", printable(problem)));
         let (files, wins, losses, problems) =
             (verified.files, verified.checked_wins, verified.checked_losses, verified.problems.len());
+        let boards = verified.checked_openings;
         match out.format {
             Format::Json => out.json(&verified)?,
             Format::Csv => out.csv(&[
@@ -43,8 +44,8 @@ impl Args {
                 ("checked_wins", wins.to_string()),
                 ("checked_losses", losses.to_string()),
                 ("problems", problems.to_string()),
-("checked_openings", verified.checked_openings.to_string()),
-("unchecked", verified.unchecked.join("; ")),
+                ("checked_openings", boards.to_string()),
+                ("unchecked", verified.unchecked.join("; ")),
             ])?,
             Format::Text if !verified.ok => out.text(format_args!(
                 "Found {problems} {} in {files} files.",
@@ -53,7 +54,8 @@ impl Args {
             Format::Text if files == 0 => out.text("The database has no tables.")?,
             Format::Text if wins + losses == 0 => out.text(format_args!("All {files} files match their checksums."))?,
             Format::Text => out.text(format_args!(
-                "All {files} files are sound; {wins} wins, {losses} losses and the openings of {} boards follow from the rules.", verified.checked_openings
+                "All {files} files are sound; {wins} wins, {losses} losses and the openings of {boards} boards \
+                 follow from the rules."
             ))?,
         }
         if out.format == Format::Text {
