@@ -17,7 +17,7 @@ fn elements(position: &Position) -> Option<(String, Vec<Move>, Poset)> {
         return None;
     }
     if let Kind::Poset(remainder) = &position.kind {
-        let (whole, left) = (remainder.poset(), remainder.elements().iter_ones().collect::<Vec<_>>());
+        let (whole, left) = (remainder.poset(), remainder.elements().ones().collect::<Vec<_>>());
         let poison = whole.poison().map_or("(poison)".to_owned(), |poison| poison.to_string());
         return Some((
             poison,

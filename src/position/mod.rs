@@ -179,7 +179,7 @@ impl Position {
     /// The board that this position must be the whole of, for commands that speak of all positions inside it.
     pub(crate) fn as_board(&self) -> Result<Board> {
         let is_full = match &self.kind {
-            Kind::Poset(remainder) => remainder.elements().all(),
+            Kind::Poset(remainder) => remainder.elements().is_full(),
             _ => self.as_solid().is_some_and(|solid| solid.is_full()),
         };
         let board = Board::around(self)?;

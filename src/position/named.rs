@@ -192,7 +192,7 @@ pub struct Remainder {
 
 impl Remainder {
     pub fn whole(poset: Arc<NamedPoset>) -> Remainder {
-        Remainder { elements: poset.poset.everything(), poset }
+        Remainder { elements: poset.poset.elements_where(|_| true), poset }
     }
 
     /// The position with just these elements, which must be closed downwards.
@@ -213,7 +213,7 @@ impl Remainder {
     }
 
     pub(super) fn moves(&self) -> impl Iterator<Item = Move> + '_ {
-        self.elements.iter_ones().map(|element| self.label(element))
+        self.elements.ones().map(|element| self.label(element))
     }
 
     pub(super) fn play(&self, choice: &Move) -> Option<Remainder> {
@@ -227,7 +227,7 @@ impl Remainder {
 
 impl std::hash::Hash for Remainder {
     fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
-        self.elements.iter_ones().for_each(|element| state.write_u64(self.poset.poset.key(element)));
+        self.elements.ones().for_each(|element| state.write_u64(self.poset.poset.key(element)));
     }
 }
 
@@ -236,7 +236,7 @@ impl fmt::Display for Remainder {
         f.write_str(&self.poset.title())?;
         let is_minimal = |&gone: &usize| self.poset.poset.lower()[gone].iter().all(|&e| self.elements[e as usize]);
         self.elements
-            .iter_zeros()
+            .zeroes()
             .filter(is_minimal)
             .try_for_each(|gone| write!(f, "@{}", written(&self.poset.names[gone], self.poset.quotes_all_names)))
     }

@@ -1,6 +1,6 @@
 //! Finite posets, numbered along a linear extension, without their poison.
 
-use bitvec::vec::BitVec;
+use fixedbitset::FixedBitSet;
 use hashbrown::HashMap;
 
 use super::{Cell, Solid, digest};
@@ -8,7 +8,7 @@ use super::{Cell, Solid, digest};
 /// The most elements of a poset that is solved as one; the order relation of this many fills 128 MiB.
 pub const MAX_ELEMENTS: usize = 32_768;
 
-pub type ElementSet = BitVec<usize>;
+pub type ElementSet = FixedBitSet;
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct Poset {
@@ -22,14 +22,11 @@ pub struct Poset {
 impl Poset {
     /// `keys` are the elements' digest keys.
     pub fn new(lower: Vec<Vec<u32>>, keys: Vec<u64>) -> Poset {
-        let mut upper = vec![ElementSet::repeat(false, lower.len()); lower.len()];
+        let mut upper = vec![ElementSet::with_capacity(lower.len()); lower.len()];
         for element in (0..lower.len()).rev() {
-            upper[element].set(element, true);
+            upper[element].insert(element);
             let (earlier, later) = upper.split_at_mut(element);
-            for &smaller in &lower[element] {
-                let words = earlier[smaller as usize].as_raw_mut_slice().iter_mut().zip(later[0].as_raw_slice());
-                words.for_each(|(word, above)| *word |= above);
-            }
+            lower[element].iter().for_each(|&smaller| earlier[smaller as usize].union_with(&later[0]));
         }
         Poset { lower, upper, keys }
     }
@@ -51,15 +48,14 @@ impl Poset {
         self.keys[element]
     }
 
-    pub fn everything(&self) -> ElementSet {
-        let mut set = ElementSet::repeat(true, self.len());
-        set.set_uninitialized(false);
+    pub fn elements_where(&self, has: impl Fn(usize) -> bool) -> ElementSet {
+        let mut set = ElementSet::with_capacity(self.len());
+        set.extend((0..self.len()).filter(|&element| has(element)));
         set
     }
 
     pub fn bite(&self, position: &mut ElementSet, element: usize) {
-        let words = position.as_raw_mut_slice().iter_mut().zip(self.upper[element].as_raw_slice());
-        words.for_each(|(word, bitten)| *word &= !bitten);
+        position.difference_with(&self.upper[element]);
     }
 
     /// The poset on `elements`, numbered in that order. They must be closed downwards and keep the order.

@@ -77,15 +77,14 @@ impl Embedding {
         let count = part.unsorted_moves().take(space.poset.len() + 1).count();
         let moves: HashSet<Move> = part.unsorted_moves().take(count).collect();
         let has = |element| self.elements[element] && moves.contains(&self.ideal.label(space, element));
-        Some((0..space.poset.len()).map(has).collect::<ElementSet>()).filter(|elements| elements.count_ones() == count)
+        Some(space.poset.elements_where(has)).filter(|elements| elements.count_ones(..) == count)
     }
 
     pub fn position(&self, space: &Space, rank: u64) -> Result<Position> {
-        let mut present = ElementSet::repeat(false, space.poset.len());
-        space.ideals.unrank(space.ideals.whole(), rank).for_each(|element| present.set(element, true));
+        let present = space.elements_at(rank);
         let is_bite =
             |&element: &usize| !present[element] && space.poset.lower()[element].iter().all(|&e| present[e as usize]);
-        let mut bites = self.elements.iter_ones().filter(is_bite).map(|element| self.ideal.label(space, element));
+        let mut bites = self.elements.ones().filter(is_bite).map(|element| self.ideal.label(space, element));
         bites.try_fold(self.whole.clone(), |position, choice| position.play(&choice))
     }
 }

@@ -19,7 +19,7 @@ impl<'a> Neighbours<'a> {
         Neighbours {
             space,
             rank: 0,
-            position: ElementSet::repeat(false, space.poset.len()),
+            position: ElementSet::with_capacity(space.poset.len()),
             shortcuts,
             walk: 0,
             trail: Vec::new(),
@@ -28,8 +28,8 @@ impl<'a> Neighbours<'a> {
 
     pub fn move_to(&mut self, rank: u64) {
         let ideals = &self.space.ideals;
-        self.position.fill(false);
-        ideals.unrank(ideals.whole(), rank).for_each(|element| self.position.set(element, true));
+        self.position.clear();
+        self.position.extend(ideals.unrank(ideals.whole(), rank));
         self.rank = rank;
     }
 

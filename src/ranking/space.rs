@@ -50,7 +50,7 @@ impl Space {
     /// follows each chain as far as it can, and level by level.
     pub fn of_remainder(remainder: &Remainder, limits: RankingLimits) -> Result<Space, TooMany> {
         let whole = remainder.poset();
-        let own: Vec<usize> = remainder.elements().iter_ones().collect();
+        let own: Vec<usize> = remainder.elements().ones().collect();
         let (mut by_level, levels) = (own.clone(), whole.poset().levels());
         by_level.sort_by_key(|&element| levels[element]);
         let mut at_least = 0f64;
@@ -94,19 +94,31 @@ impl Space {
         }
     }
 
+    /// The elements of the position that has this rank.
+    pub fn elements_at(&self, rank: u64) -> ElementSet {
+        let mut elements = ElementSet::with_capacity(self.poset.len());
+        elements.extend(self.ideals.unrank(self.ideals.whole(), rank));
+        elements
+    }
+
+    /// The elements of a full box inside the space of a box.
+    pub fn elements_of_box(&self, sides: &[u32]) -> ElementSet {
+        self.poset.elements_where(|element| self.cells()[element].iter().zip(sides).all(|(x, side)| x < side))
+    }
+
     /// The elements of a box position; `None` if it reaches outside the space.
     pub fn elements_of_solid(&self, solid: &Solid) -> Option<ElementSet> {
         let axes = solid.long_axes();
         let has = |cell: &Cell| solid.place(&axes, cell).is_some_and(|cell| solid.contains(&cell));
-        let elements: ElementSet = self.cells().iter().map(has).collect();
-        (solid.cells().take(self.poset.len() + 2).count() == elements.count_ones() + 1).then_some(elements)
+        let elements = self.poset.elements_where(|element| self.cells().get(element).is_some_and(has));
+        (solid.cells().take(self.poset.len() + 2).count() == elements.count_ones(..) + 1).then_some(elements)
     }
 
     /// The elements of a position in the poset that the space was made from; `None` if it reaches outside the space.
     pub fn elements_of_remainder(&self, remainder: &Remainder) -> Option<ElementSet> {
         let numbers: HashMap<&str, usize> = self.words().iter().map(String::as_str).zip(0..).collect();
-        let mut elements = ElementSet::repeat(false, self.poset.len());
-        for element in remainder.elements().iter_ones() {
+        let mut elements = ElementSet::with_capacity(self.poset.len());
+        for element in remainder.elements().ones() {
             elements.set(*numbers.get(remainder.poset().names()[element].as_str())?, true);
         }
         Some(elements)

@@ -22,7 +22,7 @@ pub struct Within {
 
 impl Within {
     pub fn new(ideals: &Ideals, allowed: ElementSet) -> Within {
-        Within::between(ideals, ElementSet::repeat(false, allowed.len()), allowed, u64::MAX)
+        Within::between(ideals, ElementSet::with_capacity(allowed.len()), allowed, u64::MAX)
     }
 
     /// Only the positions that have the `required` elements, which are closed downwards, and at most `most` in all.

@@ -41,7 +41,7 @@ pub struct Parts<'a> {
 impl<'a> Parts<'a> {
     pub fn new(position: &'a Remainder, deadline: Instant) -> Self {
         let poset = position.poset().poset();
-        let minimal = position.elements().iter_ones().filter(|&element| poset.lower()[element].is_empty()).collect();
+        let minimal = position.elements().ones().filter(|&element| poset.lower()[element].is_empty()).collect();
         Parts { position, poset, minimal, values: HashMap::new(), effort: 0, most_effort: 0, next_check: 0, deadline }
     }
 
@@ -50,7 +50,7 @@ impl<'a> Parts<'a> {
         let mut parts: SmallVec<[Words; 4]> = SmallVec::new();
         for &least in self.minimal.iter().filter(|&&least| set[least / 64] >> (least % 64) & 1 == 1) {
             let mut part: Words =
-                self.poset.upper(least).as_raw_slice().iter().zip(set).map(|(above, left)| above & left).collect();
+                self.poset.upper(least).as_slice().iter().zip(set).map(|(above, left)| above & left).collect();
             let is_alone = members(&part).nth(1).is_none();
             self.effort += set.len() * if is_alone { 1 } else { 1 + parts.len() };
             if !is_alone {
@@ -67,10 +67,9 @@ impl<'a> Parts<'a> {
 
     /// The position's own parts.
     pub fn positions(&mut self) -> Vec<Position> {
-        let parts = self.split(self.position.elements().as_raw_slice());
+        let parts = self.split(self.position.elements().as_slice());
         let position = |part: Words| {
-            let mut elements = ElementSet::from_slice(&part);
-            elements.truncate(self.position.elements().len());
+            let elements = ElementSet::with_capacity_and_blocks(self.poset.len(), part);
             Kind::Poset(self.position.with_elements(elements)).into()
         };
         parts.into_iter().map(position).collect()
@@ -78,7 +77,7 @@ impl<'a> Parts<'a> {
 
     fn value_after(&mut self, part: &[usize], element: usize, depth: usize) -> Option<u32> {
         let left: Words =
-            part.iter().zip(self.poset.upper(element).as_raw_slice()).map(|(word, bitten)| word & !bitten).collect();
+            part.iter().zip(self.poset.upper(element).as_slice()).map(|(word, bitten)| word & !bitten).collect();
         self.split(&left).into_iter().try_fold(0, |sum, part| Some(sum ^ self.value(part, depth + 1)?))
     }
 
@@ -104,7 +103,7 @@ impl<'a> Parts<'a> {
     pub fn analyse(&mut self, most_effort: usize) -> Option<Analysis> {
         (self.most_effort, self.next_check) = (most_effort, 0);
         let mut analyses = Vec::new();
-        for part in self.split(self.position.elements().as_raw_slice()) {
+        for part in self.split(self.position.elements().as_slice()) {
             let value = self.value(part.clone(), 0)?;
             let after = members(&part)
                 .map(|element| Some((self.position.label(element), self.value_after(&part, element, 0)?.into())));

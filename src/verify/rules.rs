@@ -92,18 +92,11 @@ pub struct Elements<'a> {
 }
 
 impl Elements<'_> {
-    fn position(&self, rank: u64) -> ElementSet {
-        let Space { poset, ideals, .. } = self.space;
-        let mut position = ElementSet::repeat(false, poset.len());
-        ideals.unrank(ideals.whole(), rank).for_each(|element| position.set(element, true));
-        position
-    }
-
     /// Each element of the position, with the rank of what biting it leaves.
     pub fn bites(&self, position: &ElementSet) -> impl Iterator<Item = (usize, u64)> {
         let mut left = position.clone();
-        position.iter_ones().map(move |element| {
-            left.as_raw_mut_slice().copy_from_slice(position.as_raw_slice());
+        position.ones().map(move |element| {
+            left.clone_from(position);
             self.space.poset.bite(&mut left, element);
             (element, self.space.ideals.rank(&left))
         })
@@ -112,7 +105,7 @@ impl Elements<'_> {
 
 impl Rules for Elements<'_> {
     fn options(&self, rank: u64, visit: &mut dyn FnMut(&Table, u64) -> Result<bool>) -> Result<()> {
-        for (_, left) in self.bites(&self.position(rank)) {
+        for (_, left) in self.bites(&self.space.elements_at(rank)) {
             if !visit(self.table, left)? {
                 break;
             }

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     error::Result,
-    position::{ElementSet, boards_inside, joined},
+    position::{boards_inside, joined},
     store::Stored,
     sweep::Control,
     table::{BoardRecord, Content, Counts, Summary},
@@ -114,8 +114,7 @@ impl SummaryCheck<'_> {
     pub fn of_space(&self, rules: &Elements) -> Result<Summary> {
         let (table, all_cells) = (rules.table, rules.space.cells());
         let opening = |sides: Vec<u32>| {
-            let board: ElementSet =
-                all_cells.iter().map(|cell| cell.iter().zip(&sides).all(|(x, side)| x < side)).collect();
+            let board = rules.space.elements_of_box(&sides);
             let mut cells = Vec::new();
             for (element, left) in rules.bites(&board) {
                 cells.extend(table.is_loss(left)?.then(|| all_cells[element].to_vec()));

@@ -102,7 +102,7 @@ impl Database {
             Region::Ideals(stored, embedding) => {
                 let space = stored.space()?.clone();
                 let required = part.map_or_else(
-                    || Some(ElementSet::repeat(false, space.poset.len())),
+                    || Some(ElementSet::with_capacity(space.poset.len())),
                     |part| embedding.elements_of(part, &space),
                 );
                 required.zip(most_cells.checked_sub(position.poison_cells())).map(|(required, most)| Walk::Ideals {

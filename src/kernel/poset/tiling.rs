@@ -2,7 +2,7 @@
 
 use crate::{
     error::Result,
-    position::{ElementSet, boards_inside, digest},
+    position::{boards_inside, digest},
     ranking::{Range, Space},
     table::{BoardRecord, Summary, Table},
 };
@@ -98,9 +98,7 @@ impl Tiling<'_> {
         summary.title = self.space.title.clone();
         summary.elements = self.space.words().iter().cloned().zip(poset.lower().iter().cloned()).collect();
         for sides in boards_inside(self.sides).filter(|sides| !sides.is_empty()) {
-            let all_cells = self.space.cells();
-            let board: ElementSet =
-                all_cells.iter().map(|cell| cell.iter().zip(&sides).all(|(x, side)| x < side)).collect();
+            let (all_cells, board) = (self.space.cells(), self.space.elements_of_box(&sides));
             let mut cells = Vec::new();
             for (element, rank) in ideals.options(&board) {
                 cells.extend(table.is_loss(rank)?.then(|| all_cells[element].to_vec()));
