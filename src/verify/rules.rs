@@ -15,7 +15,8 @@ pub trait Rules: Sync {
     /// Calls `visit` with the table and rank of each option, until it returns `false`.
     fn options(&self, rank: u64, visit: &mut dyn FnMut(&Table, u64) -> Result<bool>) -> Result<()>;
 
-    fn digest_of(&self, rank: u64) -> u64;
+    /// A function from a loss's rank to its share of the digest. It is quickest on ranks that lie close together.
+    fn digester(&self) -> Box<dyn FnMut(u64) -> u64 + '_>;
 
     fn describe(&self, rank: u64) -> String;
 }
@@ -49,13 +50,22 @@ impl<'a> Rows<'a> {
         self.choose[rows][length + rows - 1] - 1
     }
 
-    fn lengths(&self, mut rank: u64) -> Vec<usize> {
-        let length = |k: usize| {
-            let n = self.choose[k].partition_point(|&count| count <= rank) - 1;
-            rank -= self.choose[k][n];
-            n + 2 - k
-        };
-        (1..=self.tables.len()).rev().map(length).collect()
+    fn lengths(&self, rank: u64) -> Vec<usize> {
+        let mut lengths = vec![1; self.tables.len()];
+        self.move_to(rank, &mut lengths);
+        lengths
+    }
+
+    /// Changes the row lengths of any position to those of this rank, and searches only for those that differ.
+    fn move_to(&self, mut rank: u64, lengths: &mut [usize]) {
+        for (length, k) in lengths.iter_mut().zip((1..=self.tables.len()).rev()) {
+            let (counts, mut n) = (&self.choose[k], *length + k - 2);
+            if counts[n] > rank || counts.get(n + 1).is_some_and(|&next| next <= rank) {
+                n = counts.partition_point(|&count| count <= rank) - 1;
+            }
+            rank -= counts[n];
+            *length = n + 2 - k;
+        }
     }
 }
 
@@ -75,10 +85,14 @@ impl Rules for Rows<'_> {
         Ok(())
     }
 
-    fn digest_of(&self, rank: u64) -> u64 {
-        digest::of_loss(
-            self.keys.iter().zip(self.lengths(rank)).fold(0, |sum, (keys, length)| sum.wrapping_add(keys[length])),
-        )
+    fn digester(&self) -> Box<dyn FnMut(u64) -> u64 + '_> {
+        let mut lengths = self.lengths(0);
+        Box::new(move |rank| {
+            self.move_to(rank, &mut lengths);
+            digest::of_loss(
+                self.keys.iter().zip(&lengths).fold(0, |sum, (keys, &length)| sum.wrapping_add(keys[length])),
+            )
+        })
     }
 
     fn describe(&self, rank: u64) -> String {
@@ -113,8 +127,8 @@ impl Rules for Elements<'_> {
         Ok(())
     }
 
-    fn digest_of(&self, rank: u64) -> u64 {
-        self.space.digest_of(rank)
+    fn digester(&self) -> Box<dyn FnMut(u64) -> u64 + '_> {
+        Box::new(|rank| self.space.digest_of(rank))
     }
 
     fn describe(&self, rank: u64) -> String {

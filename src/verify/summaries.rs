@@ -41,10 +41,11 @@ impl SummaryCheck<'_> {
         let piece = |piece: u64| {
             self.control.check()?;
             let (mut counts, mut cells, mut find) = (Counts::new(length as usize, 0, 0), Vec::new(), find());
+            let mut digest_of = rules.digester();
             let [start, end] = [piece, piece + 1].map(|piece| ranks.end.min(ranks.start + piece * step));
             table.scan_losses(start..end, |rank| {
                 counts.losses += 1;
-                counts.digest = counts.digest.wrapping_add(if self.with_digests { rules.digest_of(rank) } else { 0 });
+                counts.digest = counts.digest.wrapping_add(if self.with_digests { digest_of(rank) } else { 0 });
                 find(rank, &mut cells);
                 Ok(())
             })?;

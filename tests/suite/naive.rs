@@ -22,7 +22,11 @@ pub fn bites(rows: Rows) -> impl Iterator<Item = (Vec<u32>, Rows)> {
 fn leftovers(rows: Rows) -> impl Iterator<Item = ((usize, u8), Rows)> {
     let cells = (0..rows.len()).flat_map(move |row| (0..rows[row]).map(move |column| (row, column))).skip(1);
     cells.map(move |(row, column)| {
-        ((row, column), std::array::from_fn(|i| if i < row { rows[i] } else { rows[i].min(column) }))
+        let mut left = rows;
+        for (index, length) in left.iter_mut().enumerate() {
+            *length = (*length).min(if (index as u8) < row as u8 { u8::MAX } else { column });
+        }
+        ((row, column), left)
     })
 }
 
