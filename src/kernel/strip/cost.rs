@@ -57,10 +57,8 @@ pub fn cost_of_losses(span: Span) -> Option<Cost> {
 }
 
 pub fn cost_of_values(span: Span, tuning: &Tuning) -> Option<Cost> {
-    /// The sets of a position of this many cells take as long to scan as a tiny position takes in all.
+    /// A position of this many cells takes twice as long as a tiny one, for each three rows.
     const CELLS_THAT_DOUBLE: f64 = 4000.0;
-    /// At this many, waiting for memory takes as long again. It grows as the square, since the sets outgrow the caches.
-    const CELLS_THAT_STALL: f64 = 4600.0;
     const NANOSECONDS_TO_REPLAY_VALUE: f64 = 12.0;
     let [fibres, sheet] =
         (2..=6).contains(&span.rows).then(|| fibres(span)).filter(|sizes| sizes[1] < MOST_FIBRES_IN_SHEET)?;
@@ -72,8 +70,7 @@ pub fn cost_of_values(span: Span, tuning: &Tuning) -> Option<Cost> {
     let state =
         fibres * fibre_bytes + (rests_in_flight(span, tops as u32) * tops as f64 + 2.0 * sheet) * set_bytes(cells);
     let disk_bytes = span.value_bytes(SUMMARY_BYTES_PER_LENGTH);
-    let weight = (1.0 + cells / CELLS_THAT_DOUBLE + (cells / CELLS_THAT_STALL).powi(2)) * rows / 3.0;
-    let solving = (span.positions() + fibres) * fitted::STRIP_VALUES * weight;
+    let solving = (span.positions() + fibres) * fitted::STRIP_VALUES * (1.0 + cells / CELLS_THAT_DOUBLE) * rows / 3.0;
     Some(Cost {
         positions: span.positions(),
         nanoseconds: solving + diagrams_below(span.from, span.rows) * NANOSECONDS_TO_REPLAY_VALUE,
