@@ -117,6 +117,11 @@ fn a_fresh_installation_answers_from_the_bundled_records() {
         "query 6x5x6",
         "stats 6x6x6",
         "stats 23x23",
+        "stats 24x24",
+        "query 24x19",
+        "query 171x7",
+        "query 8x114",
+        "query 9x84",
     ] {
         assert_eq!(sandbox.json(question)["source"], "bundled", "{question}");
     }
