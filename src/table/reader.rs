@@ -136,6 +136,7 @@ impl Table {
         }
     }
 
+    #[inline]
     pub fn is_loss(&self, rank: u64) -> Result<bool> {
         match self.content {
             Content::Values => Ok(self.value(rank)? == 0),
@@ -147,6 +148,7 @@ impl Table {
     }
 
     /// For a table of values.
+    #[inline]
     pub fn value(&self, rank: u64) -> Result<u32> {
         for volume in &self.volumes {
             if rank < volume.rank_end()? {
