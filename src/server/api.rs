@@ -36,7 +36,7 @@ fn is_heavy(position: &Position, detail: Detail) -> bool {
     detail.has_values() && cells(position) > HEAVY_CELLS
 }
 
-pub async fn query(service: &Service, parameters: Parameters) -> Reply {
+pub(super) async fn query(service: &Service, parameters: Parameters) -> Reply {
     let (position, detail) = (parameters.position("position")?, parameters.detail()?);
     let look_up = move |database: &Database, position: &Position| {
         Ok(database.query_with(position, detail, Effort::Recall)?.as_ref().map(Body::of))
@@ -66,7 +66,7 @@ enum BatchRequest {
     },
 }
 
-pub async fn batch(service: &Service, parameters: Parameters, body: hyper::body::Incoming) -> Reply {
+pub(super) async fn batch(service: &Service, parameters: Parameters, body: hyper::body::Incoming) -> Reply {
     let body = tokio::time::timeout(STALL_LIMIT, Limited::new(body, MAX_BODY_BYTES).collect()).await;
     let body = body
         .map_err(|_| Refusal::new(StatusCode::REQUEST_TIMEOUT, "the body did not arrive in time; send it at once"))?;
@@ -132,7 +132,7 @@ impl Batch {
     }
 }
 
-pub async fn openings(service: &Service, parameters: Parameters) -> Reply {
+pub(super) async fn openings(service: &Service, parameters: Parameters) -> Reply {
     let (board, detail) = (parameters.position("board")?, parameters.detail()?);
     let min_moves = parameters.text("min_moves").map_or(Ok(0), str::parse);
     let min_moves: usize = min_moves.map_err(|_| Refusal::bad("`min_moves` must be a whole number"))?;
@@ -154,6 +154,6 @@ pub async fn openings(service: &Service, parameters: Parameters) -> Reply {
     if is_stored { &service.reading } else { &service.searching }.run(list).await
 }
 
-pub async fn info(service: &Service) -> Reply {
+pub(super) async fn info(service: &Service) -> Reply {
     service.reading.run(|database| Ok(Body::of(&Info { directory: None, ..database.info()? }))).await
 }

@@ -32,7 +32,11 @@ const MOST_CONNECTIONS: u64 = 4096;
 const RESERVED_DESCRIPTORS: u64 = 128;
 const MOST_HEADER_BYTES: usize = 96 << 10;
 
-pub async fn listen(address: SocketAddr, service: Arc<Service>, announce: impl FnOnce(SocketAddr)) -> io::Result<()> {
+pub(super) async fn listen(
+    address: SocketAddr,
+    service: Arc<Service>,
+    announce: impl FnOnce(SocketAddr),
+) -> io::Result<()> {
     let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
     socket.set_reuseaddr(true)?;
     socket.bind(address)?;

@@ -100,7 +100,7 @@ fn heights(position: &Position) -> Option<Vec<Vec<u32>>> {
 }
 
 /// What there is to draw.
-pub async fn state(service: &Service, parameters: Parameters) -> Reply {
+pub(super) async fn state(service: &Service, parameters: Parameters) -> Reply {
     let describe = |_: &Database, position: &Position, played: &[(Position, Move)]| {
         let start = played.first().map_or(position, |(start, _)| start);
         let (piles, passes) = match &position.kind {
@@ -132,7 +132,7 @@ pub async fn state(service: &Service, parameters: Parameters) -> Reply {
     after_moves(&service.reading, parameters, describe).await
 }
 
-pub async fn engine(service: &Service, parameters: Parameters) -> Reply {
+pub(super) async fn engine(service: &Service, parameters: Parameters) -> Reply {
     after_moves(&service.searching, parameters, |database, position, _| {
         Ok(json!(database.best_move(position)?.as_ref().map(choice)))
     })
@@ -148,7 +148,7 @@ fn if_known<T>(result: crate::Result<T>) -> crate::Result<Option<T>> {
 }
 
 /// Whether the engine can answer every position that may arise.
-pub async fn playable(service: &Service, parameters: Parameters) -> Reply {
+pub(super) async fn playable(service: &Service, parameters: Parameters) -> Reply {
     after_moves(&service.searching, parameters, |database, position, _| {
         Ok(json!(if_known(database.ensure_playable(position))?.is_some()))
     })
@@ -156,7 +156,7 @@ pub async fn playable(service: &Service, parameters: Parameters) -> Reply {
 }
 
 /// Null if nothing is known. Where Grundy values are not, the winning bites still come.
-pub async fn hints(service: &Service, parameters: Parameters) -> Reply {
+pub(super) async fn hints(service: &Service, parameters: Parameters) -> Reply {
     let detail = parameters.detail()?;
     let describe = move |database: &Database, position: &Position, _: &[(Position, Move)]| {
         let is_drawn = has_buttons(position);
@@ -186,7 +186,7 @@ pub async fn hints(service: &Service, parameters: Parameters) -> Reply {
 }
 
 /// What `chomp explain` gives.
-pub async fn why(service: &Service, parameters: Parameters) -> Reply {
+pub(super) async fn why(service: &Service, parameters: Parameters) -> Reply {
     let describe = |database: &Database, position: &Position, _: &[(Position, Move)]| {
         let (found, label) = (database.explain(position)?, |played: &Move| choice(played).label);
         let replies = found
@@ -204,7 +204,7 @@ pub async fn why(service: &Service, parameters: Parameters) -> Reply {
 }
 
 /// The known openings of some columns of the grid, from the length `from` on.
-pub async fn grid(service: &Service, parameters: Parameters) -> Reply {
+pub(super) async fn grid(service: &Service, parameters: Parameters) -> Reply {
     let from: u32 = parameters.text("from").and_then(|text| text.parse().ok()).unwrap_or(1);
     let list = move |database: &Database| {
         let mut reach = database.known_lengths(Detail::Outcome)?;
@@ -228,7 +228,7 @@ pub async fn grid(service: &Service, parameters: Parameters) -> Reply {
 }
 
 /// The known 2D boards with several winning openings.
-pub async fn several(service: &Service) -> Reply {
+pub(super) async fn several(service: &Service) -> Reply {
     let list = |database: &Database| {
         let flat = database
             .known_openings(Detail::Outcome, 2)?

@@ -38,7 +38,7 @@ pub struct WorkQueue {
 }
 
 impl WorkQueue {
-    pub async fn run<T: Send + 'static>(
+    pub(super) async fn run<T: Send + 'static>(
         &self,
         work: impl FnOnce(&Database) -> Result<T, Refusal> + Send + 'static,
     ) -> Result<T, Refusal> {

@@ -24,7 +24,7 @@ const EMBEDDED: [(&str, &str, &str); 10] = [
     ("/page/words.js", SCRIPT, include_str!("page/words.js")),
 ];
 
-pub async fn respond(service: &Service, request: Request<Incoming>) -> Response {
+pub(super) async fn respond(service: &Service, request: Request<Incoming>) -> Response {
     let (head, body) = request.into_parts();
     let (path, parameters) = (head.uri.path(), Parameters::parse(head.uri.query().unwrap_or_default()));
     let (file, is_get) =
