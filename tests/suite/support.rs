@@ -21,7 +21,7 @@ pub fn position(text: &str) -> Position {
 }
 
 pub fn rows(lengths: &[u8]) -> Position {
-    position(&format!("{lengths:?}"))
+    Position::from_rows(lengths.iter().map(|&length| length.into())).unwrap()
 }
 
 pub fn joined(items: impl IntoIterator<Item = impl ToString>, separator: &str) -> String {
