@@ -17,10 +17,12 @@ fn solved(board: &Position, detail: Detail) -> (Database, TempDir) {
 }
 
 fn ranks(criterion: &mut Criterion) {
-    let (ranks, mut rng) = (Ranks::new(19, 19), fastrand::Rng::with_seed(1));
+    let ranks = Ranks::new(19, 19);
+    let mut rng = fastrand::Rng::with_seed(1);
     let numbers: Vec<u64> = (0..1024).map(|_| rng.u64(..ranks.within(19, 19))).collect();
     let paths: Vec<Bitboard> = numbers.iter().map(|&rank| Bitboard::unrank(&ranks, 19, rank)).collect();
-    let (mut numbers, mut paths) = (numbers.iter().cycle(), paths.iter().cycle());
+    let mut numbers = numbers.iter().cycle();
+    let mut paths = paths.iter().cycle();
     criterion.bench_function("rank", |bencher| bencher.iter(|| paths.next().map(|path| path.rank(&ranks))));
     criterion.bench_function("unrank", |bencher| {
         bencher.iter(|| numbers.next().map(|&rank| Bitboard::unrank(&ranks, 19, rank)))
@@ -38,7 +40,8 @@ fn tile(criterion: &mut Criterion) {
 
 fn sweeps(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("sweep");
-    let (outcome, grundy) = (Detail::Outcome, Detail::Grundy);
+    let outcome = Detail::Outcome;
+    let grundy = Detail::Grundy;
     for (text, detail) in [
         ("16x16", outcome),
         ("4x600", outcome),
@@ -55,8 +58,8 @@ fn sweeps(criterion: &mut Criterion) {
 }
 
 fn probes(criterion: &mut Criterion) {
-    let ((database, _directory), mut rng) =
-        (solved(&"18x18".parse().unwrap(), Detail::Outcome), fastrand::Rng::with_seed(2));
+    let (database, _directory) = solved(&"18x18".parse().unwrap(), Detail::Outcome);
+    let mut rng = fastrand::Rng::with_seed(2);
     let random = |_| {
         let mut rows: Vec<u32> = (0..rng.usize(14..=18)).map(|_| rng.u32(1..=18)).collect();
         rows.sort_unstable_by(|a, b| b.cmp(a));

@@ -34,7 +34,8 @@ impl Board {
                 before[row][length] = before[row][length - 1].saturating_add(before[row + 1][length]);
             }
         }
-        let (words, mut marks) = (before[0][columns + 1] as usize / 64 + 1, Vec::new());
+        let words = before[0][columns + 1] as usize / 64 + 1;
+        let mut marks = Vec::new();
         marks.try_reserve_exact(words).map_err(|_| too_large())?;
         marks.resize(words, 0);
         Ok(Board { rows, columns, before, marks })
@@ -126,14 +127,20 @@ impl Numbers {
 }
 
 fn prove(rows: usize, columns: usize) -> Result<String, String> {
-    let (mut board, mut listed, mut openings) = (Board::new(rows, columns)?, Numbers::default(), Vec::new());
-    let (mut input, mut line, mut loss, mut count) = (io::stdin().lock(), Vec::new(), Vec::new(), 0u64);
+    let mut board = Board::new(rows, columns)?;
+    let mut listed = Numbers::default();
+    let mut openings = Vec::new();
+    let mut input = io::stdin().lock();
+    let mut line = Vec::new();
+    let mut loss = Vec::new();
+    let mut count = 0u64;
     while input.read_until(b'\n', &mut line).map_err(|cause| format!("cannot read the list: {cause}"))? > 0 {
         count += 1;
         if !parse(&line, &board, &mut loss) {
             return Err(format!("line {count} is no position inside {rows}x{columns}; write row lengths, like 5,3,2"));
         }
-        let (number, full_rows) = (board.number(&loss), loss.iter().take_while(|&&length| length == columns).count());
+        let number = board.number(&loss);
+        let full_rows = loss.iter().take_while(|&&length| length == columns).count();
         board.mark_parents(&loss, number);
         listed.push(number);
         if full_rows < rows && loss[full_rows] == loss[rows - 1] {
@@ -144,16 +151,19 @@ fn prove(rows: usize, columns: usize) -> Result<String, String> {
     // Number 0 is the empty board, which is no position.
     board.marks[0] |= 1;
     for (index, number) in listed.iter().enumerate() {
-        let (word, bit) = (number as usize / 64, 1 << (number % 64));
+        let word = number as usize / 64;
+        let bit = 1 << (number % 64);
         if board.marks[word] & bit != 0 {
-            let (line, position) = (index + 1, board.lengths(number));
+            let line = index + 1;
+            let position = board.lengths(number);
             return Err(format!(
                 "line {line}, {position}, is listed twice or is one bite from another listed position"
             ));
         }
         board.marks[word] |= bit;
     }
-    let (end, full_words) = (board.before[0][columns + 1], board.marks.iter().take_while(|&&word| word == !0).count());
+    let end = board.before[0][columns + 1];
+    let full_words = board.marks.iter().take_while(|&&word| word == !0).count();
     let unmarked = 64 * full_words as u64 + u64::from(board.marks[full_words].trailing_ones());
     if unmarked < end {
         return Err(format!("{} is not listed, and no bite takes it to a listed position", board.lengths(unmarked)));

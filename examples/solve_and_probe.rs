@@ -8,7 +8,8 @@ use chompdb::{Database, Position, SolveOptions};
 
 fn main() -> chompdb::Result<()> {
     let directory = std::env::args_os().nth(1).map_or_else(|| std::env::temp_dir().join("chompdb-example"), Into::into);
-    let (database, board) = (Database::open(directory)?, "14x16".parse::<Position>()?);
+    let database = Database::open(directory)?;
+    let board = "14x16".parse::<Position>()?;
     database.solve(&board, &SolveOptions::default(), |progress| {
         eprintln!("{} of {} positions", progress.done, progress.total);
         ControlFlow::Continue(())

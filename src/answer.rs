@@ -218,8 +218,8 @@ impl Analysis {
         self.move_values.iter_mut().for_each(|values| values.sort());
         // Whether a search happens to know the value depends on earlier questions, and an answer should not.
         let grundy = self.grundy.filter(|_| detail.has_values() || source == Source::Table);
-        let (outcome, Analysis { winning_moves, move_values, .. }) =
-            (Outcome::loss_if(self.winning_moves.is_empty()), self);
+        let outcome = Outcome::loss_if(self.winning_moves.is_empty());
+        let Analysis { winning_moves, move_values, .. } = self;
         Answer { position: position.clone(), outcome, winning_moves, grundy, move_values, source, detail }
     }
 }

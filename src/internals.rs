@@ -66,9 +66,12 @@ pub fn with_largest_tile(
         let family = Family::new(narrower.len() + 1, 0..length, narrower);
         with_simd!(tuning.backend, |simd| Box::new(GridLosses::new(simd, family, tuning)))
     }
-    let (tuning, control, mut tables) = (Tuning::standard(Backend::chosen()?), Control::unlimited(), Vec::new());
+    let tuning = Tuning::standard(Backend::chosen()?);
+    let control = Control::unlimited();
+    let mut tables = Vec::new();
     for _ in 0..row_count {
-        let (narrower, mut table) = (tables.iter().collect::<Vec<_>>(), Table::new(Content::Losses, Vec::new()));
+        let narrower = tables.iter().collect::<Vec<_>>();
+        let mut table = Table::new(Content::Losses, Vec::new());
         Sweep { team: &Solo, control: &control, threads: 1 }
             .in_memory(&*kernel(&narrower, length, &tuning), &mut table)?;
         tables.push(table);

@@ -82,7 +82,8 @@ impl Bitmap {
     #[inline(always)]
     pub fn set_all(&mut self, numbers: &[u32], origin: u32, base: usize) {
         // Neighbours often share a word, so two halves take turns, and each update has time to finish.
-        let (words, (low, high)) = (self.0[base / 8..].as_chunks_mut::<4>().0, numbers.split_at(numbers.len() / 2));
+        let words = self.0[base / 8..].as_chunks_mut::<4>().0;
+        let (low, high) = numbers.split_at(numbers.len() / 2);
         let mut set = |number: u32| {
             let word = &mut words[(number - origin) as usize / 32];
             *word = (u32::from_le_bytes(*word) | 1 << ((number - origin) % 32)).to_le_bytes();
@@ -119,7 +120,9 @@ impl Bitmap {
         let words = self.0.as_chunks_mut::<8>().0;
         let mut set = |word: usize, bits: u64| words[word] = (u64::from_le_bytes(words[word]) | bits).to_le_bytes();
         for [start, end] in ranges.iter().map(|range| range.map(|bit| bit as usize)) {
-            let (first, last, from_start) = (start / 64, end / 64, u64::MAX << (start % 64));
+            let first = start / 64;
+            let last = end / 64;
+            let from_start = u64::MAX << (start % 64);
             let before_end = !(u64::MAX << (end % 64));
             set(first, select_unpredictable(first == last, from_start & before_end, from_start));
             // A second update of the same word would have to wait for the first.
@@ -158,11 +161,13 @@ impl Bitmap {
     pub fn append_suffixes<S: Simd>(&mut self, simd: S, end: usize, lengths: &[u64]) {
         let reach = end.min(Self::WINDOW);
         let last = self.window(end - reach) << (64 - reach);
-        let (mut at, mut lengths) = (end, lengths.iter().rev().map(|&len| len as usize).peekable());
+        let mut at = end;
+        let mut lengths = lengths.iter().rev().map(|&len| len as usize).peekable();
         let bytes = &mut self.0[..];
         let mut partial = u64::from(bytes[at / 8]) & low_bits(at % 8);
         while let Some(len) = lengths.next_if(|&len| len > Self::WINDOW) {
-            let (from, head) = (end - len, 8 - at % 8);
+            let from = end - len;
+            let head = 8 - at % 8;
             bytes[at / 8] = (partial | word_at(bytes, from / 8) >> (from % 8) << (at % 8)) as u8;
             for i in 0..(len - head).div_ceil(8 * S::BYTES) {
                 let vector = shifted_vector(simd, bytes, (from + head) / 8 + S::BYTES * i, (from + head) % 8);
@@ -225,7 +230,8 @@ mod tests {
             lengths.iter().rev().for_each(|&len| bits.extend_from_within(end - len as usize..end));
             assert!((0..bits.len()).all(|i| bitmap.get(i) == bits[i]), "{backend:?} {end} {lengths:?}");
 
-            let (start, mut union) = (rng.usize(..end), Bitmap::zeros(end));
+            let start = rng.usize(..end);
+            let mut union = Bitmap::zeros(end);
             with_simd!(backend, |simd| union.assign_union(simd, &bitmap, start, &bitmap, end - start));
             assert!((0..end - start).all(|i| union.get(i) == bits[start + i] | bits[i]));
         }

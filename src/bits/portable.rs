@@ -133,7 +133,8 @@ const SINGLE_BITS: u64 = 0x8040_2010_0804_0201;
 #[inline(always)]
 fn add_bytes_to_sets(shuffler: impl Shuffle, sources: &[&[u8]], len: usize, sets: &mut [u128]) {
     for (group, sets) in sets.as_chunks_mut::<16>().0[..len.div_ceil(16)].iter_mut().enumerate() {
-        let (low, high) = (set_words(shuffler, sources, 16 * group, 0), set_words(shuffler, sources, 16 * group, 1));
+        let low = set_words(shuffler, sources, 16 * group, 0);
+        let high = set_words(shuffler, sources, 16 * group, 1);
         for (pair, (low, high)) in sets.as_chunks_mut::<2>().0.iter_mut().zip(low.into_iter().zip(high)) {
             *pair = cast([
                 cast::<_, u64x2>(pair[0]) | zip_words::<0>(low, high),
@@ -152,7 +153,8 @@ fn set_words(shuffler: impl Shuffle, sources: &[&[u8]], at: usize, half: u8) -> 
     for source in sources {
         Portable.prefetch(source, at + 256);
         let values: u8x16 = pod_read_unaligned(&source[at..at + 16]);
-        let (ones, sixteens) = (values & u8x16::splat(15), values & u8x16::splat(0xf0));
+        let ones = values & u8x16::splat(15);
+        let sixteens = values & u8x16::splat(0xf0);
         let bytes = [shuffler.shuffle(cast([SINGLE_BITS, 0]), ones), shuffler.shuffle(cast([0, SINGLE_BITS]), ones)];
         for (pair, planes) in (0..4).zip(planes.as_chunks_mut::<2>().0) {
             let is_in_pair = sixteens.simd_eq(u8x16::splat(64 * half + 16 * pair));

@@ -56,7 +56,8 @@ pub(super) fn list_sparse_zeros<S: Simd>(
             let index = (open | 1 << (SCAN_BYTES / 8)).trailing_zeros() as usize;
             (start + 64 * index, !word_at(group, 8 * index), open & open.wrapping_sub(1))
         };
-        let ((mut base, mut zeros, mut later), end) = (first_of(open), len.min(start + 8 * SCAN_BYTES));
+        let (mut base, mut zeros, mut later) = first_of(open);
+        let end = len.min(start + 8 * SCAN_BYTES);
         loop {
             let place = base + zeros.trailing_zeros() as usize;
             if place >= end {
@@ -65,7 +66,8 @@ pub(super) fn list_sparse_zeros<S: Simd>(
             out[count] = place as u32;
             visit(count, place);
             count += 1;
-            let (rest, next) = (zeros & (zeros - 1), first_of(later));
+            let rest = zeros & (zeros - 1);
+            let next = first_of(later);
             base = select_unpredictable(rest == 0, next.0, base);
             zeros = select_unpredictable(rest == 0, next.1, rest);
             later = select_unpredictable(rest == 0, next.2, later);
@@ -75,9 +77,11 @@ pub(super) fn list_sparse_zeros<S: Simd>(
 }
 
 static ONES_OF_BYTE: [[u32; 8]; 256] = {
-    let (mut table, mut byte) = ([[0; 8]; 256], 0usize);
+    let mut table = [[0; 8]; 256];
+    let mut byte = 0usize;
     while byte < 256 {
-        let (mut rest, mut count) = (byte, 0);
+        let mut rest = byte;
+        let mut count = 0;
         while rest != 0 {
             table[byte][count] = rest.trailing_zeros();
             rest &= rest - 1;

@@ -157,7 +157,8 @@ impl Row<'_> {
     }
 
     fn facts(&self) -> Vec<String> {
-        let (Evaluation { outcome, grundy, source }, moves) = (self.evaluation, self.winning_moves());
+        let Evaluation { outcome, grundy, source } = self.evaluation;
+        let moves = self.winning_moves();
         let position = self
             .question
             .wide

@@ -173,7 +173,8 @@ impl Common {
         let is_integer = |argument: &String| argument.bytes().all(|byte| byte.is_ascii_digit());
         let all_integers = joins_integers && arguments.iter().all(is_integer);
         let is_times = |text: &str| matches!(text, "x" | "X" | "×" | "*");
-        let (mut texts, mut continues) = (Vec::<String>::new(), false);
+        let mut texts = Vec::<String>::new();
+        let mut continues = false;
         for argument in arguments {
             match texts.last_mut().filter(|_| all_integers || continues || is_times(argument)) {
                 Some(text) => *text = format!("{text} {argument}"),

@@ -76,7 +76,8 @@ impl Meter {
 
     /// Prints lines beside the bar.
     pub fn announcer(&self) -> impl Fn(&str) + use<> {
-        let (bar, is_shown) = (self.bar.clone(), self.next_line.is_some());
+        let bar = self.bar.clone();
+        let is_shown = self.next_line.is_some();
         move |line| match &bar {
             Some(bar) => bar.println(line),
             None if is_shown => log(format_args!("{line}")),

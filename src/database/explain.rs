@@ -60,7 +60,8 @@ impl Database {
     pub(crate) fn ensure_playable(&self, position: &Position) -> Result<()> {
         let Ok(board) = Board::around(position) else { return self.probe(position).map(drop) };
         let has_formula = position.flattened().is_some_and(|diagram| theorem::value(&diagram).is_some());
-        let (tables, detail) = (self.current_tables()?, Detail::Outcome);
+        let tables = self.current_tables()?;
+        let detail = Detail::Outcome;
         let is_stored =
             tables.cover(&board, detail, Scope::EveryPosition) || tables.enclosing(&board, detail).is_some();
         if has_formula || is_stored || self.search(position, detail, Effort::Solve)?.is_some() {

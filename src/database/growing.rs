@@ -37,14 +37,16 @@ impl Database {
         announce: &dyn Fn(&Board),
         report: Report,
     ) -> Result<Grown> {
-        let (writer, detail) = (self.writer(&Solo, options)?, options.detail);
+        let writer = self.writer(&Solo, options)?;
+        let detail = options.detail;
         let _lock = writer.lock()?;
         if options.repair {
             let control = Control::unlimited();
             control.supervise(writer.request.threads, report, || writer.repair(&[], &control))?;
         }
         let before = self.reload()?;
-        let (run, mut added) = (growth.run(&writer, announce, report)?, Vec::new());
+        let run = growth.run(&writer, announce, report)?;
+        let mut added = Vec::new();
         self.reload()?;
         let inside: BTreeSet<Vec<u32>> = run.solved.iter().flat_map(|board| boards_inside(&board.sides())).collect();
         for sides in inside.into_iter().filter(|sides| sides[0] >= growth.min_side) {

@@ -108,8 +108,8 @@ fn covered(tables: &Tables, detail: Detail, openings_only: bool) -> Vec<CoveredB
     let is_own = |key: &TableKey| (Detail::of(key.content), key.openings_only) == (detail, openings_only);
     let tells = |key: &TableKey| Detail::of(key.content).tells(detail) && (openings_only || !key.openings_only);
     // A summary is not kept where another table has it already, so any table may supply a family.
-    let (reach, reach_of_others) =
-        (tables.flat_reach(detail, tells), tables.flat_reach(detail, |key| tells(key) && !is_own(key)));
+    let reach = tables.flat_reach(detail, tells);
+    let reach_of_others = tables.flat_reach(detail, |key| tells(key) && !is_own(key));
     let is_added = |&(rows, length): &(usize, u32)| reach_of_others.get(rows).is_none_or(|&others| others < length);
     let reach = if openings_only {
         reach.into_iter().enumerate().filter(is_added).collect()

@@ -123,7 +123,8 @@ impl Database {
     fn reload(&self) -> Result<Arc<Tables>> {
         let Snapshot { tables, read } = self.read_anew()?;
         let mut snapshot = self.snapshot.write().unwrap_or_else(PoisonError::into_inner);
-        let (known, catalog) = (&snapshot.tables, tables.catalog());
+        let known = &snapshot.tables;
+        let catalog = tables.catalog();
         if known.catalog().files() != catalog.files() || !catalog.strays().is_empty() || known.is_worn_out() {
             snapshot.tables = tables;
         }

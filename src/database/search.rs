@@ -157,7 +157,8 @@ impl Search<'_> {
     /// Solves the position's whole board, or only what lies below the position, whichever is cheaper. A whole board
     /// serves later questions too, so it is also chosen once lone positions have cost as much.
     fn by_kernels(&self, position: &Position) -> Result<Option<Analysis>> {
-        let (kept, detail) = (self.memory.kept().clone(), self.detail);
+        let kept = self.memory.kept().clone();
+        let detail = self.detail;
         let (board, Some(ideal)) = (Board::around(position)?, Ideal::of(position)) else { return Ok(None) };
         let read = |stored: Option<Arc<Stored>>| {
             stored.map_or(Ok(None), |stored| space_reader::analyse(&ideal, stored.space()?, &stored.table, detail))

@@ -50,7 +50,8 @@ impl Database {
         options: &SolveOptions,
         report: Report,
     ) -> Result<Progress> {
-        let (writer, control) = (self.writer(team, options)?, Control::unlimited());
+        let writer = self.writer(team, options)?;
+        let control = Control::unlimited();
         let solved = control.supervise(writer.request.threads, report, || {
             // A refusal comes before anything is created, and needs no lock.
             let is_new = || !writer.layout.main.directory().exists();

@@ -48,10 +48,12 @@ impl Database {
         let answers =
             positions.iter().map(|position| self.query(position, Detail::Grundy)).collect::<Result<Vec<_>>>()?;
         let values: Vec<u64> = answers.iter().filter_map(|answer| answer.grundy).collect();
-        let (grundy, mut winning_moves) = (values.iter().fold(0, |sum, value| sum ^ value), Vec::new());
+        let grundy = values.iter().fold(0, |sum, value| sum ^ value);
+        let mut winning_moves = Vec::new();
         let mut source = answers.iter().map(|answer| answer.source).max().unwrap_or(Source::Theorem);
         for (index, answer) in answers.into_iter().enumerate().filter(|_| grundy != 0) {
-            let (position, target) = (&positions[index], values[index] ^ grundy);
+            let position = &positions[index];
+            let target = values[index] ^ grundy;
             let leading_there = |values: Vec<(Move, u64)>| {
                 values.into_iter().filter(|&(_, value)| value == target).map(|(choice, _)| choice).collect()
             };

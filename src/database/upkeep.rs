@@ -28,7 +28,8 @@ impl Database {
         options: &VerifyOptions,
         mut progress: impl FnMut(&Progress) -> ControlFlow<()>,
     ) -> Result<Verification> {
-        let (tables, control) = (self.mapped_tables()?, Control::unlimited());
+        let tables = self.mapped_tables()?;
+        let control = Control::unlimited();
         control.supervise(thread_count(options.threads), &mut progress, || {
             crate::verify::verify(&tables, options, &control)
         })

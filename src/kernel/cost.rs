@@ -57,7 +57,8 @@ impl Span {
         const FALL_WITH_ROWS: f64 = -1.75;
         const WHEN_LONG: f64 = 0.95;
         const LESS_WHEN_SQUARE: f64 = 0.33;
-        let (short, long) = (f64::from(self.rows.min(self.to)), f64::from(self.rows.max(self.to)));
+        let short = f64::from(self.rows.min(self.to));
+        let long = f64::from(self.rows.max(self.to));
         let with_loss = SCALE * short.powf(FALL_WITH_ROWS) * (WHEN_LONG - LESS_WHEN_SQUARE * (short / long).sqrt());
         short / (short + long) * with_loss.min(1.0)
     }

@@ -12,7 +12,8 @@ pub const MAX_BOARDS: u64 = 40_000;
 /// Each opening at (rows, columns), and mirrored where that lies in the chart too.
 fn placed(openings: &[Opening], [rows, columns]: [u32; 2]) -> impl Iterator<Item = (u32, u32, Vec<Move>, &Opening)> {
     let both = openings.iter().flat_map(|opening| {
-        let (short, long) = (opening.board[0], opening.board[1]);
+        let short = opening.board[0];
+        let long = opening.board[1];
         let mirrored = (long > short)
             .then(|| (long, short, opening.winning_moves.iter().map(Move::transposed).collect(), opening));
         [Some((short, long, opening.winning_moves.clone(), opening)), mirrored]
@@ -22,7 +23,8 @@ fn placed(openings: &[Opening], [rows, columns]: [u32; 2]) -> impl Iterator<Item
 
 /// With `xy`, cells are written (column, row).
 pub fn openings_svg(openings: &[Opening], sides: [u32; 2], xy: bool) -> String {
-    let (grid, mut svg) = (Grid { rows: sides[0], columns: sides[1], step: 40.0 }, Svg::default());
+    let grid = Grid { rows: sides[0], columns: sides[1], step: 40.0 };
+    let mut svg = Svg::default();
     for (row, column, moves, _) in placed(openings, sides) {
         let moves: Vec<Move> =
             moves.iter().map(|choice| if xy { choice.transposed() } else { choice.clone() }).collect();
@@ -44,7 +46,8 @@ pub fn openings_svg(openings: &[Opening], sides: [u32; 2], xy: bool) -> String {
 }
 
 pub fn grundy_svg(openings: &[Opening], sides: [u32; 2]) -> String {
-    let (grid, mut svg) = (Grid { rows: sides[0], columns: sides[1], step: 32.0 }, Svg::default());
+    let grid = Grid { rows: sides[0], columns: sides[1], step: 32.0 };
+    let mut svg = Svg::default();
     let most = openings.iter().filter_map(|opening| opening.grundy).max().unwrap_or(0);
     for (row, column, _, opening) in placed(openings, sides) {
         let value = opening.grundy.unwrap_or(0);

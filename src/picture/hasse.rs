@@ -17,7 +17,8 @@ fn elements(position: &Position) -> Option<(String, Vec<Move>, Poset)> {
         return None;
     }
     if let Kind::Poset(remainder) = &position.kind {
-        let (whole, left) = (remainder.poset(), remainder.elements().ones().collect::<Vec<_>>());
+        let whole = remainder.poset();
+        let left = remainder.elements().ones().collect::<Vec<_>>();
         let poison = whole.poison().map_or("(poison)".to_owned(), |poison| poison.to_string());
         return Some((
             poison,
@@ -45,7 +46,8 @@ pub fn draw(answer: &Answer, captions: &[String]) -> Option<String> {
     }
     let box_width = |element: usize| text_width(&names[element], FONT) + 14.0;
     let slot = (0..names.len()).map(box_width).fold(0.0, f64::max) + 14.0;
-    let (width, top) = (slot * rows.iter().map(Vec::len).max()? as f64, rows.len() - 1);
+    let width = slot * rows.iter().map(Vec::len).max()? as f64;
+    let top = rows.len() - 1;
     let mut centres = vec![[0.0; 2]; names.len()];
     for (level, row) in rows.iter_mut().enumerate() {
         // Placing each element over the middle of those it covers avoids most crossings.

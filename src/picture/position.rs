@@ -28,7 +28,8 @@ pub fn position_svg(answer: &Answer, xy: bool) -> Result<String> {
         _ => hasse::draw(answer, &captions),
     };
     let Some(svg) = drawn else {
-        let (cubes, elements) = (MAX_CUBES, hasse::MAX_ELEMENTS);
+        let cubes = MAX_CUBES;
+        let elements = hasse::MAX_ELEMENTS;
         refuse!(
             "the position is too large to draw; the limits are {MAX_SIDE} cells a side, {cubes} cubes and {elements} elements"
         )
@@ -59,7 +60,8 @@ fn bar(stacks: &Stacks, winning: &[Move], captions: &[String]) -> String {
 /// A row for each heap; a winning move is marked on the last stone that it takes.
 fn heaps(sizes: &[u64], winning: &[Move], captions: &[String]) -> Option<String> {
     let longest = sizes.iter().copied().max().filter(|&size| size.max(sizes.len() as u64) <= MAX_SIDE.into())?;
-    let (grid, mut svg) = (Grid { rows: sizes.len() as u32, columns: longest as u32, step: 26.0 }, Svg::default());
+    let grid = Grid { rows: sizes.len() as u32, columns: longest as u32, step: 26.0 };
+    let mut svg = Svg::default();
     for (heap, size, stone) in
         (1..).zip(sizes).flat_map(|(heap, &size)| (1..=size).map(move |stone| (heap, size, stone)))
     {
@@ -88,7 +90,9 @@ fn isometric(stacks: &Stacks, winning: &[Move], captions: &[String]) -> Option<S
     if heights.iter().flatten().map(|&height| u64::from(height)).sum::<u64>() > MAX_CUBES {
         return None;
     }
-    let (rows, columns, tallest) = (heights.len() as f64, heights[0].len() as f64, f64::from(heights[0][0]));
+    let rows = heights.len() as f64;
+    let columns = heights[0].len() as f64;
+    let tallest = f64::from(heights[0][0]);
     let point = |[i, j, k]: [u32; 3]| {
         let [i, j, k] = [i, j, k].map(f64::from);
         [(j - i + rows) * STEP * 0.866 + 14.0, ((i + j) / 2.0 - k + tallest) * STEP + 20.0]

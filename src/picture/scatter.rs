@@ -38,7 +38,8 @@ impl Scatter {
 
     pub fn svg(&self) -> String {
         let squares = self.squares.keys().flatten().max().map_or(1, |most| most + 1).max(10);
-        let (size, mut svg) = (SIDE / f64::from(squares), Svg::default());
+        let size = SIDE / f64::from(squares);
+        let mut svg = Svg::default();
         let longest_third = self.squares.values().copied().max().unwrap_or(0);
         svg.polygon(&[[AXIS, 0.0], [AXIS, SIDE], [AXIS + SIDE, SIDE], [AXIS, SIDE]], "none");
         for (&[x, y], &third) in &self.squares {

@@ -30,7 +30,8 @@ pub struct Svg(String);
 impl Svg {
     /// `hint` shows when the pointer rests on it.
     pub fn rectangle(&mut self, [x, y, width, height]: [f64; 4], fill: &str, hint: impl Display) {
-        let (radius, hint) = (width.min(height) / 8.0, escape(hint));
+        let radius = width.min(height) / 8.0;
+        let hint = escape(hint);
         let _ = writeln!(
             self.0,
             r#"<rect x="{x:.1}" y="{y:.1}" width="{width:.1}" height="{height:.1}" rx="{radius:.1}" fill="{fill}"><title>{hint}</title></rect>"#
@@ -53,7 +54,8 @@ impl Svg {
 
     /// Centred on the point.
     pub fn label(&mut self, [x, y]: [f64; 2], size: f64, fill: &str, text: impl Display) {
-        let (baseline, text) = (y + 0.35 * size, escape(text));
+        let baseline = y + 0.35 * size;
+        let text = escape(text);
         let _ = writeln!(
             self.0,
             r#"<text x="{x:.1}" y="{baseline:.1}" font-size="{size:.1}" fill="{fill}" text-anchor="middle">{text}</text>"#
@@ -73,8 +75,8 @@ impl Svg {
         for (line, caption) in (1..).zip(&captions) {
             self.label([width / 2.0, height + LINE * f64::from(line)], SIZE, INK, caption);
         }
-        let (outer, tall) =
-            ((inner + 2.0 * MARGIN).ceil(), (height + LINE * captions.len() as f64 + 2.0 * MARGIN).ceil());
+        let outer = (inner + 2.0 * MARGIN).ceil();
+        let tall = (height + LINE * captions.len() as f64 + 2.0 * MARGIN).ceil();
         format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{outer}\" height=\"{tall}\" viewBox=\"0 0 {outer} {tall}\" \
              font-family=\"sans-serif\" role=\"img\">\n<title>{}</title>\n<rect width=\"100%\" height=\"100%\" fill=\"{PAPER}\"/>\n\
@@ -97,7 +99,8 @@ impl Grid {
     const AXIS: f64 = 26.0;
 
     pub fn square(&self, row: u32, column: u32) -> [f64; 4] {
-        let (x, y) = (Self::AXIS + self.step * f64::from(column - 1), self.step * f64::from(self.rows - row));
+        let x = Self::AXIS + self.step * f64::from(column - 1);
+        let y = self.step * f64::from(self.rows - row);
         [x + 1.0, y + 1.0, self.step - 2.0, self.step - 2.0]
     }
 

@@ -84,7 +84,8 @@ impl Diagram {
     }
 
     pub fn mirror(&self) -> Diagram {
-        let (mut height, mut covered) = (self.rows(), 0);
+        let mut height = self.rows();
+        let mut covered = 0;
         Diagram::from_runs(self.runs.iter().rev().map(|&(length, count)| {
             let run = (height, length - covered);
             (height, covered) = (height - count, length);
@@ -129,7 +130,8 @@ impl fmt::Display for Diagram {
         const MOST_ROWS_SPELLED_OUT: u32 = 1000;
         let abbreviate = self.rows() > MOST_ROWS_SPELLED_OUT;
         // One write, since a serialiser escapes each apart.
-        let (mut text, mut separator) = (String::with_capacity(64), "");
+        let mut text = String::with_capacity(64);
+        let mut separator = "";
         for &(length, count) in &self.runs {
             let is_one_item = abbreviate && count > 1;
             for _ in 0..if is_one_item { 1 } else { count } {

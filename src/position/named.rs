@@ -58,7 +58,8 @@ impl NamedPoset {
         mut names: Vec<String>,
         relations: &BTreeSet<(u32, u32)>,
     ) -> Result<NamedPoset> {
-        let (mut above, mut below) = (vec![Vec::new(); names.len()], vec![Vec::new(); names.len()]);
+        let mut above = vec![Vec::new(); names.len()];
+        let mut below = vec![Vec::new(); names.len()];
         for &(smaller, larger) in relations {
             above[smaller as usize].push(larger as usize);
             below[larger as usize].push(smaller as usize);
@@ -66,7 +67,8 @@ impl NamedPoset {
         let mut blockers: Vec<usize> = below.iter().map(Vec::len).collect();
         let mut ready: Vec<usize> = (0..names.len()).filter(|&element| blockers[element] == 0).collect();
         let has_least = ready.len() == 1 && kind == FileKind::Poset;
-        let (mut order, mut fresh) = (Vec::new(), 0);
+        let mut order = Vec::new();
+        let mut fresh = 0;
         loop {
             ready[fresh..].sort_by(|&a, &b| names[b].cmp(&names[a]));
             let Some(element) = ready.pop() else { break };
@@ -155,7 +157,8 @@ impl NamedPoset {
 /// Drops the relations that follow from others.
 fn covers(poset: &Poset) -> Vec<Vec<u32>> {
     let maximal = |lower: &Vec<u32>| {
-        let (mut candidates, mut kept) = (lower.clone(), Vec::<u32>::new());
+        let mut candidates = lower.clone();
+        let mut kept = Vec::<u32>::new();
         candidates.sort_unstable_by(|a, b| b.cmp(a));
         for smaller in candidates {
             if !kept.iter().any(|&cover| poset.upper(smaller as usize)[cover as usize]) {
@@ -169,7 +172,8 @@ fn covers(poset: &Poset) -> Vec<Vec<u32>> {
 
 /// Walks down through blocked elements until one repeats. The result ascends, and ends where it begins.
 fn find_cycle(below: &[Vec<usize>], blockers: &[usize]) -> Vec<usize> {
-    let (mut walk, mut visited_at) = (Vec::new(), vec![None; below.len()]);
+    let mut walk = Vec::new();
+    let mut visited_at = vec![None; below.len()];
     let mut next = blockers.iter().position(|&count| count > 0);
     while let Some(element) = next {
         walk.push(element);

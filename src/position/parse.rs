@@ -210,7 +210,8 @@ fn tokens(text: &str) -> Result<Position> {
     let text = tighten(&tighten(text, "="), "/").to_lowercase();
     let mut items = items(&text);
     let count = number(items.next().unwrap_or_default())?;
-    let (mut take, mut passes) = (None, None);
+    let mut take = None;
+    let mut passes = None;
     for item in items {
         match item.split_once('=').map(|(name, value)| (name, value, value.split_once('/'))) {
             Some(("take", most, _)) if take.is_none() => take = Some(number(most)?),

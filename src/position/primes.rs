@@ -7,7 +7,8 @@ const SMALL_PRIMES: [u64; 12] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37];
 
 /// Each prime that divides a positive number, with its power.
 pub fn factorise(number: u64) -> BTreeMap<u64, u32> {
-    let (mut powers, mut pending) = (BTreeMap::new(), vec![number]);
+    let mut powers = BTreeMap::new();
+    let mut pending = vec![number];
     while let Some(number) = pending.pop() {
         match proper_factor(number) {
             Some(factor) => pending.extend([factor, number / factor]),
@@ -43,10 +44,13 @@ fn is_prime(number: u64) -> bool {
 
 /// A factor above 1, which is the number itself if this `shift` is unlucky.
 fn pollard_rho(number: u64, shift: u64) -> u64 {
-    let (step, mut slow, mut fast) = (|x| multiply_add(x, x, shift, number), 2, 2);
+    let step = |x| multiply_add(x, x, shift, number);
+    let mut slow = 2;
+    let mut fast = 2;
     loop {
         (slow, fast) = (step(slow), step(step(fast)));
-        let (mut divisor, mut rest) = (number, slow.abs_diff(fast));
+        let mut divisor = number;
+        let mut rest = slow.abs_diff(fast);
         while rest > 0 {
             (divisor, rest) = (rest, divisor % rest);
         }

@@ -49,7 +49,9 @@ impl Database {
         containing: Option<Object<'_>>,
         max_cells: Option<u64>,
     ) -> PyResult<crate::Export> {
-        let (py, outer, mut options) = (outer.py(), position_of(outer)?, ExportOptions::default().detail(detail));
+        let py = outer.py();
+        let outer = position_of(outer)?;
+        let mut options = ExportOptions::default().detail(detail);
         if let Some(part) = containing {
             options = options.containing(position_of(&part)?);
         }
@@ -76,7 +78,9 @@ impl Database {
         repair: bool,
         progress: Option<Py<PyAny>>,
     ) -> PyResult<Answer> {
-        let (py, board, detail) = (board.py(), position_of(board)?.whole().map_err(raise)?, Detail::grundy_if(grundy));
+        let py = board.py();
+        let board = position_of(board)?.whole().map_err(raise)?;
+        let detail = Detail::grundy_if(grundy);
         let options =
             SolveOptions::default().detail(detail).threads(threads).openings_only(openings_only).repair(repair);
         let mut stopped_by = None;
@@ -97,14 +101,17 @@ impl Database {
     /// The outcome, every winning move and, if asked, Grundy values.
     #[pyo3(signature = (position, *, grundy = false))]
     pub fn query(&self, position: &Bound<'_, PyAny>, grundy: bool) -> PyResult<Answer> {
-        let (py, position) = (position.py(), position_of(position)?);
+        let py = position.py();
+        let position = position_of(position)?;
         py.detach(|| self.0.query(&position, Detail::grundy_if(grundy))).map(Answer::from).map_err(raise)
     }
 
     /// The answer for every full board inside the board, once each, with ascending sides.
     #[pyo3(signature = (board, *, grundy = false, min_moves = 0))]
     fn openings(&self, board: &Bound<'_, PyAny>, grundy: bool, min_moves: usize) -> PyResult<Vec<Answer>> {
-        let (py, board, mut answers) = (board.py(), position_of(board)?, Vec::new());
+        let py = board.py();
+        let board = position_of(board)?;
+        let mut answers = Vec::new();
         for opening in py.detach(|| self.0.openings(&board, Detail::grundy_if(grundy))).map_err(raise)? {
             py.check_signals()?;
             let crate::Opening { board, outcome, winning_moves, grundy, source } = opening.map_err(raise)?;
@@ -120,13 +127,15 @@ impl Database {
     /// The JSON of `chomp stats`.
     #[pyo3(signature = (board, *, grundy = false))]
     fn stats<'py>(&self, board: &Bound<'py, PyAny>, grundy: bool) -> PyResult<Bound<'py, PyAny>> {
-        let (py, board) = (board.py(), position_of(board)?);
+        let py = board.py();
+        let board = position_of(board)?;
         as_dict(py, &py.detach(|| self.0.stats(&board, Detail::grundy_if(grundy))).map_err(raise)?)
     }
 
     /// The rows of `chomp stats --by cells`, or of `--by length`.
     fn stats_by<'py>(&self, board: &Object<'py>, by: &str) -> PyResult<Object<'py>> {
-        let (py, board) = (board.py(), position_of(board)?);
+        let py = board.py();
+        let board = position_of(board)?;
         let by_length = || self.0.stats_by_length(&board, Detail::Outcome)?.collect::<Result<Vec<_>>>();
         match by {
             "cells" => as_dict(py, &py.detach(|| self.0.stats_by_cells(&board)).map_err(raise)?),
@@ -171,8 +180,10 @@ impl Database {
     /// For each row of an array of row lengths: 1 for a win and 0 for a loss, or the Grundy value.
     #[pyo3(signature = (rows, *, grundy = false))]
     fn probe_array<'py>(&self, rows: &Object<'py>, grundy: bool) -> PyResult<Object<'py>> {
-        let (py, rows, mut labels, detail) =
-            (rows.py(), Matrix::from_array(rows)?, Matrix::column(), Detail::grundy_if(grundy));
+        let py = rows.py();
+        let rows = Matrix::from_array(rows)?;
+        let mut labels = Matrix::column();
+        let detail = Detail::grundy_if(grundy);
         drain(py, rows.positions(), |position| {
             self.0.evaluate(&position, detail).map(|found| labels.push_label(found, detail))
         })?;
@@ -182,7 +193,10 @@ impl Database {
     /// The answers for the positions that `chomp sample` draws.
     #[pyo3(signature = (board, count, *, seed = 0, balanced = false, grundy = false))]
     fn sample(&self, board: &Object<'_>, count: u64, seed: u64, balanced: bool, grundy: bool) -> PyResult<Vec<Answer>> {
-        let (py, board, mut answers, detail) = (board.py(), position_of(board)?, Vec::new(), Detail::grundy_if(grundy));
+        let py = board.py();
+        let board = position_of(board)?;
+        let mut answers = Vec::new();
+        let detail = Detail::grundy_if(grundy);
         let options = SampleOptions::new(count, seed).balanced(balanced).detail(detail);
         let draws = py.detach(|| self.0.sample(&board, &options)).map_err(raise)?;
         drain(py, draws, |position| self.0.query(&position, detail).map(|answer| answers.push(answer.into())))?;
@@ -199,8 +213,11 @@ impl Database {
         balanced: bool,
         grundy: bool,
     ) -> PyResult<(Object<'py>, Object<'py>)> {
-        let (py, board, detail) = (board.py(), position_of(board)?, Detail::grundy_if(grundy));
-        let (mut rows, mut labels) = (Matrix::for_positions_inside(&board)?, Matrix::column());
+        let py = board.py();
+        let board = position_of(board)?;
+        let detail = Detail::grundy_if(grundy);
+        let mut rows = Matrix::for_positions_inside(&board)?;
+        let mut labels = Matrix::column();
         let options = SampleOptions::new(count, seed).balanced(balanced).detail(detail);
         drain(py, py.detach(|| self.0.sample(&board, &options)).map_err(raise)?, |position| {
             rows.push_position(&position);
@@ -211,13 +228,15 @@ impl Database {
 
     /// The fastest win or longest defence where depth is known, else a good move; `None` if every move is fatal.
     fn best_move<'py>(&self, position: &Object<'py>) -> PyResult<Option<Object<'py>>> {
-        let (py, position) = (position.py(), position_of(position)?);
+        let py = position.py();
+        let position = position_of(position)?;
         py.detach(|| self.0.best_move(&position)).map_err(raise)?.map(|choice| move_of(py, &choice)).transpose()
     }
 
     /// The number of moves until only a fatal one is left; `None` for a large game.
     fn depth(&self, position: &Object<'_>) -> PyResult<Option<u32>> {
-        let (py, position) = (position.py(), position_of(position)?);
+        let py = position.py();
+        let position = position_of(position)?;
         Ok(py.detach(|| self.0.depth(&position)))
     }
 
@@ -236,7 +255,8 @@ impl Database {
         threads: usize,
         openings_only: bool,
     ) -> PyResult<Object<'py>> {
-        let (py, board) = (board.py(), position_of(board)?);
+        let py = board.py();
+        let board = position_of(board)?;
         let options =
             SolveOptions::default().detail(Detail::grundy_if(grundy)).threads(threads).openings_only(openings_only);
         as_dict(py, &py.detach(|| self.0.estimate(&board, &options)).map_err(raise)?)
@@ -244,13 +264,15 @@ impl Database {
 
     /// The JSON of `chomp period`.
     fn period<'py>(&self, tail: &Object<'py>) -> PyResult<Object<'py>> {
-        let (py, tail) = (tail.py(), tail_of(tail)?);
+        let py = tail.py();
+        let tail = tail_of(tail)?;
         as_dict(py, &py.detach(|| self.0.period(&tail)).map_err(raise)?)
     }
 
     /// The rows of `chomp period --all`.
     fn periods<'py>(&self, tail: &Object<'py>) -> PyResult<Object<'py>> {
-        let (py, tail) = (tail.py(), tail_of(tail)?);
+        let py = tail.py();
+        let tail = tail_of(tail)?;
         as_dict(py, &py.detach(|| self.0.periods(&tail)).map_err(raise)?)
     }
 

@@ -51,7 +51,8 @@ impl Bitboard {
     /// The rank among the positions with as many rows: that of the diagram left when the first column is taken away.
     #[inline]
     pub fn rank(&self, ranks: &Ranks) -> u64 {
-        let (mut rank, mut rows) = (0, 0);
+        let mut rank = 0;
+        let mut rows = 0;
         for (index, &word) in self.words.iter().enumerate() {
             for bit in ones(word & low_bits(self.steps - 64 * index)) {
                 rows += 1;

@@ -73,9 +73,11 @@ impl Ideals {
             waiting: vec![HashMap::new(); poset.len()],
         };
         let root = builder.reach(poset.elements_where(|_| true).as_slice().to_vec(), 0, 1.0);
-        let (mut order, mut all_paths) = (Vec::new(), 1.0);
+        let mut order = Vec::new();
+        let mut all_paths = 1.0;
         for element in 0..poset.len() {
-            let (first_word, bitten) = (element / BITS, poset.upper(element).as_slice());
+            let first_word = element / BITS;
+            let bitten = poset.upper(element).as_slice();
             let mut level: Vec<_> = std::mem::take(&mut builder.waiting[element]).into_iter().collect();
             level.sort_unstable_by_key(|&(_, id)| id);
             for (mut remaining, id) in level {

@@ -38,7 +38,8 @@ impl<'a> Neighbours<'a> {
     fn follow(&mut self, mut range: Range, free: Option<&ElementSet>) -> Range {
         let ideals = &self.space.ideals;
         while range.node != Ideals::END {
-            let (element, (shortcut, walk)) = (ideals.node(range.node).element, self.shortcuts[range.node as usize]);
+            let element = ideals.node(range.node).element;
+            let (shortcut, walk) = self.shortcuts[range.node as usize];
             if walk == self.walk {
                 range = Range { start: range.start + shortcut.start, node: shortcut.node };
                 break;
@@ -69,7 +70,8 @@ impl<'a> Neighbours<'a> {
     /// Visits each position from which one bite leads here: this one, an element that could be added, and any of
     /// those above that.
     pub fn for_each_parent(&mut self, mut visit: impl FnMut(u64)) {
-        let (Space { ideals, poset, .. }, mut stack) = (self.space, Vec::new());
+        let Space { ideals, poset, .. } = self.space;
+        let mut stack = Vec::new();
         for (range, _) in ideals.path(ideals.whole(), self.rank).filter(|step| !step.1) {
             let added = ideals.node(range.node).element;
             self.walk += 1;

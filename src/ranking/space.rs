@@ -51,7 +51,8 @@ impl Space {
     pub fn of_remainder(remainder: &Remainder, limits: RankingLimits) -> Result<Space, TooMany> {
         let whole = remainder.poset();
         let own: Vec<usize> = remainder.elements().ones().collect();
-        let (mut by_level, levels) = (own.clone(), whole.poset().levels());
+        let mut by_level = own.clone();
+        let levels = whole.poset().levels();
         by_level.sort_by_key(|&element| levels[element]);
         let mut at_least = 0f64;
         for (share, order) in [256, 16, 1].into_iter().flat_map(|share| [(share, &own), (share, &by_level)]) {

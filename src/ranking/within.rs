@@ -30,8 +30,9 @@ impl Within {
         let mut facts = vec![NodeFacts { allowed_count: 1, elements: 0, required: 0 }; ideals.node_count()];
         for id in ideals.bottom_up() {
             let node = ideals.node(id);
-            let (without, with, element) =
-                (facts[node.without as usize], facts[node.with as usize], node.element as usize);
+            let without = facts[node.without as usize];
+            let with = facts[node.with as usize];
+            let element = node.element as usize;
             facts[id as usize] = NodeFacts {
                 allowed_count: without.allowed_count + if allowed[element] { with.allowed_count } else { 0 },
                 elements: with.elements + 1,
@@ -45,13 +46,14 @@ impl Within {
     pub fn next(&mut self, ideals: &Ideals) -> Option<std::ops::Range<u64>> {
         loop {
             let (range, most) = self.stack.pop()?;
-            let (node, facts) = (ideals.node(range.node), self.facts[range.node as usize]);
+            let node = ideals.node(range.node);
+            let facts = self.facts[range.node as usize];
             if facts.allowed_count == node.count && facts.required == 0 && u64::from(facts.elements) <= most {
                 return Some(range.start..range.start + node.count);
             }
             if u64::from(facts.required) <= most {
-                let (element, narrow) =
-                    (node.element as usize, |is_taken| ideals.narrow(range, node.element, is_taken));
+                let element = node.element as usize;
+                let narrow = |is_taken| ideals.narrow(range, node.element, is_taken);
                 self.stack
                     .extend(most.checked_sub(1).filter(|_| self.allowed[element]).map(|most| (narrow(true), most)));
                 self.stack.extend((!self.required[element]).then(|| (narrow(false), most)));
@@ -81,7 +83,8 @@ impl Within {
         let mut paths = vec![Vec::new(); ideals.node_count()];
         paths[ideals.whole().node as usize] = vec![1];
         for id in ideals.bottom_up().into_iter().rev() {
-            let (node, own) = (ideals.node(id), std::mem::take(&mut paths[id as usize]));
+            let node = ideals.node(id);
+            let own = std::mem::take(&mut paths[id as usize]);
             let with = (self.allowed[node.element as usize] && !own.is_empty()).then_some((node.with, 1));
             for (child, taken) in [(node.without, 0)].into_iter().chain(with) {
                 let sums = &mut paths[child as usize];

@@ -37,7 +37,8 @@ fn is_heavy(position: &Position, detail: Detail) -> bool {
 }
 
 pub(super) async fn query(service: &Service, parameters: Parameters) -> Reply {
-    let (position, detail) = (parameters.position("position")?, parameters.detail()?);
+    let position = parameters.position("position")?;
+    let detail = parameters.detail()?;
     let look_up = move |database: &Database, position: &Position| {
         Ok(database.query_with(position, detail, Effort::Recall)?.as_ref().map(Body::of))
     };
@@ -133,7 +134,8 @@ impl Batch {
 }
 
 pub(super) async fn openings(service: &Service, parameters: Parameters) -> Reply {
-    let (board, detail) = (parameters.position("board")?, parameters.detail()?);
+    let board = parameters.position("board")?;
+    let detail = parameters.detail()?;
     let min_moves = parameters.text("min_moves").map_or(Ok(0), str::parse);
     let min_moves: usize = min_moves.map_err(|_| Refusal::bad("`min_moves` must be a whole number"))?;
     let known = {

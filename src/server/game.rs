@@ -66,7 +66,8 @@ async fn after_moves(
     work: impl FnOnce(&Database, &Position, &[(Position, Move)]) -> crate::Result<serde_json::Value> + Send + 'static,
 ) -> Reply {
     let replay = move |database: &Database| {
-        let (mut position, mut played) = (parameters.position("position")?, Vec::new());
+        let mut position = parameters.position("position")?;
+        let mut played = Vec::new();
         for text in parameters.text("moves").unwrap_or_default().split_whitespace() {
             let choice = Syntax::default().choice(&position, text)?;
             let next = position.play(&choice)?;
@@ -188,7 +189,8 @@ pub(super) async fn hints(service: &Service, parameters: Parameters) -> Reply {
 /// What `chomp explain` gives.
 pub(super) async fn why(service: &Service, parameters: Parameters) -> Reply {
     let describe = |database: &Database, position: &Position, _: &[(Position, Move)]| {
-        let (found, label) = (database.explain(position)?, |played: &Move| choice(played).label);
+        let found = database.explain(position)?;
+        let label = |played: &Move| choice(played).label;
         let replies = found
             .replies
             .map(|all| all.iter().map(|pair| [label(&pair.reply), label(&pair.answer)]).collect::<Vec<_>>());

@@ -21,7 +21,8 @@ pub struct Service {
 
 impl Service {
     pub fn new(database: Database) -> Service {
-        let (database, cores) = (Arc::new(database), machine::cores());
+        let database = Arc::new(database);
+        let cores = machine::cores();
         let queue = |width| WorkQueue {
             database: database.clone(),
             running: Arc::new(Semaphore::new(width)),

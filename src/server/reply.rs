@@ -67,7 +67,8 @@ impl Body {
         if json.len() < LARGE_REPLY_BYTES {
             return response("application/json", json.into());
         }
-        let (others, reply) = (BYTES_IN_FLIGHT.fetch_add(json.len(), Relaxed), InFlight(json));
+        let others = BYTES_IN_FLIGHT.fetch_add(json.len(), Relaxed);
+        let reply = InFlight(json);
         if others > 0 && others + reply.0.len() > MOST_BYTES_IN_FLIGHT {
             return Refusal::busy().into_response();
         }

@@ -26,9 +26,10 @@ const EMBEDDED: [(&str, &str, &str); 10] = [
 
 pub(super) async fn respond(service: &Service, request: Request<Incoming>) -> Response {
     let (head, body) = request.into_parts();
-    let (path, parameters) = (head.uri.path(), Parameters::parse(head.uri.query().unwrap_or_default()));
-    let (file, is_get) =
-        (EMBEDDED.iter().find(|file| file.0 == path), matches!(head.method, Method::GET | Method::HEAD));
+    let path = head.uri.path();
+    let parameters = Parameters::parse(head.uri.query().unwrap_or_default());
+    let file = EMBEDDED.iter().find(|file| file.0 == path);
+    let is_get = matches!(head.method, Method::GET | Method::HEAD);
     let reply = match (path, file) {
         ("/v1/query", _) if head.method == Method::POST => api::batch(service, parameters, body).await,
         _ if !is_get && (file.is_some() || matches!(path, "/v1/query" | "/v1/openings" | "/v1/info")) => {

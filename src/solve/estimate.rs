@@ -58,7 +58,8 @@ impl Estimate {
 
     /// For a board whose positions cannot be ranked, and number `at_least` this many.
     pub(super) fn of_unranked(board: &Board, at_least: f64, request: &Request) -> Estimate {
-        let (content, sides) = (request.detail.content(), board.sides());
+        let content = request.detail.content();
+        let sides = board.sides();
         let cost = match (board, content) {
             (&Board::Flat { short, long }, Content::Losses) => {
                 let density = Span { rows: short, from: 0, to: long }.loss_density();
@@ -99,7 +100,9 @@ impl Estimate {
 impl fmt::Display for Estimate {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (bound, about) = if self.is_lower_bound { ("at least ", "at least") } else { ("", "about") };
-        let (time, disk, memory) = (duration(self.seconds), bytes(self.disk_bytes), bytes(self.memory_bytes));
+        let time = duration(self.seconds);
+        let disk = bytes(self.disk_bytes);
+        let memory = bytes(self.memory_bytes);
         write!(
             f,
             "{bound}{} positions, needing {about} {time}, {disk} of disk and {memory} of memory",

@@ -62,7 +62,8 @@ impl Growth {
     fn rounds(&self, mut attempt: impl FnMut(&Board) -> Result<Attempt>) -> Result<Limit> {
         let mut budget = FIRST_BUDGET;
         while budget <= RankingLimits::FULL.most_positions {
-            let (mut has_solved, mut limit) = (false, None);
+            let mut has_solved = false;
+            let mut limit = None;
             for board in self.boards_under(budget) {
                 match attempt(&board)? {
                     Attempt::Stored => {}
@@ -84,9 +85,13 @@ impl Growth {
     }
 
     pub fn run(&self, writer: &Writer, announce: &dyn Fn(&Board), report: Report) -> Result<GrowthRun> {
-        let (deadline, request) = (self.time.and_then(|time| Instant::now().checked_add(time)), &writer.request);
+        let deadline = self.time.and_then(|time| Instant::now().checked_add(time));
+        let request = &writer.request;
         // Seconds estimated and taken so far, whose ratio corrects the estimates for this machine.
-        let (mut estimated, mut took, mut solved, mut unfinished) = (1.0, 1.0, Vec::new(), None);
+        let mut estimated = 1.0;
+        let mut took = 1.0;
+        let mut solved = Vec::new();
+        let mut unfinished = None;
         let limit = self.rounds(|board| {
             let boards = std::slice::from_ref(board);
             let estimate = match writer.plan(boards, request) {
@@ -124,7 +129,8 @@ impl Growth {
 
     /// The boards that a run would solve if every estimate were exact, each with what it adds.
     pub fn forecast(&self, directory: &Path, request: &Request) -> Result<(Vec<(Board, Estimate)>, Limit)> {
-        let (planner, mut steps) = (Planner::new(Some(directory), request)?, Vec::<(Board, Estimate)>::new());
+        let planner = Planner::new(Some(directory), request)?;
+        let mut steps = Vec::<(Board, Estimate)>::new();
         let mut total = Estimate::default();
         let seconds = self.time.map_or(f64::INFINITY, |time| time.as_secs_f64());
         let bytes = self.bytes_left(directory) as f64;
@@ -160,7 +166,8 @@ impl Growth {
     /// The largest boards with at most `budget` positions, longest first.
     fn boards_under(&self, budget: f64) -> Vec<Board> {
         let fits = |sides: &[u32]| Board::with_sides(sides).least_positions() <= budget;
-        let (mut bases, mut boards) = (vec![Vec::new()], Vec::new());
+        let mut bases = vec![Vec::new()];
+        let mut boards = Vec::new();
         for _ in 1..self.dimensions {
             let wider = |base: Vec<u32>| {
                 let sides =
@@ -172,7 +179,8 @@ impl Growth {
             bases = bases.into_iter().flat_map(wider).collect();
         }
         for base in bases {
-            let (mut low, mut high) = (base[base.len() - 1], 1_000_000_000);
+            let mut low = base[base.len() - 1];
+            let mut high = 1_000_000_000;
             while low < high {
                 let middle = low.midpoint(high + 1);
                 (low, high) = if fits(&[&base[..], &[middle]].concat()) { (middle, high) } else { (low, middle - 1) };

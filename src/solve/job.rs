@@ -121,7 +121,8 @@ impl Job {
     }
 
     pub fn kernel<'a>(&'a self, narrower: &'a [&'a Table], tuning: &Tuning) -> Box<dyn Kernel + 'a> {
-        let (row_count, sides) = (self.key.shape.rows() as usize, self.key.shape.sides());
+        let row_count = self.key.shape.rows() as usize;
+        let sides = self.key.shape.sides();
         let family = || Family::new(row_count, self.from as usize..self.to as usize, narrower);
         with_simd!(tuning.backend, |simd| match (&self.method, self.key.content) {
             (Method::Poset(space), content) => poset_kernel(space, sides, content, tuning),

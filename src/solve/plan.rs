@@ -41,7 +41,9 @@ impl Plan {
         tables: &Tables,
         unfinished: &[Checkpoint],
     ) -> Result<Plan, Box<Hopeless>> {
-        let (mut jobs, mut lengths, content) = (Vec::<Job>::new(), BTreeMap::new(), request.detail.content());
+        let mut jobs = Vec::<Job>::new();
+        let mut lengths = BTreeMap::new();
+        let content = request.detail.content();
         for (index, board) in boards.iter().enumerate() {
             let is_inside =
                 |outer: &Board| outer != board && matches!(board, Board::Box(_)) && board.fits_inside(&outer.sides());

@@ -53,8 +53,8 @@ pub fn prune(layout: &Layout, options: &PruneOptions) -> Result<Vec<Pruned>> {
     if !options.dry_run {
         layout.main.finish_sealing()?;
     }
-    let (tables, scratch) =
-        (layout.tables(Scope::EveryPosition)?, Catalog::scan(&[layout.scratch.directory()], &Access::Mapped)?);
+    let tables = layout.tables(Scope::EveryPosition)?;
+    let scratch = Catalog::scan(&[layout.scratch.directory()], &Access::Mapped)?;
     let catalog = tables.catalog();
     // With a volume missing, what the others build on cannot be told.
     catalog.missing().first().map_or(Ok(()), |(_, error)| Err(error.clone()))?;
@@ -116,7 +116,8 @@ fn irreplaceable(tables: &Tables) -> Kept {
 fn needed_by(tables: &Tables, positions: &[Position]) -> Result<Kept> {
     let mut kept = Kept::new();
     for position in positions {
-        let (board, mut served) = (Board::around(position)?, Vec::<Detail>::new());
+        let board = Board::around(position)?;
+        let mut served = Vec::<Detail>::new();
         for (scope, detail) in [Scope::EveryPosition, Scope::Openings]
             .into_iter()
             .flat_map(|scope| [(scope, Detail::Grundy), (scope, Detail::Outcome)])

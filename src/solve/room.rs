@@ -54,7 +54,8 @@ impl Room {
         let capped = |cap: u32| Board::with_sides(&board.sides().iter().map(|&side| side.min(cap)).collect::<Vec<_>>());
         let fits =
             |cap| Plan::new(&[capped(cap)], &request, tables, &[]).is_ok_and(|plan| self.holds(&plan.estimate()));
-        let (mut low, mut high) = (1, board.sides().last().copied().unwrap_or(1));
+        let mut low = 1;
+        let mut high = board.sides().last().copied().unwrap_or(1);
         while low + 1 < high {
             let middle = low.midpoint(high).min(2 * low);
             (low, high) = if fits(middle) { (middle, high) } else { (low, middle) };

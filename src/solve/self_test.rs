@@ -46,7 +46,8 @@ fn sample_results(backend: Backend) -> Option<Vec<Summary>> {
         (&[3, 3, 4], Detail::Outcome, false),
         (&[2, 3, 4], Detail::Grundy, false),
     ];
-    let (control, mut summaries) = (Control::unlimited(), Vec::new());
+    let control = Control::unlimited();
+    let mut summaries = Vec::new();
     for (sides, detail, use_strip) in samples {
         let tuning = Tuning {
             grid_tile: 8000,
@@ -56,7 +57,8 @@ fn sample_results(backend: Backend) -> Option<Vec<Summary>> {
             use_strip: Some(use_strip),
             ..Tuning::tiny(backend)
         };
-        let (request, mut tables) = (Request::in_memory(detail, RankingLimits::FULL, &tuning), Tables::default());
+        let request = Request::in_memory(detail, RankingLimits::FULL, &tuning);
+        let mut tables = Tables::default();
         for job in Plan::new(&[Board::with_sides(sides)], &request, &tables, &[]).ok()?.jobs {
             job.run_in_memory(Sweep { team: &Solo, control: &control, threads: 1 }, &mut tables, &tuning).ok()?;
         }

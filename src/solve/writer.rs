@@ -54,8 +54,8 @@ impl<'a> Writer<'a> {
 
     /// Removes scratch volumes and checkpoints that can no longer continue their tables.
     fn tidy(&self) -> Result<()> {
-        let (kept, all) =
-            (Catalog::scan(&[self.layout.main.directory()], &Access::Mapped)?, self.layout.tables(Scope::Openings)?);
+        let kept = Catalog::scan(&[self.layout.main.directory()], &Access::Mapped)?;
+        let all = self.layout.tables(Scope::Openings)?;
         let is_in_use =
             |name: &VolumeName| all.catalog().volumes_of(&name.table).iter().any(|volume| volume.name() == name);
         self.layout.scratch.remove_sealed(|name| !is_in_use(name) || name.from < kept.length(&name.table))?;
@@ -108,8 +108,8 @@ impl<'a> Writer<'a> {
 
     /// Runs one job. One that stores no losses yields the tables with its summary in memory.
     pub fn run(&self, job: &Job, scope: Scope, control: &Control) -> Result<Option<Tables>> {
-        let (sweep, tuning) =
-            (Sweep { team: self.team, control, threads: self.request.threads }, &vetted(self.request.tuning));
+        let sweep = Sweep { team: self.team, control, threads: self.request.threads };
+        let tuning = &vetted(self.request.tuning);
         let mut tables = self.team.agree(self.layout.tables(scope))?;
         if !matches!(job.method, Method::Strip { keep_losses: false }) {
             return job.run_on_disk(sweep, &tables, self.layout.target(scope), tuning).map(|()| None);
@@ -120,11 +120,12 @@ impl<'a> Writer<'a> {
 
     /// Seals the summaries of the scratch tables as tables of their own, then removes the scratch tables.
     fn keep_openings(&self, boards: &[Board], request: &Request, solved: Option<Tables>) -> Result<()> {
-        let (solved, content) =
-            (solved.map_or_else(|| self.layout.tables(Scope::Openings), Ok)?, request.detail.content());
+        let solved = solved.map_or_else(|| self.layout.tables(Scope::Openings), Ok)?;
+        let content = request.detail.content();
         let mut used = Vec::new();
         for (shape, to) in boards.iter().flat_map(|board| needs(board, content)) {
-            let (key, kept) = (TableKey::full(content, shape), self.layout.tables(Scope::EveryPosition)?);
+            let key = TableKey::full(content, shape);
+            let kept = self.layout.tables(Scope::EveryPosition)?;
             if let Some(stored) = solved.get(&key).filter(|stored| stored.length >= to)
                 && kept.find(&key.shape, to, request.detail, Scope::Openings).is_none()
             {

@@ -17,10 +17,12 @@ use crate::{
 /// The table that has the position or its mirror image, with its rank there.
 #[inline]
 pub fn locate<'t>(tables: &'t Tables, diagram: &Diagram, detail: Detail) -> Result<Option<(&'t Stored, u64)>> {
-    let (rows, columns) = (diagram.rows(), diagram.columns());
+    let rows = diagram.rows();
+    let columns = diagram.columns();
     let family = Shape::Family(rows.min(columns));
     let Some(stored) = tables.find(&family, rows.max(columns), detail, Scope::EveryPosition) else { return Ok(None) };
-    let (ranks, path) = (stored.ranks()?, Bitboard::from(diagram));
+    let ranks = stored.ranks()?;
+    let path = Bitboard::from(diagram);
     Ok(Some((stored, if rows > columns { path.mirror() } else { path }.rank(ranks))))
 }
 
@@ -48,10 +50,13 @@ pub fn analyse(tables: &Tables, diagram: &Diagram, detail: Detail) -> Result<Opt
             Ok(None)
         };
     };
-    let (table, ranks) = (&stored.table, stored.ranks()?);
+    let table = &stored.table;
+    let ranks = stored.ranks()?;
     let grundy = table.grundy(rank)?;
     let lengths: SmallVec<[usize; 32]> = diagram.row_lengths().map(|length| length as usize).collect();
-    let (rows, mut values, mut winning_moves) = (lengths.len(), Vec::new(), Vec::new());
+    let rows = lengths.len();
+    let mut values = Vec::new();
+    let mut winning_moves = Vec::new();
     let cell = |row: usize, column: usize| Move::from_cell(&[row as u32, column as u32]);
     if Detail::Outcome.tells(detail) && table.is_loss(rank)? {
         return Ok(Some(Analysis::of_winning_moves(winning_moves, grundy.map(u64::from))));

@@ -42,7 +42,8 @@ impl Region {
                 let lean = tables.get(&TableKey::full(detail.content(), stored.key.shape.clone()));
                 lean.filter(|lean| lean.length >= long).unwrap_or(stored).clone()
             };
-            let (whole, square) = (position.kind.clone().into(), square_by_rule(&board, detail.content()));
+            let whole = position.kind.clone().into();
+            let square = square_by_rule(&board, detail.content());
             return Ok(Some(Region::Families(Box::new(Families {
                 whole,
                 outline,
@@ -88,7 +89,9 @@ impl Families {
     /// For a full board: ranks that hold each of its positions once, but for the squares left to their rule.
     /// Positions have the short side as their rows.
     pub fn stretches(&self) -> Result<Vec<Stretch>> {
-        let (rows, columns, mut stretches) = (self.outline.rows(), self.outline.columns(), Vec::new());
+        let rows = self.outline.rows();
+        let columns = self.outline.columns();
+        let mut stretches = Vec::new();
         for (family, stored) in (1..).zip(&self.tables) {
             for (shortest, longest, is_mirrored) in
                 [(family, rows.max(columns), false), (family + 1, rows.min(columns), true)]

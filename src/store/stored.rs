@@ -45,7 +45,8 @@ impl Stored {
 
     pub fn summary(&self) -> Result<&Summary> {
         let read = || {
-            let (mut summary, mut reach) = (Summary::default(), 0);
+            let mut summary = Summary::default();
+            let mut reach = 0;
             for volume in self.table.volumes() {
                 let mut added = volume.summary()?;
                 if volume.name().from < reach {
@@ -66,7 +67,9 @@ impl Stored {
     /// The ranks of one length of a family, or all those of a box or poset.
     pub fn ranks_of_length(&self, length: u32) -> Result<Range<u64>> {
         let Shape::Family(row_count) = self.key.shape else { return Ok(0..self.space()?.ideals.len()) };
-        let (ranks, length, row_count) = (self.ranks()?, length as usize, row_count as usize);
+        let ranks = self.ranks()?;
+        let length = length as usize;
+        let row_count = row_count as usize;
         Ok(ranks.below(length - 1, row_count)..ranks.below(length, row_count))
     }
 

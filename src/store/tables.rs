@@ -35,7 +35,8 @@ impl Tables {
         let catalog = Catalog::scan(directories, &access)?;
         let open = |name: &str| {
             let key = TableKey::parse(name)?;
-            let (table, length) = (Table::new(key.content, catalog.volumes_of(name).to_vec()), catalog.length(name));
+            let table = Table::new(key.content, catalog.volumes_of(name).to_vec());
+            let length = catalog.length(name);
             Some((key.clone(), Arc::new(Stored::on_disk(key, table, length))))
         };
         let by_key: BTreeMap<_, _> = catalog.tables().filter_map(open).collect();

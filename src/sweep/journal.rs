@@ -70,7 +70,9 @@ impl<'a> DiskJournal<'a> {
         plan: u64,
         table: &mut Table,
     ) -> Result<(Self, Vec<Receipt>)> {
-        let (mut receipts, mut recovered_sizes, mut segments) = (Vec::new(), Vec::new(), Vec::new());
+        let mut receipts = Vec::new();
+        let mut recovered_sizes = Vec::new();
+        let mut segments = Vec::new();
         for recovered in team.lead(|| volumes.begin(name, plan))? {
             let segment = Segment::of_file(volumes.part_path(name, recovered.part), 0..recovered.size, None);
             recovered.receipts.iter().for_each(|receipt| table.add(FreshBlock::all_of(receipt, &segment, 0)));

@@ -86,7 +86,8 @@ impl Sweep<'_> {
         journal: &mut dyn Journal,
         earlier: Vec<Receipt>,
     ) -> Result<Summary> {
-        let (tiles, mut summary) = (schedule.tiles(), Summary::default());
+        let tiles = schedule.tiles();
+        let mut summary = Summary::default();
         let mut recorded = vec![false; tiles.len()];
         for receipt in earlier {
             if let Some(recorded) = recorded.get_mut(receipt.tile as usize) {

@@ -93,7 +93,9 @@ impl<'k> Round<'_, 'k> {
 
     fn work(&self, shared: &SharedQueue, seat: &mut Seat<'k>) -> Result<()> {
         let _guard = EndOnLeaving(shared);
-        let (mut view, mut seen, mut queue) = (self.table.clone(), 0, shared.lock());
+        let mut view = self.table.clone();
+        let mut seen = 0;
+        let mut queue = shared.lock();
 
         while !queue.waiting.is_empty() {
             let Some(number) = self.first_ready(&queue).and_then(|place| queue.waiting.remove(place)) else {
@@ -128,7 +130,8 @@ impl<'k> Round<'_, 'k> {
         worker: &mut dyn Worker,
         output: &mut Output,
     ) -> Result<Option<Recorded>> {
-        let (control, tile) = (self.control, &self.tiles[number]);
+        let control = self.control;
+        let tile = &self.tiles[number];
         control.check()?;
         output.blocks.clear();
         let solved = worker.solve(tile, view, output, &|| control.check());

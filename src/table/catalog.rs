@@ -76,7 +76,8 @@ pub struct FileId {
 impl Catalog {
     /// Volumes in a later directory may continue the tables of an earlier one.
     pub fn scan(directories: &[&Path], access: &Access) -> Result<Catalog> {
-        let (mut catalog, mut found) = (Catalog::default(), Vec::new());
+        let mut catalog = Catalog::default();
+        let mut found = Vec::new();
         for &directory in directories {
             let listing = Listing::of(directory)?;
             catalog.strays.extend(listing.strays);
@@ -87,7 +88,8 @@ impl Catalog {
         }
         found.sort_by(|a, b| a.0.cmp(&b.0));
         for table in found.chunk_by(|a, b| a.0.table == b.0.table) {
-            let (mut accounted_for, mut volumes) = (0, Vec::new());
+            let mut accounted_for = 0;
+            let mut volumes = Vec::new();
             for &(ref name, directory, has_index) in table {
                 if has_index {
                     volumes.push(Arc::new(Volume::new(directory, name.clone(), access.clone())));
@@ -118,7 +120,8 @@ impl Catalog {
 
     /// Volumes overlap where databases were copied together.
     fn choose_cover(&mut self, table: &str, mut volumes: Vec<Arc<Volume>>) {
-        let (mut cover, mut reach) = (Vec::new(), 0);
+        let mut cover = Vec::new();
+        let mut reach = 0;
         while let Some(best) = (0..volumes.len())
             .filter(|&at| (volumes[at].name().from..volumes[at].name().to).contains(&reach))
             .min_by_key(|&at| Reverse(volumes[at].name().to))

@@ -121,7 +121,8 @@ impl VolumeDirectory {
         let mut recovered = Vec::new();
         for role in Listing::of(&self.work())?.volumes.remove(name).unwrap_or_default() {
             let Role::Part(part) = role else { continue };
-            let (path, header) = (self.part_path(name, part), part_header(FORMAT_VERSION, name, plan, part));
+            let path = self.part_path(name, part);
+            let header = part_header(FORMAT_VERSION, name, plan, part);
             let bytes = Mapping::of_file(&path)?;
             if !bytes.starts_with(&header) {
                 let version = read_version(&bytes, PART_MAGIC, &path);
@@ -132,7 +133,8 @@ impl VolumeDirectory {
                 }
                 continue;
             }
-            let (mut receipts, mut size) = (Vec::new(), header.len());
+            let mut receipts = Vec::new();
+            let mut size = header.len();
             while let Some((receipt, end)) = Receipt::read(&bytes, part, size) {
                 receipts.push(receipt);
                 size = end;
@@ -154,7 +156,8 @@ impl VolumeDirectory {
 
     /// Publishes the fresh blocks of `table`, whose parts must be closed. A volume of the same name is replaced.
     pub fn seal(&self, name: &VolumeName, table: &Table, contents: &Contents) -> Result<()> {
-        let (path, bytes) = (self.work().join(name.file(Role::Index)), contents.to_bytes(name, table.fresh_entries()));
+        let path = self.work().join(name.file(Role::Index));
+        let bytes = contents.to_bytes(name, table.fresh_entries());
         let write = |mut file: File| file.write_all(&bytes).and_then(|()| file.sync_all());
         File::create(&path).and_then(write).or_cannot("write", &path)?;
         sync_directory(&self.work())?;

@@ -83,7 +83,8 @@ impl Log {
             failure: None,
         };
         let shared = Arc::new(Shared { path, writer: Mutex::new(writer), for_sync });
-        let ((stop, stopped), log) = (mpsc::channel(), shared.clone());
+        let (stop, stopped) = mpsc::channel();
+        let log = shared.clone();
         let keep_syncing = move || {
             while stopped.recv_timeout(SYNC_INTERVAL) == Err(mpsc::RecvTimeoutError::Timeout) && log.sync().is_ok() {}
         };
@@ -96,7 +97,8 @@ impl Log {
     pub fn append(&self, tile: u64, blocks: &Blocks, note: Vec<u8>) -> Result<(Receipt, Vec<FreshBlock>)> {
         let mut receipt = Receipt { tile, entries: blocks.entries.clone(), note };
         let (window, segment) = self.shared.write(|writer| {
-            let (head, start) = (receipt.place(self.part, writer.size), writer.size - writer.size % LARGEST_PAGE);
+            let head = receipt.place(self.part, writer.size);
+            let start = writer.size - writer.size % LARGEST_PAGE;
             for file in std::iter::once(&mut writer.file).chain(writer.copy.as_mut().map(|(_, file)| file)) {
                 file.write_all(&head)?;
                 file.write_all(&blocks.bytes)?;

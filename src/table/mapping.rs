@@ -51,7 +51,8 @@ extern "C" fn on_bus_error(signal: i32, info: *mut libc::siginfo_t, context: *mu
     // SAFETY: the system passes a valid `siginfo_t` to a handler that was installed with `SA_SIGINFO`.
     let address = unsafe { (*info).si_addr() } as usize;
     for slot in &SLOTS {
-        let (start, len) = (slot.start.load(SeqCst), slot.len.load(SeqCst));
+        let start = slot.start.load(SeqCst);
+        let len = slot.len.load(SeqCst);
         if start > 0 && (start..start + len).contains(&address) && slot.start.load(SeqCst) == start {
             CUT_MAPPINGS.fetch_add(1, SeqCst);
             CUT_MAPPINGS.fetch_sub(slot.is_cut.swap(true, SeqCst).into(), SeqCst);
@@ -117,7 +118,8 @@ impl Mapping {
 
     /// A file that was removed, or replaced by renaming, lives on unchanged in its mapping.
     pub fn ensure_unchanged(&self, path: &Path) -> Result<()> {
-        let (then, state) = (&self.metadata, |file: &fs::Metadata| (file.len(), file.modified().ok()));
+        let then = &self.metadata;
+        let state = |file: &fs::Metadata| (file.len(), file.modified().ok());
         match fs::metadata(path) {
             Ok(now) if now.ino() == then.ino() && state(&now) != state(then) => Err(Error::changed(path)),
             _ => self.ensure_uncut(path),

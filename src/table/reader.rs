@@ -172,7 +172,8 @@ impl Table {
         simd.run(
             #[inline(always)]
             || {
-                let (mut next, end) = (start, start + u64::from(len));
+                let mut next = start;
+                let end = start + u64::from(len);
                 while next < end
                     && let Some(block) = self.block_from(next, end, Purpose::Scan)?
                 {
@@ -221,14 +222,17 @@ impl Table {
 
     /// A run that spans blocks, or ends too near the end of a file.
     fn copied_run(&self, ranks: Range<u64>) -> Result<Run<'_>> {
-        let (mut blocks, mut next) = (SmallVec::<[Block; 4]>::new(), ranks.start);
+        let mut blocks = SmallVec::<[Block; 4]>::new();
+        let mut next = ranks.start;
         while next < ranks.end {
             blocks.push(self.block_with_value(next)?);
             next = blocks[blocks.len() - 1].entry.end();
         }
-        let (mut pieces, mut next) = (SmallVec::<[(&[u8], usize); 4]>::new(), ranks.start);
+        let mut pieces = SmallVec::<[(&[u8], usize); 4]>::new();
+        let mut next = ranks.start;
         for block in &blocks {
-            let (width, (from, to)) = (block.value_width()?, block.overlap(next, ranks.end));
+            let width = block.value_width()?;
+            let (from, to) = block.overlap(next, ranks.end);
             pieces.push((&block.onward[from as usize * width..to as usize * width], width));
             next = block.entry.end();
         }
@@ -241,7 +245,8 @@ impl Table {
         let mut next = ranks.start;
         while next < ranks.end {
             let block = self.block_with_value(next)?;
-            let (width, (from, to)) = (block.value_width()?, block.overlap(next, ranks.end));
+            let width = block.value_width()?;
+            let (from, to) = block.overlap(next, ranks.end);
             let bytes = &block.onward[from as usize * width..to as usize * width];
             if width == 1 {
                 bytes.iter().zip(next..).try_for_each(|(&value, rank)| visit(rank, value.into()))?;
@@ -256,7 +261,8 @@ impl Table {
     /// Replaces `values` by those from `rank` to the end of its block, and returns that end.
     pub(super) fn rest_of_block(&self, rank: u64, values: &mut Vec<u32>) -> Result<u64> {
         let block = self.block_with_value(rank)?;
-        let (width, (from, to)) = (block.value_width()?, block.overlap(rank, u64::MAX));
+        let width = block.value_width()?;
+        let (from, to) = block.overlap(rank, u64::MAX);
         values.clear();
         values.extend((from..to).map(|index| value_at(&block.onward, width, index as usize)));
         Ok(block.entry.end())
@@ -264,7 +270,8 @@ impl Table {
 
     /// Visits each losing rank, whatever the table holds.
     pub fn scan_losses(&self, ranks: Range<u64>, mut visit: impl FnMut(u64) -> Result<()>) -> Result<()> {
-        let (mut ranks, mut losses) = (ranks, Vec::new());
+        let mut ranks = ranks;
+        let mut losses = Vec::new();
         while !ranks.is_empty() {
             self.next_losses(&mut ranks, &mut losses)?;
             losses.drain(..).try_for_each(&mut visit)?;
@@ -281,7 +288,8 @@ impl Table {
         };
         let Some(block) = block else { return Ok(()) };
         ranks.start = ranks.end.min(block.entry.end());
-        let ((from, to), first) = (block.overlap(start, ranks.end), block.entry.start);
+        let (from, to) = block.overlap(start, ranks.end);
+        let first = block.entry.start;
         match self.content {
             Content::Values => {
                 let width = block.value_width()?;

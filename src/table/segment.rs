@@ -108,7 +108,8 @@ impl FreshBlock {
 
     #[inline(always)]
     pub(super) fn read(&self) -> Result<Block<'_>> {
-        let (entry, start) = (self.entry, self.offset as usize);
+        let entry = self.entry;
+        let start = self.offset as usize;
         let range = match &*self.segment {
             Segment::Memory(bytes) => {
                 return Block::new(entry, &bytes[start..], "a table in memory".as_ref(), &self.trusted);

@@ -103,7 +103,8 @@ impl Volume {
                 let header = part_header(index.version, &self.name, index.plan, number);
                 Part::new(self.directory.join(self.name.file(Role::Part(number))), size, header)
             };
-            let (parts, blocks) = ((0..).zip(&index.part_sizes).map(part).collect(), index.entries().len());
+            let parts = (0..).zip(&index.part_sizes).map(part).collect();
+            let blocks = index.entries().len();
             let trusted = (0..blocks).map(|_| false.into()).collect();
             let copies = (0..blocks.div_ceil(COPIES_IN_GROUP)).map(|_| OnceLock::new()).collect();
             Ok(Opened { index, parts, trusted, copies })
@@ -170,7 +171,8 @@ impl Volume {
         else {
             return self.block_from(rank, rank + 1, Purpose::Probe)?.map(|block| block.value(rank)).transpose();
         };
-        let (copy, part) = (opened.copy(number), self.part(opened, &entry)?);
+        let copy = opened.copy(number);
+        let part = self.part(opened, &entry)?;
         if let Some(bytes) = copy.bytes.get() {
             return Block { entry, onward: Cow::Borrowed(bytes), path: &part.path }.value(rank).map(Some);
         }
@@ -208,7 +210,8 @@ impl Volume {
             Ok(opened) => opened,
             Err(error) => return vec![error],
         };
-        let (mut recorded, mut errors) = (Vec::new(), Vec::new());
+        let mut recorded = Vec::new();
+        let mut errors = Vec::new();
         for (number, part) in (0..).zip(parts).filter(|&(number, _)| index.has_part(number)) {
             let checked = check_part(part, number, content, on_checked, &mut recorded);
             errors.extend(part.ensure_unchanged().and(checked).err());
@@ -230,7 +233,9 @@ fn check_part(
     on_checked: OnChecked,
     recorded: &mut Vec<Entry>,
 ) -> Result<()> {
-    let (bytes, path, mut offset) = (part.mapped()?, &part.path, PART_HEADER_BYTES);
+    let bytes = part.mapped()?;
+    let path = &part.path;
+    let mut offset = PART_HEADER_BYTES;
     while offset < bytes.len() {
         let broken = || Error::damaged(path, format_args!("the record at byte {offset} fails its checksum"));
         let (receipt, end) = Receipt::read(bytes, number, offset).ok_or_else(broken)?;

@@ -51,7 +51,8 @@ fn longest_defence(options: impl Iterator<Item = u32>) -> u32 {
 
 fn of_ideal(ideal: &Ideal) -> Option<Depths> {
     let space = ideal.own_space(RankingLimits { most_positions: MOST_POSITIONS as f64, ..RankingLimits::FULL })?;
-    let (mut depths, mut neighbours) = (vec![UNREACHED; space.ideals.len() as usize], Neighbours::new(&space));
+    let mut depths = vec![UNREACHED; space.ideals.len() as usize];
+    let mut neighbours = Neighbours::new(&space);
     for rank in 0..depths.len() {
         if depths[rank] == UNREACHED {
             neighbours.move_to(rank as u64);
@@ -68,7 +69,8 @@ fn of_ideal(ideal: &Ideal) -> Option<Depths> {
 
 /// A position is numbered by its heaps as digits. Number 0 has no stones, and is no position.
 fn of_nim(nim: &Nim) -> Option<Depths> {
-    let (mut heaps, mut count) = (Vec::new(), 1u64);
+    let mut heaps = Vec::new();
+    let mut count = 1u64;
     for (heap, &size) in (1..).zip(nim.heaps()).filter(|(_, size)| **size > 0) {
         heaps.push((heap, size as usize, count as usize));
         count = count.checked_mul(size.checked_add(1)?).filter(|&count| count <= MOST_POSITIONS)?;
@@ -101,7 +103,8 @@ fn of_tokens(game: &Tokens) -> Option<Depths> {
     let [first, second] = game.passes.map(|passes| passes.saturating_add(1));
     let states = first.checked_mul(second)?.checked_mul(game.count).filter(|&states| states <= MOST_POSITIONS)?;
     // A row is a number of passes for each player, and whose turn it is.
-    let (rows, count) = (2 * (states / game.count) as usize, game.count as usize);
+    let rows = 2 * (states / game.count) as usize;
+    let count = game.count as usize;
     let pass_steps = [2 * second as usize, 2];
     let after_pass = |row: usize| {
         let passes = [row / pass_steps[0], row % pass_steps[0] / 2];
@@ -131,7 +134,8 @@ fn of_tokens(game: &Tokens) -> Option<Depths> {
             }
         }
     }
-    let (row, last) = (rows - 2, count - 1);
+    let row = rows - 2;
+    let last = count - 1;
     let takes =
         (1..=game.most_safe()).map(|taken| (Move::Take(taken), depths[(row ^ 1) * count + last - taken as usize]));
     let pass = after_pass(row).map(|row| (Move::Pass, depths[row * count + last]));

@@ -62,7 +62,8 @@ fn evaluate<G: Game>(game: &G, moves: impl Iterator<Item = (Move, G::State)>, ef
         return None;
     }
     let mut memo: HashMap<G::State, Verdict> = HashMap::new();
-    let (mut stack, mut known) = (moves.iter().map(|(_, state)| state.clone()).collect::<Vec<_>>(), Vec::new());
+    let mut stack = moves.iter().map(|(_, state)| state.clone()).collect::<Vec<_>>();
+    let mut known = Vec::new();
     while let Some(state) = stack.pop() {
         if memo.contains_key(&state) {
             continue;

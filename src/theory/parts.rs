@@ -115,7 +115,8 @@ impl<'a> Parts<'a> {
 
 /// The analysis of a position from those of its parts, which must have the values of their moves.
 pub fn of_whole(parts: Vec<Analysis>) -> Option<Analysis> {
-    let (total, mut move_values) = (parts.iter().try_fold(0, |sum, part| Some(sum ^ part.grundy?))?, Vec::new());
+    let total = parts.iter().try_fold(0, |sum, part| Some(sum ^ part.grundy?))?;
+    let mut move_values = Vec::new();
     for part in parts {
         let others = total ^ part.grundy?;
         move_values.extend(part.move_values?.into_iter().map(|(choice, value)| (choice, value ^ others)));

@@ -7,7 +7,8 @@ use crate::{
 
 /// The Grundy value of a hook, or of a position of two rows or two columns.
 pub fn value(diagram: &Diagram) -> Option<u64> {
-    let (rows, columns) = (u64::from(diagram.rows()), u64::from(diagram.columns()));
+    let rows = u64::from(diagram.rows());
+    let columns = u64::from(diagram.columns());
     match (rows, columns) {
         // The arms are two Nim heaps.
         _ if diagram.is_hook() => Some((rows - 1) ^ (columns - 1)),
@@ -27,10 +28,12 @@ fn two_rows(first: u64, second: u64) -> u64 {
 
 /// The moves that lead to the value `target`, for the positions that [`value`] knows.
 pub fn moves_to(diagram: &Diagram, target: u64) -> Option<Vec<Move>> {
-    let (rows, columns) = (u64::from(diagram.rows()), u64::from(diagram.columns()));
+    let rows = u64::from(diagram.rows());
+    let columns = u64::from(diagram.columns());
     let cell = |row: u64, column: u64| Move::from_cell(&[row as u32, column as u32]);
     if diagram.is_hook() {
-        let (row, column) = ((target ^ (columns - 1)).saturating_add(1), (target ^ (rows - 1)).saturating_add(1));
+        let row = (target ^ (columns - 1)).saturating_add(1);
+        let column = (target ^ (rows - 1)).saturating_add(1);
         let moves = [(row < rows).then(|| cell(row, 0)), (column < columns).then(|| cell(0, column))];
         return Some(moves.into_iter().flatten().collect());
     }
@@ -45,7 +48,8 @@ pub fn moves_to(diagram: &Diagram, target: u64) -> Option<Vec<Move>> {
         |row, column: u64| if row == 0 { two_rows(column, second.min(column)) } else { two_rows(columns, column) };
     let found = stretches.into_iter().flat_map(|(row, bites)| {
         [0, 1].map(|parity| {
-            let (first, count) = (bites.start + parity, (bites.end - bites.start).saturating_sub(parity).div_ceil(2));
+            let first = bites.start + parity;
+            let count = (bites.end - bites.start).saturating_sub(parity).div_ceil(2);
             bisect(count, target, |step| after(row, first + 2 * step)).map(|step| cell(row, first + 2 * step))
         })
     });
@@ -54,7 +58,8 @@ pub fn moves_to(diagram: &Diagram, target: u64) -> Option<Vec<Move>> {
 
 /// The step below `count` at which a monotonic `value` equals `target`.
 fn bisect(count: u64, target: u64, value: impl Fn(u64) -> u64) -> Option<u64> {
-    let (mut low, mut high) = (0, count.checked_sub(1)?);
+    let mut low = 0;
+    let mut high = count.checked_sub(1)?;
     let rises = value(low) <= value(high);
     while low < high {
         let middle = (low + high) / 2;
@@ -87,7 +92,8 @@ pub fn opening(board: &Board) -> Option<Analysis> {
 /// Bouton's rule: play as in ordinary Nim, but where no heap above 1 would remain, leave an odd number of ones.
 pub fn nim(nim: &Nim) -> Analysis {
     let heaps = nim.heaps();
-    let (sum, large) = (heaps.iter().fold(0, |sum, heap| sum ^ heap), heaps.iter().filter(|&&heap| heap > 1).count());
+    let sum = heaps.iter().fold(0, |sum, heap| sum ^ heap);
+    let large = heaps.iter().filter(|&&heap| heap > 1).count();
     let winning_move = |(heap, &size): (u32, &u64)| {
         let left = (sum ^ size) ^ u64::from(large == usize::from(size > 1));
         (left < size).then(|| Move::Stones { heap, count: size - left })

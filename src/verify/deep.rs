@@ -108,7 +108,8 @@ fn check_summary(
 
 /// A table without blocks can be compared only with a full one, whose own summary is checked in its turn.
 fn check_summary_only(tables: &Tables, stored: &Stored, control: &Control, found: &mut Verification) -> Result<()> {
-    let (key, detail) = (&stored.key, Detail::of(stored.key.content));
+    let key = &stored.key;
+    let detail = Detail::of(stored.key.content);
     let is_full_twin = |other: &&Arc<Stored>| {
         !other.key.openings_only && other.key.shape == key.shape && Detail::of(other.key.content).tells(detail)
     };

@@ -59,7 +59,8 @@ impl<'a> Rows<'a> {
     /// Changes the row lengths of any position to those of this rank, and searches only for those that differ.
     fn move_to(&self, mut rank: u64, lengths: &mut [usize]) {
         for (length, k) in lengths.iter_mut().zip((1..=self.tables.len()).rev()) {
-            let (counts, mut n) = (&self.choose[k], *length + k - 2);
+            let counts = &self.choose[k];
+            let mut n = *length + k - 2;
             if counts[n] > rank || counts.get(n + 1).is_some_and(|&next| next <= rank) {
                 n = counts.partition_point(|&count| count <= rank) - 1;
             }
@@ -71,7 +72,8 @@ impl<'a> Rows<'a> {
 
 impl Rules for Rows<'_> {
     fn options(&self, rank: u64, visit: &mut dyn FnMut(&Table, u64) -> Result<bool>) -> Result<()> {
-        let (lengths, mut left) = (self.lengths(rank), Vec::new());
+        let lengths = self.lengths(rank);
+        let mut left = Vec::new();
         for (row, column) in
             (0..lengths.len()).flat_map(|row| (0..lengths[row]).map(move |column| (row, column))).skip(1)
         {

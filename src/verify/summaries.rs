@@ -32,7 +32,8 @@ impl SummaryCheck<'_> {
         length: u32,
         find: impl Fn() -> F + Sync,
     ) -> Result<(Counts, Vec<Vec<u32>>)> {
-        let (table, ranks) = (&self.stored.table, self.stored.ranks_of_length(length)?);
+        let table = &self.stored.table;
+        let ranks = self.stored.ranks_of_length(length)?;
         let pieces = match table.content() {
             Content::Losses => self.stored.counts(length)?.losses.min(ranks.end - ranks.start) / LOSSES_IN_PIECE,
             Content::Values => (ranks.end - ranks.start) / VALUES_IN_PIECE,
@@ -40,7 +41,9 @@ impl SummaryCheck<'_> {
         let step = (ranks.end - ranks.start).div_ceil(pieces + 1);
         let piece = |piece: u64| {
             self.control.check()?;
-            let (mut counts, mut cells, mut find) = (Counts::new(length as usize, 0, 0), Vec::new(), find());
+            let mut counts = Counts::new(length as usize, 0, 0);
+            let mut cells = Vec::new();
+            let mut find = find();
             let mut digest_of = rules.digester();
             let [start, end] = [piece, piece + 1].map(|piece| ranks.end.min(ranks.start + piece * step));
             table.scan_losses(start..end, |rank| {
@@ -62,7 +65,9 @@ impl SummaryCheck<'_> {
     }
 
     pub fn of_family(&self, rules: &Rows) -> Result<Summary> {
-        let (table, rows, longest) = (&self.stored.table, rules.tables.len(), self.stored.length as usize);
+        let table = &self.stored.table;
+        let rows = rules.tables.len();
+        let longest = self.stored.length as usize;
         // A bite in the first row or column leaves a smaller rectangle.
         let loses = |rows: usize, length: usize| rules.tables[rows - 1].is_loss(rules.rectangle(rows, length));
         let mut in_first_row = Vec::new();
@@ -74,7 +79,9 @@ impl SummaryCheck<'_> {
             let origins: Vec<u64> =
                 (0..rows).map(|full| rules.rank(&[vec![length; full], vec![1; rows - full]].concat())).collect();
             let find = || {
-                let (origins, mut shorter, mut next) = (&origins, vec![1; rows], 0);
+                let origins = &origins;
+                let mut shorter = vec![1; rows];
+                let mut next = 0;
                 move |loss: u64, cells: &mut Vec<Vec<u32>>| {
                     if loss < next {
                         return;
@@ -103,7 +110,8 @@ impl SummaryCheck<'_> {
                 cells.extend(loses(kept, length)?.then(|| vec![kept as u32, 0]));
             }
             cells.sort();
-            let (sides, grundy) = (vec![rows as u32, length as u32], table.grundy(rules.rectangle(rows, length))?);
+            let sides = vec![rows as u32, length as u32];
+            let grundy = table.grundy(rules.rectangle(rows, length))?;
             Ok((counts, BoardRecord { sides, grundy, cells }))
         };
         let (counts, mut openings): (_, Vec<_>) =
@@ -113,7 +121,8 @@ impl SummaryCheck<'_> {
     }
 
     pub fn of_space(&self, rules: &Elements) -> Result<Summary> {
-        let (table, all_cells) = (rules.table, rules.space.cells());
+        let table = rules.table;
+        let all_cells = rules.space.cells();
         let opening = |sides: Vec<u32>| {
             let board = rules.space.elements_of_box(&sides);
             let mut cells = Vec::new();
@@ -130,7 +139,8 @@ impl SummaryCheck<'_> {
 
     /// Compares the summary with `derived` up to this length, and returns the number of openings compared.
     pub fn compare(&self, mut derived: Summary, longest: u32) -> Result<u64> {
-        let (stored, mut recorded) = (self.stored, self.stored.summary()?.clone());
+        let stored = self.stored;
+        let mut recorded = self.stored.summary()?.clone();
         for summary in [&mut recorded, &mut derived] {
             if stored.is_family() {
                 summary.retain_lengths(0..=longest);

@@ -42,7 +42,8 @@ impl ValueCheck<'_> {
     pub fn sample(&self, count: u64, seed: u64) -> Result<Checked> {
         const MOST_DRAWS: usize = 100;
         let one = |index: u64| {
-            let (mut rng, mut losses) = (fastrand::Rng::with_seed(crate::bits::hash_words([seed, index])), Vec::new());
+            let mut rng = fastrand::Rng::with_seed(crate::bits::hash_words([seed, index]));
+            let mut losses = Vec::new();
             for _ in 0..if index % 2 == 1 { MOST_DRAWS } else { 0 } {
                 self.stored.table.next_losses(&mut (rng.u64(..self.end)..self.end), &mut losses)?;
                 if let Some(&loss) = losses.first() {

@@ -78,7 +78,8 @@ fn columns_can_be_named() {
 
 #[test]
 fn every_thread_count_and_both_kinds_keep_the_order_of_the_lines() {
-    let (sandbox, mut rng) = (Sandbox::new(), fastrand::Rng::with_seed(12));
+    let sandbox = Sandbox::new();
+    let mut rng = fastrand::Rng::with_seed(12);
     sandbox.run("solve 7x9 3x3x3").ok();
     sandbox.run("solve 3x5 --grundy").ok();
     let line = |_| match rng.u32(..400) {
@@ -97,7 +98,8 @@ fn every_thread_count_and_both_kinds_keep_the_order_of_the_lines() {
     };
     sandbox.write("batch", joined((0..20_000).map(line), "\n"));
     let run = |flags: &str| sandbox.run(&format!("query --file batch --format json {flags}"));
-    let (alone, brief) = (run("--threads 1"), run("--outcome-only --threads 3").lines());
+    let alone = run("--threads 1");
+    let brief = run("--outcome-only --threads 3").lines();
     assert!(alone.status == Some(2) && alone.out == run("--threads 5").out);
     let mut rows = alone.lines();
     rows.iter_mut().filter(|row| row.get("error").is_none()).for_each(|row| row["winning_moves"] = ().into());
@@ -112,7 +114,8 @@ fn a_pipe_gets_each_answer_before_it_sends_the_next_line() {
     };
     let sandbox = Sandbox::new();
     let mut child = sandbox.command("query --file -").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-    let (mut input, mut answers) = (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()).lines());
+    let mut input = child.stdin.take().unwrap();
+    let mut answers = BufReader::new(child.stdout.take().unwrap()).lines();
     for (line, answer) in [("3,2\n", "3,2: loss"), ("4x5\n\n# a pause\n", "4x5: win"), ("2,1\r\n3", "2,1: loss")] {
         input.write_all(line.as_bytes()).unwrap();
         assert!(answers.next().unwrap().unwrap().starts_with(answer));

@@ -27,7 +27,8 @@ pub fn entries(index: &[u8]) -> Vec<Entry> {
 
 /// The offsets in a block of losses.
 pub fn losses(block: &[u8], ranks: usize) -> Vec<usize> {
-    let (count, width) = (number(block, 0, 2), number(block, 2, 1));
+    let count = number(block, 0, 2);
+    let width = number(block, 2, 1);
     let buckets = ((ranks - 1) >> width) + 1;
     let unary = 3 + 2 * buckets.div_ceil(128);
     let lows = unary + (count + buckets).div_ceil(8);

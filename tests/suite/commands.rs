@@ -55,10 +55,8 @@ fn a_stored_box_answers_whatever_the_order_of_the_axes() {
     let sandbox = Sandbox::new();
     sandbox.run("solve 4x2x3 --grundy").ok();
     for text in ["2x3x4", "3x4x2", "1x3x4", "3x4", "2,1/2/1/1", "divisors:360"] {
-        let (stored, searched) = (
-            sandbox.json(&format!("query {text} --grundy")),
-            sandbox.json(&format!("query {text} --grundy --db none")),
-        );
+        let stored = sandbox.json(&format!("query {text} --grundy"));
+        let searched = sandbox.json(&format!("query {text} --grundy --db none"));
         assert_eq!(stored["source"], "table", "{text}");
         assert_eq!([&stored["winning_moves"], &stored["grundy"]], [&searched["winning_moves"], &searched["grundy"]]);
     }
@@ -66,7 +64,8 @@ fn a_stored_box_answers_whatever_the_order_of_the_axes() {
 
 #[test]
 fn openings_only_keeps_openings_and_counts_in_few_small_files() {
-    let (full, brief) = (Sandbox::new(), Sandbox::new());
+    let full = Sandbox::new();
+    let brief = Sandbox::new();
     for board in ["4x400", "11x13", "3x4x5", "7x8 --grundy"] {
         full.run(&format!("solve {board}")).ok();
         brief.run(&format!("solve {board} --openings-only")).ok();
@@ -105,8 +104,8 @@ fn a_dry_run_foresees_the_disk_space_within_a_quarter() {
         "3x4x5 --grundy",
     ] {
         let sandbox = Sandbox::new();
-        let (estimate, solved) =
-            (sandbox.json(&format!("solve {board} --dry-run")), sandbox.json(&format!("solve {board}")));
+        let estimate = sandbox.json(&format!("solve {board} --dry-run"));
+        let solved = sandbox.json(&format!("solve {board}"));
         let ratio = estimate["estimated_disk_bytes"].as_f64().unwrap() / solved["database_bytes"].as_f64().unwrap();
         assert!((0.75..1.25).contains(&ratio), "{board}: {ratio}");
         assert_eq!(estimate["positions"], solved["positions"]);

@@ -44,7 +44,8 @@ fn the_examples_in_the_docs_print_what_they_show() {
         fs::read_dir(root.join("docs")).unwrap().flatten().map(|entry| entry.path()).chain([root.join("README.md")]);
     let mut examples = 0;
     for page in pages.filter(|path| path.extension().is_some_and(|extension| extension == "md")) {
-        let (sandbox, text) = (Sandbox::new(), fs::read_to_string(&page).unwrap());
+        let sandbox = Sandbox::new();
+        let text = fs::read_to_string(&page).unwrap();
         for block in text.split("```").skip(1).step_by(2) {
             for example in block.strip_prefix("console").unwrap_or_default().split("\n$ ").skip(1) {
                 let (line, expected) = example.split_once('\n').unwrap_or((example, ""));

@@ -102,7 +102,8 @@ fn a_second_writer_is_told_who_holds_the_database_while_readers_work() {
 
 #[test]
 fn damage_never_gives_a_wrong_answer_and_is_found_and_repaired() {
-    let (sandbox, mut rng) = (Sandbox::new(), fastrand::Rng::with_seed(9));
+    let sandbox = Sandbox::new();
+    let mut rng = fastrand::Rng::with_seed(9);
     for job in ["4x7", "6x9", "3x5 --grundy", "2x3x4", "2x2x2 --grundy", "3x30 --openings-only"] {
         sandbox.run(&format!("solve {job}")).ok();
     }

@@ -10,7 +10,8 @@ const FIXTURE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/forma
 
 #[test]
 fn the_documented_format_is_enough_to_read_a_table() {
-    let (sandbox, values) = (Sandbox::new(), naive::board(5, 14));
+    let sandbox = Sandbox::new();
+    let values = naive::board(5, 14);
     sandbox.run("solve 5x14").ok();
     sandbox.run("solve 5x14 --grundy").ok();
     let choose = |n: usize, k: usize| (0..k).fold(1, |count, i| count * n.saturating_sub(i) / (i + 1));
@@ -22,7 +23,8 @@ fn the_documented_format_is_enough_to_read_a_table() {
     let read = |table| {
         ["index", "0.blocks"].map(|file| fs::read(sandbox.path(&format!("db/{table}-w05.0-14.{file}"))).unwrap())
     };
-    let ([index, part], mut losses) = (read("wins"), Vec::new());
+    let [index, part] = read("wins");
+    let mut losses = Vec::new();
     for entry in bytes::entries(&index) {
         losses.extend(bytes::losses(&part[entry.block], entry.ranks).iter().map(|offset| entry.first_rank + offset));
     }
@@ -43,8 +45,8 @@ fn a_database_of_format_1_opens_whole_and_can_be_extended() {
     sandbox.write("diamond", "a < b < d\na < c < d\nc < e\n");
     assert_eq!(sandbox.json("verify --deep")["ok"], true);
     for board in ["5x9", "3x4 --grundy", "2x3x4", "2x2x2 --grundy", "poset:diamond", "3x40"] {
-        let (mut stored, computed) =
-            (sandbox.json(&format!("stats {board}")), sandbox.json(&format!("stats {board} --db none")));
+        let mut stored = sandbox.json(&format!("stats {board}"));
+        let computed = sandbox.json(&format!("stats {board} --db none"));
         assert_eq!(stored["source"], "table", "{board}");
         stored["source"] = computed["source"].clone();
         assert_eq!(stored, computed);

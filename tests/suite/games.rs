@@ -11,7 +11,8 @@ use crate::{
 
 #[test]
 fn answers_without_tables_equal_the_naive_solver() {
-    let (database, mut sources) = (Database::without_tables().unwrap(), std::collections::BTreeSet::new());
+    let database = Database::without_tables().unwrap();
+    let mut sources = std::collections::BTreeSet::new();
     for values in [naive::board(2, 45), naive::board(16, 2), naive::board(6, 7), naive::board(3, 24)] {
         for (lengths, &value) in &values {
             let winning: Vec<_> =
@@ -51,7 +52,8 @@ fn huge_positions_are_answered_or_sent_to_solve() {
 
 #[test]
 fn divisors_and_subsets_are_boxes_with_other_names() {
-    let (database, (poset, cells)) = (Database::without_tables().unwrap(), naive::Poset::of_box(&[5, 3, 2]));
+    let database = Database::without_tables().unwrap();
+    let (poset, cells) = naive::Poset::of_box(&[5, 3, 2]);
     let divisor = |cell: &Vec<u32>| [2u64, 3, 5].iter().zip(cell).map(|(prime, x)| prime.pow(x - 1)).product::<u64>();
     let values = poset.values();
     for (first, left) in poset.options((1 << cells.len()) - 1) {
@@ -75,7 +77,9 @@ fn divisors_and_subsets_are_boxes_with_other_names() {
 
 #[test]
 fn sums_list_every_winning_move() {
-    let (sandbox, values, mut rng) = (Sandbox::new(), naive::board(4, 6), fastrand::Rng::with_seed(6));
+    let sandbox = Sandbox::new();
+    let values = naive::board(4, 6);
+    let mut rng = fastrand::Rng::with_seed(6);
     let mut all: Vec<naive::Rows> = values.keys().copied().collect();
     all.sort();
     for _ in 0..40 {
@@ -108,7 +112,8 @@ fn induce(position: &Position, known: &mut HashMap<String, (bool, u32)>) -> (boo
 
 #[test]
 fn the_theorems_on_token_games_equal_the_induction() {
-    let (database, mut known) = (Database::without_tables().unwrap(), HashMap::new());
+    let database = Database::without_tables().unwrap();
+    let mut known = HashMap::new();
     let mut games: Vec<String> =
         ["nim:40,50,26", "nim:41,50,27", "nim:1,400", "nim:1,1,500", "nim:700"].map(String::from).into();
     games.push(format!("nim:{}", joined([1; 9], ",")));
@@ -151,7 +156,8 @@ fn a_won_state_does_not_make_every_choice_a_win() {
 
 #[test]
 fn depth_is_the_fastest_win_or_the_longest_defence() {
-    let (sandbox, mut known) = (Sandbox::new(), HashMap::new());
+    let sandbox = Sandbox::new();
+    let mut known = HashMap::new();
     for text in ["1", "2x2", "4x5", "5,4", "2x2x3", "nim:3,4,5", "tokens:9,take=3,passes=1/1", "divisors:60"] {
         assert_eq!(
             sandbox.json(&format!("query {text} --depth"))["depth"],
@@ -164,7 +170,8 @@ fn depth_is_the_fastest_win_or_the_longest_defence() {
 
 #[test]
 fn the_engine_wins_a_won_game_whatever_is_typed() {
-    let (sandbox, mut rng) = (Sandbox::new(), fastrand::Rng::with_seed(7));
+    let sandbox = Sandbox::new();
+    let mut rng = fastrand::Rng::with_seed(7);
     for (game, numbers) in [("4x6", 2), ("2x3x3", 3), ("nim:3,4,5", 2), ("tokens:31,take=3", 1), ("divisors:60", 1)] {
         let line = |_| joined((0..numbers).map(|_| rng.u32(1..7)), " ");
         let typed = format!("nonsense\n{}\n", joined((0..5000).map(line), "\n"));
@@ -188,7 +195,8 @@ fn play_gives_hints_takes_moves_back_and_seats_two_people() {
 
 #[test]
 fn explain_steals_a_strategy_and_answers_every_reply() {
-    let (sandbox, values) = (Sandbox::new(), naive::board(4, 5));
+    let sandbox = Sandbox::new();
+    let values = naive::board(4, 5);
     let explanation = sandbox.json("explain 4x5");
     assert_eq!(
         explanation["strategy_stealing"],

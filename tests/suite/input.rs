@@ -64,7 +64,8 @@ fn savings(lines: &[&str]) -> Vec<Vec<u8>> {
 
 #[test]
 fn a_batch_reads_the_same_however_it_was_saved() {
-    let (sandbox, lines) = (Sandbox::new(), ["5,3,2", "4x5", "nim:1,2", "2,1/1"]);
+    let sandbox = Sandbox::new();
+    let lines = ["5,3,2", "4x5", "nim:1,2", "2,1/1"];
     let ask = |input: &[u8]| sandbox.feed("query --file - --format json", input);
     let clean = ask(lines.join("\n").as_bytes()).ok();
     assert_eq!(clean.lines().count(), lines.len());
@@ -108,7 +109,8 @@ fn what_the_program_writes_can_be_read_back() {
 
 #[test]
 fn a_long_batch_streams_in_order_and_in_little_memory() {
-    let (sandbox, length) = (Sandbox::new(), |line: usize| 2 + line * 7919 % 1000);
+    let sandbox = Sandbox::new();
+    let length = |line: usize| 2 + line * 7919 % 1000;
     let input = joined((0..1_000_000).map(|line| format!("{},2", length(line))), "\n");
     let limited = format!("ulimit -d 30000; exec '{CHOMP}' query --file - --format csv");
     let out = Ran::of(sandbox.program("sh").args(["-c", &limited]), input.as_bytes()).ok();
@@ -124,7 +126,8 @@ fn a_long_batch_streams_in_order_and_in_little_memory() {
 
 #[test]
 fn a_poset_file_reads_the_same_however_it_was_saved() {
-    let (sandbox, lines) = (Sandbox::new(), ["毒 < α < γ", "毒 < β", "β < γ", "毒 < γ"]);
+    let sandbox = Sandbox::new();
+    let lines = ["毒 < α < γ", "毒 < β", "β < γ", "毒 < γ"];
     for saved in savings(&lines) {
         sandbox.write("p", saved);
         assert_eq!(sandbox.json("query poset:p")["winning_moves"], json!(["γ"]));
@@ -135,7 +138,8 @@ fn a_poset_file_reads_the_same_however_it_was_saved() {
 
 #[test]
 fn doubtful_poset_files_are_refused_with_the_line_or_the_members() {
-    let (sandbox, antichain) = (Sandbox::new(), joined((0..200).map(|n| format!("e{n}")), "\n"));
+    let sandbox = Sandbox::new();
+    let antichain = joined((0..200).map(|n| format!("e{n}")), "\n");
     for (content, status, message) in [
         ("x < a\na < b < c\nc < a", 2, "a < b < c < a"),
         ("My poset\na < b", 2, "line 1"),

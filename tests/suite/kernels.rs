@@ -55,7 +55,8 @@ fn every_back_end_passes_its_self_test() {
 #[test]
 fn both_2d_kernels_equal_the_naive_solver() {
     for (height, width) in [(9, 9), (3, 70), (5, 20), (6, 13), (2, 250), (11, 6), (7, 11)] {
-        let (board, values) = (format!("{height}x{width}"), naive::board(height, width));
+        let board = format!("{height}x{width}");
+        let values = naive::board(height, width);
         for setup in Setup::all().unwrap().into_iter().flat_map(|setup| [setup.use_strip(false), setup.use_strip(true)])
         {
             let sandbox = Sandbox::new();
@@ -73,7 +74,8 @@ fn both_2d_kernels_equal_the_naive_solver() {
 #[test]
 fn grundy_values_equal_the_naive_solver_also_past_255() {
     for (height, width) in [(9, 9), (5, 20), (3, 140)] {
-        let (board, values) = (format!("{height}x{width}"), naive::board(height, width));
+        let board = format!("{height}x{width}");
+        let values = naive::board(height, width);
         let most = values.values().copied().max();
         assert_eq!(most > Some(255), width == 140);
         on_every_setup(|database, setup| {
@@ -87,7 +89,8 @@ fn grundy_values_equal_the_naive_solver_also_past_255() {
 #[test]
 fn both_grundy_kernels_equal_the_naive_solver_on_few_rows() {
     for (height, width) in [(2, 250), (3, 100), (4, 36), (6, 13)] {
-        let (board, values) = (format!("{height}x{width}"), naive::board(height, width));
+        let board = format!("{height}x{width}");
+        let values = naive::board(height, width);
         let mut first = None;
         for setup in Setup::all().unwrap().into_iter().flat_map(|setup| [setup.use_strip(false), setup.use_strip(true)])
         {
@@ -106,7 +109,8 @@ fn both_grundy_kernels_equal_the_naive_solver_on_few_rows() {
 #[test]
 fn the_strip_kernel_has_the_recorded_digests_on_seven_and_eight_rows() {
     for board in ["7x66", "8x30"] {
-        let (sandbox, bundled) = (Sandbox::new(), Database::without_tables().unwrap());
+        let sandbox = Sandbox::new();
+        let bundled = Database::without_tables().unwrap();
         let database = sandbox.open_with(Setup::all().unwrap().pop().unwrap().use_strip(true));
         solve(&database, board, Detail::Outcome);
         let facts = |database: &Database| {
@@ -154,7 +158,8 @@ fn the_strip_and_the_grid_kernel_agree_on_6x93() {
 
 /// Checks every position of the first setup's tables, and that the other setups' tables hold the same.
 fn check_poset(board: &str, poset: &naive::Poset, moves: &[Move]) {
-    let (values, whole) = (poset.values(), position(board));
+    let values = poset.values();
+    let whole = position(board);
     for detail in [Detail::Outcome, Detail::Grundy] {
         let mut first = None;
         on_every_setup(|database, setup| {
@@ -211,7 +216,8 @@ fn boxes_equal_the_naive_solver() {
 
 #[test]
 fn seeded_random_posets_equal_the_naive_solver() {
-    let (sandbox, mut rng) = (Sandbox::new(), fastrand::Rng::with_seed(5));
+    let sandbox = Sandbox::new();
+    let mut rng = fastrand::Rng::with_seed(5);
     for _ in 0..25 {
         let len = rng.usize(2..26);
         let mut above: Vec<u32> = (0..len).map(|element| 1 << element).collect();

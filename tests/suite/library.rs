@@ -11,7 +11,8 @@ use crate::{
 
 #[test]
 fn positions_are_built_from_numbers_and_give_them_back() {
-    let (flat, solid) = (Position::from_rows([5, 3, 3, 0]).unwrap(), Position::from_heights([[3, 2], [2, 0]]).unwrap());
+    let flat = Position::from_rows([5, 3, 3, 0]).unwrap();
+    let solid = Position::from_heights([[3, 2], [2, 0]]).unwrap();
     assert_eq!((&flat, &solid), (&position("5,3,3"), &position("3,2/2")));
     assert!(flat.rows().unwrap().eq([5, 3, 3]) && flat.heights().is_none() && solid.rows().is_none());
     assert_eq!(solid.heights().unwrap().map(Iterator::collect).collect::<Vec<Vec<u32>>>(), [vec![3, 2], vec![2]]);

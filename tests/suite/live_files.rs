@@ -19,18 +19,21 @@ fn a_reader_is_right_or_fails_and_recovers_by_itself() {
         .into_iter()
         .flat_map(|cache| [(cache, false, "0.blocks"), (cache, true, "0.blocks"), (cache, true, "index")])
     {
-        let (sandbox, asked) = (Sandbox::new(), position("9,8,7,5,3"));
+        let sandbox = Sandbox::new();
+        let asked = position("9,8,7,5,3");
         let mut database = sandbox.open();
         chompdb::internals::limit_cache(&mut database, cache_bytes);
         solve(&database, "7x9", Detail::Grundy);
-        let (cold, path) = (sandbox.open(), sandbox.path(&format!("db/grundy-w05.0-9.{file}")));
+        let cold = sandbox.open();
+        let path = sandbox.path(&format!("db/grundy-w05.0-9.{file}"));
         let ask = |database: &chompdb::Database| {
             database.query(&asked, Detail::Grundy).map(|answer| answer.move_values).map_err(|error| error.kind())
         };
         let all = |export: chompdb::Export| export.collect::<Result<Vec<_>, _>>().map_err(|error| error.kind());
         let listed = all(sandbox.open().export(&position("7x9"), Detail::Grundy).unwrap());
-        let (right, sound, export) =
-            (ask(&database), fs::read(&path).unwrap(), database.export(&position("7x9"), Detail::Grundy).unwrap());
+        let right = ask(&database);
+        let sound = fs::read(&path).unwrap();
+        let export = database.export(&position("7x9"), Detail::Grundy).unwrap();
         overwrite(&path, &vec![0; if truncates { 0 } else { sound.len() }], truncates);
         assert!(
             [right.clone(), Err(ErrorKind::Damaged)].contains(&ask(&database)) && ask(&cold) == Err(ErrorKind::Damaged)
@@ -47,9 +50,11 @@ fn a_solve_whose_source_changes_ends_with_a_message_and_keeps_nothing_wrong() {
     for truncates in [false, true] {
         let sandbox = Sandbox::new();
         sandbox.run("solve 9x16 --grundy").ok();
-        let (database, path) = (sandbox.open(), sandbox.path("db/grundy-w09.0-16.0.blocks"));
-        let (sound, board, options) =
-            (fs::read(&path).unwrap(), position("14x16"), SolveOptions::default().detail(Detail::Grundy).threads(2));
+        let database = sandbox.open();
+        let path = sandbox.path("db/grundy-w09.0-16.0.blocks");
+        let sound = fs::read(&path).unwrap();
+        let board = position("14x16");
+        let options = SolveOptions::default().detail(Detail::Grundy).threads(2);
         let is_mapped =
             || fs::read_to_string("/proc/self/maps").map_or(true, |maps| maps.contains(path.to_str().unwrap()));
         let error = std::thread::scope(|scope| {
@@ -71,7 +76,8 @@ fn a_solve_whose_source_changes_ends_with_a_message_and_keeps_nothing_wrong() {
 #[test]
 fn databases_copied_together_give_the_best_cover_and_can_be_repaired_and_extended() {
     for flag in ["", "--grundy", "--openings-only"] {
-        let (sandbox, alone) = (Sandbox::new(), Sandbox::new());
+        let sandbox = Sandbox::new();
+        let alone = Sandbox::new();
         for job in ["4x5 --db small", "3x7 --db small", "2x12 --db small", "7x9"] {
             sandbox.run(&format!("solve {job} {flag}")).ok();
         }

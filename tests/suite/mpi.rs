@@ -81,8 +81,8 @@ fn an_error_is_reported_once_and_ends_every_rank() {
 
 /// Preloads the stand-in for NFS into the ranks of a job.
 fn on_nfs(sandbox: &Sandbox, ranks: usize, variables: &[&str], arguments: &str) -> Ran {
-    let (source, library) =
-        (concat!(env!("CARGO_MANIFEST_DIR"), "/tests/suite/nfs_stand_in.c"), sandbox.path("nfs.so"));
+    let source = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/suite/nfs_stand_in.c");
+    let library = sandbox.path("nfs.so");
     Ran::of(
         Command::new("cc")
             .args(["-Wall", "-Wextra", "-Werror", "-shared", "-fPIC", source, "-ldl", "-o"])
@@ -90,7 +90,8 @@ fn on_nfs(sandbox: &Sandbox, ranks: usize, variables: &[&str], arguments: &str) 
         &[],
     )
     .ok();
-    let (plain, mut command) = (mpirun(sandbox, ranks, arguments), sandbox.program("mpirun"));
+    let plain = mpirun(sandbox, ranks, arguments);
+    let mut command = sandbox.program("mpirun");
     command
         .args(["-x", &format!("LD_PRELOAD={}", library.display())])
         .args(variables.iter().flat_map(|variable| ["-x", variable]));

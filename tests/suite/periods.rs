@@ -67,7 +67,9 @@ fn the_periods_are_the_published_ones() {
 
 #[test]
 fn winning_moves_by_periodicity_are_those_of_the_tables() {
-    let (sandbox, bare, mut rng) = (Sandbox::new(), Database::without_tables().unwrap(), fastrand::Rng::with_seed(18));
+    let sandbox = Sandbox::new();
+    let bare = Database::without_tables().unwrap();
+    let mut rng = fastrand::Rng::with_seed(18);
     let stored = sandbox.open();
     ["3x900", "4x420"].iter().for_each(|board| solve(&stored, board, Detail::Outcome));
     for (tail, longest) in

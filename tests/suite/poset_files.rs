@@ -83,7 +83,8 @@ fn a_long_cycle_gets_a_short_error() {
 fn exports_read_back_whatever_the_names() {
     const PIECES: [&str; 18] =
         ["a", "b", "@", "a@b", " # ", " = 3", "\"", ",", ";", " ", "take", "\\", "é", "\u{1b}", "=", "<", "'", "\t"];
-    let (sandbox, mut rng) = (Sandbox::new(), fastrand::Rng::with_seed(13));
+    let sandbox = Sandbox::new();
+    let mut rng = fastrand::Rng::with_seed(13);
     for round in 0..24 {
         let file = ["mistake.txt", "p@a", "a#b,"][round % 3];
         let mut names: Vec<String> =
@@ -113,7 +114,8 @@ fn graph_value(sandbox: &Sandbox, vertices: usize, edges: &[(usize, usize)]) -> 
 
 #[test]
 fn graphs_have_the_values_that_khandhawit_and_ye_prove() {
-    let (sandbox, mut rng) = (Sandbox::new(), fastrand::Rng::with_seed(14));
+    let sandbox = Sandbox::new();
+    let mut rng = fastrand::Rng::with_seed(14);
     let path = |n: usize| (1..n).map(|vertex| (vertex - 1, vertex)).collect::<Vec<_>>();
     let mut bipartite = vec![(1, Vec::new()), (40, Vec::new()), (30, path(30)), (40, path(40)), (41, path(41))];
     bipartite.push((40, [path(40), vec![(39, 0)]].concat()));
@@ -144,8 +146,11 @@ fn a_graph_reads_the_same_in_its_usual_forms() {
 
 #[test]
 fn a_poset_that_falls_apart_has_the_xor_of_its_parts() {
-    let (sandbox, mut rng) = (Sandbox::new(), fastrand::Rng::with_seed(15));
-    let (mut lines, mut total, mut after) = (Vec::new(), 0, Vec::new());
+    let sandbox = Sandbox::new();
+    let mut rng = fastrand::Rng::with_seed(15);
+    let mut lines = Vec::new();
+    let mut total = 0;
+    let mut after = Vec::new();
     for part in 0..9 {
         let mut above: Vec<u32> = (0..10).map(|element| 1 << element).collect();
         lines.extend((0..10).map(|element| format!("p{part}e{element}")));

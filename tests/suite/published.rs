@@ -141,7 +141,8 @@ fn a_fresh_installation_answers_from_the_bundled_records() {
 
 #[test]
 fn the_cheap_bundled_rows_are_what_the_engine_computes() {
-    let (solved, fresh) = (Sandbox::new(), Sandbox::new());
+    let solved = Sandbox::new();
+    let fresh = Sandbox::new();
     let jobs = [
         "15x17",
         "9x30",
@@ -160,7 +161,8 @@ fn the_cheap_bundled_rows_are_what_the_engine_computes() {
     for job in jobs {
         solved.run(&format!("solve {job}")).ok();
         let ask = |sandbox: &Sandbox| sandbox.run(&format!("openings {job} --format csv")).ok();
-        let (computed, bundled) = (ask(&solved), ask(&fresh));
+        let computed = ask(&solved);
+        let bundled = ask(&fresh);
         assert!(!computed.contains("bundled") && !bundled.contains("search"), "{job}");
         let moves = |text: String| {
             joined(

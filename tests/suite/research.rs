@@ -16,7 +16,8 @@ fn cells(position: &Position) -> u64 {
 
 #[test]
 fn exports_of_2d_positions_select_what_the_naive_solver_does() {
-    let (values, mut rng) = (naive::board(7, 9), fastrand::Rng::with_seed(16));
+    let values = naive::board(7, 9);
+    let mut rng = fastrand::Rng::with_seed(16);
     let mut all: Vec<naive::Rows> = values.keys().copied().collect();
     all.sort();
     let inside = |a: &naive::Rows, b: &naive::Rows| a.iter().zip(b).all(|(a, b)| a <= b);
@@ -27,7 +28,8 @@ fn exports_of_2d_positions_select_what_the_naive_solver_does() {
         let database = sandbox.open_with(Setup::all().unwrap()[0]);
         solve(&database, "7x9", stored);
         for round in 0..120 {
-            let (outer, most) = (*rng.choice(&all).unwrap(), if round % 3 == 0 { rng.u64(..40) } else { 99 });
+            let outer = *rng.choice(&all).unwrap();
+            let most = if round % 3 == 0 { rng.u64(..40) } else { 99 };
             let part = *rng.choice(&all[..if round % 2 == 0 { 60 } else { all.len() }]).unwrap();
             let options = ExportOptions::default().detail(detail).containing(rows(&part)).max_cells(most);
             let entries = database.export_with(&rows(&outer), &options).unwrap().map(Result::unwrap);
@@ -57,7 +59,8 @@ fn exports_of_other_games_select_by_moves() {
         ("4x1x3@3:1:2", "2/1", 6),
         ("divisors:72", "divisors:4", 8),
     ] {
-        let (outer, part) = (position(outer), position(part));
+        let outer = position(outer);
+        let part = position(part);
         let export = |options: ExportOptions| {
             database
                 .export_with(&outer, &options.detail(Detail::Grundy))
@@ -66,7 +69,8 @@ fn exports_of_other_games_select_by_moves() {
                 .collect::<Vec<_>>()
         };
         let mut expected = export(ExportOptions::default());
-        let (mut reachable, mut stack) = (std::collections::HashSet::new(), vec![outer.clone()]);
+        let mut reachable = std::collections::HashSet::new();
+        let mut stack = vec![outer.clone()];
         while let Some(next) = stack.pop() {
             stack.extend(
                 next.moves()
@@ -138,22 +142,27 @@ fn counts_by_cells_and_by_length_add_up() {
 #[test]
 fn samples_are_uniform_and_the_same_from_any_tables() {
     for (board, enclosing) in [("4x4", "6x7"), ("5x3", "2x3x5"), ("2x2x3", "3x3x4")] {
-        let (bare, tiny, other) = (Sandbox::new(), Sandbox::new(), Sandbox::new());
+        let bare = Sandbox::new();
+        let tiny = Sandbox::new();
+        let other = Sandbox::new();
         solve(&tiny.open_with(Setup::all().unwrap()[0]), board, Detail::Outcome);
         solve(&other.open(), enclosing, Detail::Grundy);
-        let (database, board) = (bare.open(), position(board));
+        let database = bare.open();
+        let board = position(board);
         let stats = database.stats(&board, Detail::Outcome).unwrap();
         for balanced in [false, true] {
             let options = SampleOptions::new(20_000, 3).balanced(balanced);
             let draw = |sandbox: &Sandbox| {
                 sandbox.open().sample(&board, &options).unwrap().map(Result::unwrap).collect::<Vec<_>>()
             };
-            let (drawn, mut counts) = (draw(&bare), hashbrown::HashMap::<Position, f64>::new());
+            let drawn = draw(&bare);
+            let mut counts = hashbrown::HashMap::<Position, f64>::new();
             assert!(drawn == draw(&tiny) && drawn == draw(&other), "{board}");
             drawn.iter().for_each(|own| *counts.entry(own.clone()).or_default() += 1.0);
             assert_eq!(counts.len() as u128, stats.positions);
             for (own, count) in &counts {
-                let (all, losses) = (stats.positions as f64, stats.p_positions as f64);
+                let all = stats.positions as f64;
+                let losses = stats.p_positions as f64;
                 let rivals = if database.probe(own).unwrap() == Outcome::Loss { losses } else { all - losses };
                 let expected = if balanced { 10_000.0 / rivals } else { 20_000.0 / all };
                 assert!((count - expected).abs() < 5.0 * expected.sqrt(), "{own}: {count} for {expected}");
@@ -190,7 +199,8 @@ fn known_openings_are_those_of_the_tables_and_the_records() {
             .map(|row| row["board"].clone())
             .collect::<Vec<Value>>()
     };
-    let (all, valued) = (sandbox.run("openings --known --format csv").ok(), boards("--grundy"));
+    let all = sandbox.run("openings --known --format csv").ok();
+    let valued = boards("--grundy");
     let several = all.lines().filter(|line| line.contains(' ')).map(|line| line.split(',').next().unwrap().to_owned());
     assert!(several.eq(boards("--min-moves 2").iter().map(|sides| joined(sides.as_array().unwrap(), "x"))));
     assert!(
@@ -213,7 +223,8 @@ fn pruning_deletes_what_is_replaced_and_keeps_what_others_build_on() {
     fs::create_dir(sandbox.path("db/unfinished")).unwrap();
     sandbox.write("db/unfinished/wins-w06.0-7.0.blocks", "abandoned");
     let questions = ["stats 3x12", "stats 5x7", "stats 2x3x3", "openings 3x6", "query 2x2x2", "stats 2x20"];
-    let (before, answers) = (sandbox.files("db"), questions.map(|question| sandbox.run(question).ok()));
+    let before = sandbox.files("db");
+    let answers = questions.map(|question| sandbox.run(question).ok());
     let prune = |flags: &str| {
         joined(
             sandbox
@@ -247,7 +258,8 @@ fn pruning_deletes_what_is_replaced_and_keeps_what_others_build_on() {
 
 #[test]
 fn pruning_waits_for_no_writer_and_survives_being_killed() {
-    let (sandbox, mut rng) = (Sandbox::new(), fastrand::Rng::with_seed(17));
+    let sandbox = Sandbox::new();
+    let mut rng = fastrand::Rng::with_seed(17);
     let running = sandbox.spawn("solve 5x5x6 --threads 1");
     crate::support::wait_until(|| sandbox.has_checkpoint());
     sandbox.run("prune").fails(1, "locked by another writer");
@@ -275,7 +287,8 @@ fn the_scatter_has_a_point_for_each_loss_of_a_third_row() {
 
 #[test]
 fn the_referee_proves_a_true_list_and_rejects_any_change_of_one_line() {
-    let (sandbox, source) = (Sandbox::new(), concat!(env!("CARGO_MANIFEST_DIR"), "/examples/referee.rs"));
+    let sandbox = Sandbox::new();
+    let source = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/referee.rs");
     assert!(fs::read_to_string(source).unwrap().lines().count() < 200);
     Ran::of(Command::new("rustc").arg(source).arg("-o").arg(sandbox.path("referee")), &[]).ok();
     let referee = |board: &str, list: &str| Ran::of(Command::new(sandbox.path("referee")).arg(board), list.as_bytes());

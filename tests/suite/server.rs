@@ -25,7 +25,8 @@ impl Server {
     }
 
     fn of(mut command: std::process::Command) -> Server {
-        let (mut process, mut line) = (Running(command.stderr(Stdio::piped()).spawn().unwrap()), String::new());
+        let mut process = Running(command.stderr(Stdio::piped()).spawn().unwrap());
+        let mut line = String::new();
         let mut log = BufReader::new(process.0.stderr.take().unwrap());
         log.read_line(&mut line).unwrap();
         let address = line.trim().strip_prefix("listening on http://").unwrap().to_owned();
@@ -40,7 +41,8 @@ impl Server {
     }
 
     fn send(&self, request: &str, body: &str) -> (u16, Value) {
-        let (mut stream, mut reply) = (TcpStream::connect(&self.address).unwrap(), Vec::new());
+        let mut stream = TcpStream::connect(&self.address).unwrap();
+        let mut reply = Vec::new();
         // A server that refuses a body may hang up before it has all of it.
         let _ = write!(stream, "{request} HTTP/1.0\r\nContent-Length: {}\r\n\r\n{body}", body.len());
         let _ = stream.read_to_end(&mut reply);
@@ -57,7 +59,8 @@ impl Server {
 fn routes_return_the_json_of_the_commands() {
     let sandbox = Sandbox::new();
     sandbox.run("solve 8x10").ok();
-    let (before, server) = (sandbox.files("db"), Server::start(&sandbox));
+    let before = sandbox.files("db");
+    let server = Server::start(&sandbox);
     for text in ["8x10", "5,3,2", "3,2/2,1", "nim:3,4,5", "2x100000", "12,11,9,9,4"] {
         assert_eq!(server.get(&format!("/v1/query?position={text}")), (200, sandbox.json(&format!("query {text}"))));
     }
@@ -66,7 +69,8 @@ fn routes_return_the_json_of_the_commands() {
         server.get("/v1/openings?board=8x10&min_moves=2").1,
         json!([sandbox.json("openings 8x10 --min-moves 2")])
     );
-    let (info, description) = (server.get("/v1/info").1, server.get("/openapi.json").1);
+    let info = server.get("/v1/info").1;
+    let description = server.get("/openapi.json").1;
     assert!(info["boards"] == sandbox.json("info")["boards"] && info.get("directory").is_none());
     assert!(description["paths"].as_object().unwrap().keys().eq(["/v1/info", "/v1/openings", "/v1/query"]));
     let (status, batch) = server.send("POST /v1/query", r#"{"positions":["8x10","3,5","30x31","11,9,9,4"]}"#);
@@ -110,7 +114,8 @@ fn errors_are_json_with_the_right_status() {
 #[test]
 fn boards_finished_by_a_solve_appear_without_a_restart() {
     let sandbox = Sandbox::new();
-    let (server, target) = (Server::start(&sandbox), "/v1/query?position=9,7,7,2");
+    let server = Server::start(&sandbox);
+    let target = "/v1/query?position=9,7,7,2";
     assert_eq!(server.get(target).1["source"], "search");
     sandbox.run("solve 4x9").ok();
     wait_until(|| server.get(target).1["source"] == "table");
@@ -141,10 +146,13 @@ fn a_flood_of_searches_is_turned_away_while_probes_are_answered() {
 
 #[test]
 fn a_table_that_changes_under_the_server_gives_the_right_answer_or_a_logged_error_until_it_is_whole() {
-    let (sandbox, target) = (Sandbox::new(), "/v1/query?position=9,8,7,5,3&grundy=true");
+    let sandbox = Sandbox::new();
+    let target = "/v1/query?position=9,8,7,5,3&grundy=true";
     sandbox.run("solve 7x9 --grundy").ok();
-    let (warm, path) = (Server::start(&sandbox), sandbox.path("db/grundy-w05.0-9.0.blocks"));
-    let (right, sound) = (warm.get(target), std::fs::read(&path).unwrap());
+    let warm = Server::start(&sandbox);
+    let path = sandbox.path("db/grundy-w05.0-9.0.blocks");
+    let right = warm.get(target);
+    let sound = std::fs::read(&path).unwrap();
     for content in [vec![0; sound.len()], Vec::new()] {
         let mut cold = Server::start(&sandbox);
         overwrite(&path, &content, content.is_empty());
@@ -167,7 +175,8 @@ fn stalled_clients_are_dropped_and_use_up_neither_descriptors_nor_memory() {
         server.begin("POST /v1/query HTTP/1.1\r\nContent-Length: 9\r\n\r\n["),
     ];
     let unread = [(); 4].map(|()| server.begin("GET /v1/query?position=2x500000&grundy=true HTTP/1.1\r\n\r\n"));
-    let (mut early, idle) = (server.begin(""), Vec::from_iter((0..210).map(|_| server.begin(""))));
+    let mut early = server.begin("");
+    let idle = Vec::from_iter((0..210).map(|_| server.begin("")));
     early.write_all(b"GET /v1/query?position=9,8,7,5,3 HTTP/1.0\r\n\r\n").unwrap();
     assert!(std::io::read_to_string(early).unwrap().contains(r#""source":"table""#));
     let is_served = |stream: &&TcpStream| {

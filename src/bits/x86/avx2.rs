@@ -42,7 +42,8 @@ impl Avx2 {
 
         // Joins the low and high words of four sets, and returns those from each 128-bit lane side by side.
         fn join_words(low: __m256i, high: __m256i) -> [__m256i; 2] {
-            let (even, odd) = (_mm256_unpacklo_epi64(low, high), _mm256_unpackhi_epi64(low, high));
+            let even = _mm256_unpacklo_epi64(low, high);
+            let odd = _mm256_unpackhi_epi64(low, high);
             [_mm256_permute2x128_si256(even, odd, 0x20), _mm256_permute2x128_si256(even, odd, 0x31)]
         }
     }
@@ -106,10 +107,14 @@ impl Simd for Avx2 {
 
         fn merge_planes(planes: [__m256i; 4], sets: &mut [u128]) {
             let [a, b, c, d] = planes;
-            let (ab0, ab1) = (_mm256_unpacklo_epi32(a, b), _mm256_unpackhi_epi32(a, b));
-            let (cd0, cd1) = (_mm256_unpacklo_epi32(c, d), _mm256_unpackhi_epi32(c, d));
-            let (sets04, sets15) = (_mm256_unpacklo_epi64(ab0, cd0), _mm256_unpackhi_epi64(ab0, cd0));
-            let (sets26, sets37) = (_mm256_unpacklo_epi64(ab1, cd1), _mm256_unpackhi_epi64(ab1, cd1));
+            let ab0 = _mm256_unpacklo_epi32(a, b);
+            let ab1 = _mm256_unpackhi_epi32(a, b);
+            let cd0 = _mm256_unpacklo_epi32(c, d);
+            let cd1 = _mm256_unpackhi_epi32(c, d);
+            let sets04 = _mm256_unpacklo_epi64(ab0, cd0);
+            let sets15 = _mm256_unpackhi_epi64(ab0, cd0);
+            let sets26 = _mm256_unpacklo_epi64(ab1, cd1);
+            let sets37 = _mm256_unpackhi_epi64(ab1, cd1);
             let pairs = [
                 _mm256_permute2x128_si256(sets04, sets15, 0x20),
                 _mm256_permute2x128_si256(sets26, sets37, 0x20),
@@ -126,7 +131,8 @@ impl Simd for Avx2 {
     #[inline(always)]
     fn add_bytes_to_sets(self, sources: &[&[u8]], len: usize, sets: &mut [u128]) {
         for (group, sets) in sets.as_chunks_mut::<32>().0[..len.div_ceil(32)].iter_mut().enumerate() {
-            let (low, high) = (self.set_words(sources, 32 * group, 0), self.set_words(sources, 32 * group, 1));
+            let low = self.set_words(sources, 32 * group, 0);
+            let high = self.set_words(sources, 32 * group, 1);
             for i in 0..8 {
                 for (at, more) in [2 * i, 2 * i + 16].into_iter().zip(self.join_words(low[i], high[i])) {
                     self.store_sets(self.or(self.load_sets(&sets[at..]), more), &mut sets[at..]);

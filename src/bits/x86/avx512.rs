@@ -9,7 +9,8 @@ token!(Avx512, enter_avx512:
     "avx512f", "avx512bw", "avx512dq", "avx512vl", "avx512vbmi", "avx512vbmi2", "bmi1", "bmi2", "lzcnt", "popcnt");
 
 static BYTE_INDICES: [u8; 64] = {
-    let (mut indices, mut i) = ([0; 64], 0);
+    let mut indices = [0; 64];
+    let mut i = 0;
     while i < 64 {
         indices[i] = i as u8;
         i += 1;
@@ -149,7 +150,8 @@ impl Simd for Avx512 {
 
     #[inline(always)]
     fn list_zeros(self, bytes: &[u8], len: usize, out: &mut [u32], mut visit: impl FnMut(usize, usize)) -> usize {
-        let (mut count, mut base) = (0, self.splat(0));
+        let mut count = 0;
+        let mut base = self.splat(0);
         let words = &bytes.as_chunks().0[..len.div_ceil(64)];
         for (i, word) in words.iter().enumerate() {
             let zeros = !u64::from_le_bytes(*word) & low_bits(len - 64 * i);

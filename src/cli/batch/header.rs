@@ -109,7 +109,8 @@ impl Columns {
         let (columns, separator) = match self.meaning {
             Meaning::Position { column, .. } if is_commented(column) => return Ok(None),
             Meaning::Position { column, has_rival } => {
-                let (is_number, next) = (cell(column).parse::<u64>().is_ok(), cell(column + 1));
+                let is_number = cell(column).parse::<u64>().is_ok();
+                let next = cell(column + 1);
                 let could_go_on = next.starts_with(|c: char| c.is_ascii_digit())
                     || next.starts_with("take")
                     || next.starts_with("passes");

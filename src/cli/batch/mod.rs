@@ -117,7 +117,8 @@ impl<'a> Batch<'a> {
 
     /// Whether the line is a title or a header, and if so takes its word for the lines below.
     fn read_heading(&mut self, text: &str) -> Result<bool> {
-        let (is_comment, mut records) = (content(text).is_empty(), Records::for_header(text));
+        let is_comment = content(text).is_empty();
+        let mut records = Records::for_header(text);
         if content(text).starts_with('{') || self.wanted.is_empty() && !is_comment && !may_be_heading(content(text)) {
             return Ok(false);
         }
@@ -127,8 +128,8 @@ impl<'a> Batch<'a> {
             None if is_comment => return Ok(false),
             None => records.read(text.to_owned(), &mut self.lines)?,
         };
-        let (is_index_column, columns) =
-            (names.first().is_some_and(String::is_empty), Columns::named(&names, self.wanted, records.delimiter));
+        let is_index_column = names.first().is_some_and(String::is_empty);
+        let columns = Columns::named(&names, self.wanted, records.delimiter);
         let is_believed =
             |columns: &Columns| !is_comment || is_index_column || !self.wanted.is_empty() || columns.are_sides();
         self.layout = match if is_comment { columns.ok().flatten() } else { columns? }.filter(is_believed) {
@@ -147,7 +148,8 @@ impl<'a> Batch<'a> {
 
 /// The positions that can be read, for the fuzzer. They may name no files.
 pub fn positions_in(input: impl io::Read) -> Result<Vec<Position>> {
-    let (mut batch, mut positions) = (Batch::new(input, &[], false)?, Vec::new());
+    let mut batch = Batch::new(input, &[], false)?;
+    let mut positions = Vec::new();
     while let Some(entry) = batch.next_entry()? {
         if let Entry::Position { written: Ok(written), .. } = entry {
             positions.extend(written.parse(Syntax { xy: false, no_files: true }));
@@ -165,7 +167,8 @@ pub fn answer_batch(
 ) -> Result<Failures, Failure> {
     /// Long lines end a chunk early.
     const MOST_BYTES: usize = 1 << 20;
-    let (mut chunk, mut bytes) = (Vec::new(), 0);
+    let mut chunk = Vec::new();
+    let mut bytes = 0;
     loop {
         let entry = batch.next_entry();
         let is_last = !matches!(entry, Ok(Some(_)));
@@ -206,8 +209,8 @@ pub fn answer_in_memory(database: &Database, input: &[u8], outcome_only: bool, t
         is_drawn: false,
         has_error_column: true,
     };
-    let (answering, mut out) =
-        (Answering::new(&question, Syntax::default(), threads)?, Output::new(Format::Json, false).detached());
+    let answering = Answering::new(&question, Syntax::default(), threads)?;
+    let mut out = Output::new(Format::Json, false).detached();
     match answer_batch(Batch::new(input, &[], false)?, "the batch".as_ref(), answering, &mut out) {
         Err(Failure::Error(error)) => Err(error),
         _ => Ok(out.into_collected()),

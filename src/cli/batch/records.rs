@@ -34,7 +34,8 @@ impl Records {
 
     /// The trimmed cells of the row that begins with `first`.
     pub fn read(&mut self, first: String, lines: &mut Lines) -> Result<Vec<String>> {
-        let (mut row, mut line) = (Row::default(), first);
+        let mut row = Row::default();
+        let mut line = first;
         while !self.feed(&line, &mut row) {
             match lines.next_whole_line()? {
                 Some(next) if row.bytes.len() <= MAX_LINE_BYTES => line = next.text?,
@@ -70,7 +71,9 @@ impl Records {
         if line.is_empty() && row.bytes.is_empty() {
             return true;
         }
-        let (input, bytes, ends) = ([line.as_bytes(), b"\n"].concat(), row.bytes.len(), row.ends.len());
+        let input = [line.as_bytes(), b"\n"].concat();
+        let bytes = row.bytes.len();
+        let ends = row.ends.len();
         row.bytes.resize(bytes + input.len() + 1, 0);
         row.ends.resize(ends + input.len() + 1, 0);
         let (result, _, more_bytes, more_ends) =

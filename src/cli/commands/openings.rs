@@ -36,7 +36,8 @@ const COLUMNS: [&str; 5] = ["board", "outcome", "winning_moves", "grundy", "sour
 
 impl Args {
     pub fn run(self, common: &Common, out: &mut Output) -> Done {
-        let (database, detail) = (common.database()?, Detail::grundy_if(self.grundy));
+        let database = common.database()?;
+        let detail = Detail::grundy_if(self.grundy);
         let openings = match self.known {
             true => database.known_openings(detail, self.min_moves)?,
             false => database.openings(&common.position(&self.board)?, detail)?,
@@ -76,10 +77,8 @@ pub fn print(mut opening: Opening, new: Option<bool>, out: &mut Output) -> Done 
             out.csv(&COLUMNS.into_iter().zip(cells).chain(new.map(|new| ("new", new.to_string()))).collect::<Vec<_>>())
         }
         Format::Text => {
-            let (grundy, news) = (
-                or_blank(grundy.map(|grundy| format!("Grundy {grundy:<4} "))),
-                if new == Some(true) { "  new" } else { "" },
-            );
+            let grundy = or_blank(grundy.map(|grundy| format!("Grundy {grundy:<4} ")));
+            let news = if new == Some(true) { "  new" } else { "" };
             out.text(
                 format!("{:<9} {outcome:<4} {grundy}{}{news}", joined(board, "x"), joined(winning_moves, " "))
                     .trim_end(),

@@ -25,7 +25,8 @@ pub struct Args {
 impl Args {
     pub fn run(self, common: &Common, out: &mut Output) -> Done {
         const COLUMNS: [&str; 6] = ["tail", "finite", "start", "period", "offsets", "last_loss"];
-        let (tail, database) = (common.syntax().tail(&self.tail.join(" "))?, Database::without_tables()?);
+        let tail = common.syntax().tail(&self.tail.join(" "))?;
+        let database = Database::without_tables()?;
         let periods = if self.all { database.periods(&tail)? } else { vec![database.period(&tail)?] };
         out.header(COLUMNS)?;
         periods.iter().try_for_each(|period| {

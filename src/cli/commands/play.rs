@@ -56,8 +56,10 @@ struct Match<'a> {
 
 impl Args {
     pub fn run(self, common: &Common, out: &mut Output) -> Done {
-        let (position, database) = (common.position(&self.position)?, common.database()?);
-        let (you, engine) = ((Side::Human, "You"), (Side::Engine, "The engine"));
+        let position = common.position(&self.position)?;
+        let database = common.database()?;
+        let you = (Side::Human, "You");
+        let engine = (Side::Engine, "The engine");
         let players = match (self.opponent, self.first) {
             (Side::Human, _) => [(Side::Human, "Player 1"), (Side::Human, "Player 2")],
             (_, Side::Human) => [you, engine],

@@ -39,7 +39,8 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, common: &Common, out: &mut Output) -> Done {
-        let (position, database) = (common.position(&self.board)?, common.database()?);
+        let position = common.position(&self.board)?;
+        let database = common.database()?;
         let svg = match self.openings || self.grundy {
             _ if self.losses => self.scatter(&database, &position)?,
             true => self.chart(&database, &position, common.xy)?,
@@ -61,7 +62,8 @@ impl Args {
         if third_row.is_some_and(|wanted| wanted > third) {
             refuse!("no third row inside {board} is longer than {third}; lower --third-row, or give a longer board");
         }
-        let (mut scatter, mut options) = (Scatter::new(length, third_row), ExportOptions::default());
+        let mut scatter = Scatter::new(length, third_row);
+        let mut options = ExportOptions::default();
         if let Some(wanted) = third_row.filter(|&wanted| wanted > 0) {
             options = options.containing(Position::from_rows([wanted; 3])?);
         }

@@ -54,7 +54,8 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, common: &Common, out: &mut Output) -> Done {
-        let (positions, database) = (common.positions(&self.positions, !self.sum)?, &common.database()?);
+        let positions = common.positions(&self.positions, !self.sum)?;
+        let database = &common.database()?;
         if self.sum {
             return sum(database, &positions, out);
         }
@@ -112,7 +113,9 @@ fn sum(database: &Database, positions: &[Position], out: &mut Output) -> Done {
         Format::Csv => {
             let moves =
                 sum.winning_moves.iter().map(|choice| format!("{}@{}", choice.component, choice.r#move.compact()));
-            let (outcome, grundy, source) = (sum.outcome.to_string(), sum.grundy.to_string(), sum.source.to_string());
+            let outcome = sum.outcome.to_string();
+            let grundy = sum.grundy.to_string();
+            let source = sum.source.to_string();
             out.csv(&[
                 ("positions", name),
                 ("outcome", outcome),

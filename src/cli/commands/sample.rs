@@ -45,8 +45,9 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, common: &Common, out: &mut Output) -> Done {
-        let (board, database, detail) =
-            (common.position(&self.board)?, &common.database()?, Detail::grundy_if(self.grundy));
+        let board = common.position(&self.board)?;
+        let database = &common.database()?;
+        let detail = Detail::grundy_if(self.grundy);
         let wide = self.wide.then(|| Wide::of(&board)).transpose()?;
         let question = Question {
             database,
@@ -59,8 +60,8 @@ impl Args {
         };
         let sample = database
             .sample(&board, &SampleOptions::new(self.count, self.seed).balanced(self.balanced).detail(detail))?;
-        let (mut draws, mut answering) =
-            ((1..).zip(sample), Answering::new(&question, common.syntax(), self.threads.count())?);
+        let mut draws = (1..).zip(sample);
+        let mut answering = Answering::new(&question, common.syntax(), self.threads.count())?;
         out.header(question.columns())?;
         loop {
             let chunk = draws.by_ref().take(CHUNK).map(|(number, position)| Ok((number, Ok(Written::Made(position?)))));

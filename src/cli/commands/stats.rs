@@ -32,8 +32,9 @@ enum Slice {
 
 impl Args {
     pub fn run(self, common: &Common, out: &mut Output) -> Done {
-        let (board, database, detail) =
-            (common.position(&self.board)?, common.database()?, Detail::grundy_if(self.grundy));
+        let board = common.position(&self.board)?;
+        let database = common.database()?;
+        let detail = Detail::grundy_if(self.grundy);
         match self.by {
             None => print(&board.to_string(), &database.stats(&board, detail)?, out),
             Some(Slice::Length) => {
@@ -72,7 +73,8 @@ fn print_briefly(stats: &Stats, out: &mut Output) -> Done {
 }
 
 fn print(board: &str, stats: &Stats, out: &mut Output) -> Done {
-    let (digest, histogram) = (format!("{:016x}", stats.digest), stats.histogram.as_deref().unwrap_or_default());
+    let digest = format!("{:016x}", stats.digest);
+    let histogram = stats.histogram.as_deref().unwrap_or_default();
     match out.format {
         Format::Json => out.json(stats),
         Format::Csv => out.csv(&[

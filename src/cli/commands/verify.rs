@@ -29,12 +29,15 @@ impl Args {
     pub fn run(self, common: &Common, out: &mut Output) -> Done {
         let options = VerifyOptions::default().deep(self.deep).threads(self.threads.count());
         let options = self.sample.map_or(options, |count| options.sample(count, self.seed));
-        let (database, mut meter) = (common.database_to_inspect()?, Meter::new(true));
+        let database = common.database_to_inspect()?;
+        let mut meter = Meter::new(true);
         let verified = database.verify_with(&options, |progress| meter.update(progress))?;
         drop(meter);
         verified.problems.iter().for_each(|problem| note!("error: {}", printable(problem)));
-        let (files, wins, losses, problems) =
-            (verified.files, verified.checked_wins, verified.checked_losses, verified.problems.len());
+        let files = verified.files;
+        let wins = verified.checked_wins;
+        let losses = verified.checked_losses;
+        let problems = verified.problems.len();
         let boards = verified.checked_openings;
         match out.format {
             Format::Json => out.json(&verified)?,

@@ -43,7 +43,8 @@ impl Database {
             }
             Region::Ideals(stored, embedding) => {
                 let ideals = &stored.space()?.ideals;
-                let (mut within, mut cursor) = (Within::new(ideals, embedding.elements), Cursor::default());
+                let mut within = Within::new(ideals, embedding.elements);
+                let mut cursor = Cursor::default();
                 let positions: Vec<u128> = within.counts_by_size(ideals).into_iter().map(u128::from).collect();
                 let mut losses = vec![0; positions.len()];
                 while let Some(mut ranks) = within.next(ideals) {
@@ -64,7 +65,8 @@ impl Database {
 
 /// The coefficients of the Gaussian binomial, which count the diagrams inside a board by their cells, from 0 on.
 fn diagrams_by_cells(board: &Diagram) -> Vec<u128> {
-    let (short, long) = (board.rows().min(board.columns()) as usize, board.rows().max(board.columns()) as usize);
+    let short = board.rows().min(board.columns()) as usize;
+    let long = board.rows().max(board.columns()) as usize;
     let mut counts = vec![0u128; short * long + 1];
     counts[0] = 1;
     for row in 1..=short {
@@ -83,7 +85,8 @@ fn losses_in_families(families: &Families) -> Result<Vec<u64>> {
     let pieces =
         stretches.par_iter().flat_map(|stretch| (0..PIECES).into_par_iter().map(move |piece| (stretch, piece)));
     let count = |mut losses: Vec<u64>, ((stored, ranks, _), piece): (&(Arc<Stored>, Range<u64>, bool), u64)| {
-        let (rows, step) = (stored.key.shape.rows() as usize, (ranks.end - ranks.start).div_ceil(PIECES));
+        let rows = stored.key.shape.rows() as usize;
+        let step = (ranks.end - ranks.start).div_ceil(PIECES);
         let mut cursor = RowCursor::new(stored.ranks()?, rows);
         stored.table.scan_losses(
             ranks.start + piece * step..ranks.end.min(ranks.start + (piece + 1) * step),

@@ -76,7 +76,8 @@ impl Database {
 
     /// Like [`Database::export`], for the positions that `options` select. The others' ranks are skipped unread.
     pub fn export_with(&self, position: &Position, options: &ExportOptions) -> Result<Export> {
-        let (detail, part) = (options.detail, options.containing.as_ref());
+        let detail = options.detail;
+        let part = options.containing.as_ref();
         if let Some(part) = part.filter(|part| !part.is_same_game(position)) {
             refuse!(
                 "{} is no position of the same game as {}; write both the same way",
@@ -84,7 +85,8 @@ impl Database {
                 excerpt(&position.to_string())
             );
         }
-        let (most_cells, mut ready) = (options.max_cells.unwrap_or(u64::MAX), VecDeque::new());
+        let most_cells = options.max_cells.unwrap_or(u64::MAX);
+        let mut ready = VecDeque::new();
         let walk = match self.region(position, detail)? {
             Region::Families(families) => {
                 part.map_or(Some(Diagram::rectangle(1, 1)), |part| families.diagram(part)).map(|least| {

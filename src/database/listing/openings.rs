@@ -84,7 +84,8 @@ impl Database {
 
     /// For 1, 2 and more rows, the longest board that the tables or the bundled records hold.
     pub(crate) fn known_lengths(&self, detail: Detail) -> Result<Vec<u32>> {
-        let (tables, tells) = (self.current_tables()?, |key: &TableKey| Detail::of(key.content).tells(detail));
+        let tables = self.current_tables()?;
+        let tells = |key: &TableKey| Detail::of(key.content).tells(detail);
         let in_boxes = tables
             .iter()
             .filter(|stored| tells(&stored.key))

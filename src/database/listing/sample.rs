@@ -98,7 +98,8 @@ impl Database {
         }
         let urn = match region {
             Region::Families(families) => {
-                let (rows, columns) = (families.outline.rows() as usize, families.outline.columns() as usize);
+                let rows = families.outline.rows() as usize;
+                let columns = families.outline.columns() as usize;
                 let losses = if options.balanced { number_losses(&families)? } else { Vec::new() };
                 Urn::Flat { families, ranks: Ranks::new(rows.max(columns), rows.min(columns)), losses }
             }
@@ -113,7 +114,9 @@ impl Database {
 }
 
 fn number_losses(families: &Families) -> Result<Vec<Stretch>> {
-    let (mut stretches, mut losses, mut count) = (Vec::new(), Vec::new(), 0);
+    let mut stretches = Vec::new();
+    let mut losses = Vec::new();
+    let mut count = 0;
     for (stored, mut ranks, is_mirrored) in families.stretches()? {
         while !ranks.is_empty() {
             stored.table.next_losses(&mut ranks, &mut losses)?;
@@ -181,7 +184,9 @@ impl Sample<'_> {
         picks.sort_unstable();
         // The loss that the rule on squares gives is the last, as it would be in a table.
         let hook = families.position(square::only_loss(families.square.unwrap_or(1)));
-        let (mut positions, mut ranks, mut loaded) = (vec![hook; picks.len()], Vec::new(), None);
+        let mut positions = vec![hook; picks.len()];
+        let mut ranks = Vec::new();
+        let mut loaded = None;
         for (number, place) in picks.into_iter().take_while(|&(number, _)| number < stored_count) {
             let at = stretches.partition_point(|stretch| stretch.numbers.end <= number);
             let Stretch { stored, ranks: range, is_mirrored, numbers } = &stretches[at];

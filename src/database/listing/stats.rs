@@ -74,7 +74,8 @@ impl Database {
     /// Counts the positions and losses inside a full board. Where Grundy tables cover it, or with
     /// [`Detail::Grundy`], there is a histogram too.
     pub fn stats(&self, board: &Position, detail: Detail) -> Result<Stats> {
-        let (whole, pool) = (board.as_board()?, thread_pool(machine::cores())?);
+        let whole = board.as_board()?;
+        let pool = thread_pool(machine::cores())?;
         let count = |tables: &Tables, detail| pool.install(|| count_board(tables, board, &whole, detail));
         if let Some(counts) = self.ask_tables(|tables| with_fullest(detail, |detail| count(tables, detail)))? {
             return Stats::new(board, counts, Source::Table);
@@ -92,7 +93,8 @@ impl Database {
         let (whole, Kind::Diagram(diagram)) = (board.as_board()?, &board.kind) else {
             refuse!("{board} has no single length; give a 2D board such as 3x400");
         };
-        let (rows, columns) = (diagram.rows(), diagram.columns());
+        let rows = diagram.rows();
+        let columns = diagram.columns();
         let find = |tables: &Tables, detail| {
             Ok(tables
                 .own_tables(&whole, detail, Scope::Openings)
@@ -118,7 +120,8 @@ impl Database {
             };
             return Ok(StatsByLength(Box::new(each.map_err(advise)?.into_iter().rev().map(Ok))));
         };
-        let (pool, mut total) = (thread_pool(machine::cores())?, Counts::default());
+        let pool = thread_pool(machine::cores())?;
+        let mut total = Counts::default();
         Ok(StatsByLength(Box::new((1..).zip(boards).map(move |(length, board)| {
             // The positions that are new have exactly this many columns.
             pool.install(|| {
@@ -186,9 +189,11 @@ fn count_board(tables: &Tables, position: &Position, board: &Board, detail: Deta
 
 /// Goes through the part of a larger box's table that lies inside a board.
 fn count_inside(stored: &Stored, embedding: &Embedding, detail: Detail) -> Result<Counts> {
-    let (space, mut total) = (stored.space()?, Counts::default());
-    let (mut within, mut losses, mut values) =
-        (Within::new(&space.ideals, embedding.elements.clone()), Cursor::default(), Cursor::default());
+    let space = stored.space()?;
+    let mut total = Counts::default();
+    let mut within = Within::new(&space.ideals, embedding.elements.clone());
+    let mut losses = Cursor::default();
+    let mut values = Cursor::default();
     while let Some(mut ranks) = within.next(&space.ideals) {
         let mut unvalued = ranks.clone();
         while detail.has_values() && !unvalued.is_empty() {

@@ -63,7 +63,8 @@ fn path(lengths: &[usize]) -> u32 {
 /// target: no run of ones begins above the lowest differing bit and below the highest.
 #[inline(always)]
 fn mismatch<S: Simd>(simd: S, paths: S::Vector, target: S::Vector, guards: S::Vector) -> S::Vector {
-    let (run_starts, difference) = (simd.and_not(target, simd.add(target, target)), simd.xor(paths, target));
+    let run_starts = simd.and_not(target, simd.add(target, target));
+    let difference = simd.xor(paths, target);
     let later_starts = simd.and(run_starts, simd.xor(difference, simd.sub(guards, difference)));
     // This leaves out the starts after the first, but a later path's highest differing bit is none of those.
     simd.and(difference, simd.sub(guards, later_starts))
@@ -83,7 +84,9 @@ impl Code for ShortPath {
 
     #[inline(always)]
     fn parents<S: Simd>(simd: S, batch: &[u8; BATCH_BYTES], target: u32) -> u64 {
-        let (target, guards, mut zeros) = (simd.splat_half(target as u16), simd.splat_half(0x8000), 0);
+        let target = simd.splat_half(target as u16);
+        let guards = simd.splat_half(0x8000);
+        let mut zeros = 0;
         for at in (0..BATCH_BYTES).step_by(S::BYTES) {
             zeros |= simd.zero_bytes(mismatch(simd, simd.load_bytes(&batch[at..]), target, guards)) << at;
         }
@@ -105,7 +108,9 @@ impl Code for LongPath {
 
     #[inline(always)]
     fn parents<S: Simd>(simd: S, batch: &[u8; BATCH_BYTES], target: u32) -> u64 {
-        let (target, zero, mut flags) = (simd.splat(target), simd.splat(0), 0);
+        let target = simd.splat(target);
+        let zero = simd.splat(0);
+        let mut flags = 0;
         for at in (0..BATCH_BYTES).step_by(S::BYTES) {
             flags |= simd.equal(mismatch(simd, simd.load_bytes(&batch[at..]), target, zero), zero) << (at / 4);
         }

@@ -22,7 +22,8 @@ pub fn cost_of_losses(span: Span, tuning: &Tuning) -> Cost {
     const CACHED_BYTES: f64 = 2e7;
     const UNCACHED_POWER: f64 = 0.07;
     const NANOSECONDS_PER_OPENING_PROBE: f64 = 28.0;
-    let (rows, to) = (f64::from(span.rows), f64::from(span.to));
+    let rows = f64::from(span.rows);
+    let to = f64::from(span.to);
     let disk_bytes = span.loss_bytes(if span.rows == 1 { 10.0 } else { SUMMARY_BYTES_PER_LENGTH });
     let reading =
         (to / USUAL_LENGTH).max(1.0).powf(READING_POWER) * (disk_bytes / CACHED_BYTES).max(1.0).powf(UNCACHED_POWER);
@@ -45,7 +46,8 @@ pub fn cost_of_values(span: Span, tuning: &Tuning) -> Cost {
     const VALUES_PER_WINDOW: f64 = 160.0;
     const BYTES_PER_POSITION_OF_PIECE: f64 = 100.0;
     let Cut { piece, run, .. } = value_cut(span.rows as usize, span.to as usize, tuning);
-    let (positions, slab) = (span.positions(), diagrams_below(span.to, span.rows - 1));
+    let positions = span.positions();
+    let slab = diagrams_below(span.to, span.rows - 1);
     let windows = if span.rows == 1 { 1.0 } else { (span.largest_value() / VALUES_PER_WINDOW).max(1.0) };
     let length_per_row = f64::from(span.to) / f64::from(span.rows);
     let reading =

@@ -49,10 +49,12 @@ impl Extensions {
             Ranks::tabulate(ranks.within(tabulated, free_rows) + 1, free_rows, start)
         });
         let end_of = |length| from + ranks.within(length, free_rows) as u32;
-        let (mut losses, end) = (losses, end_of(length.min(tabulated)));
+        let mut losses = losses;
+        let end = end_of(length.min(tabulated));
         while losses.first().is_some_and(|&loss| loss < end) {
             // The table is rarely in the cache, so its entries are fetched together, before any is needed.
-            let (mut ranges, mut count) = ([[0; 2]; 32], 0);
+            let mut ranges = [[0; 2]; 32];
+            let mut count = 0;
             for (range, loss) in ranges.iter_mut().zip(losses.iter().take_while(|&&loss| loss < end)) {
                 let index = (loss - from) as usize;
                 (*range, count) = ([to + starts[index], to + starts[index + 1]], count + 1);
@@ -62,7 +64,8 @@ impl Extensions {
         }
         for slab in tabulated + 1..=length {
             if losses.first().is_some_and(|&loss| loss < end_of(slab)) {
-                let (from, to) = (end_of(slab - 1), to + ranks.below(slab, free_rows + added) as u32);
+                let from = end_of(slab - 1);
+                let to = to + ranks.below(slab, free_rows + added) as u32;
                 losses =
                     self.mark(ranks, Source { length: slab, free_rows: free_rows - 1, from, to }, added, losses, marks);
             }

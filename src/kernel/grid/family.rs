@@ -138,7 +138,8 @@ impl<'a> Family<'a> {
 
     /// Records the winning bites of each full board that is at least as long as this family has rows.
     pub fn describe(&self, table: &Table, summary: &mut Summary) -> Result<()> {
-        let (row_count, ranks) = (self.rows, &self.ranks);
+        let row_count = self.rows;
+        let ranks = &self.ranks;
         for length in self.lengths.start.max(row_count - 1)..self.lengths.end {
             // A bite in the first row or column leaves a rectangle, which loses only if it is the poison alone.
             let mut cells = if row_count == 1 && length > 0 { vec![vec![0, 1]] } else { Vec::new() };

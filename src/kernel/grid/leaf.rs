@@ -94,14 +94,16 @@ impl Leaf {
         if found.room.len() < found.count + len {
             found.room.resize(2 * (found.count + len), 0);
         }
-        let (losses, room) = (&mut found.room[found.count..][..len], &mut found.candidates);
+        let losses = &mut found.room[found.count..][..len];
+        let room = &mut found.candidates;
         let count = match &self.codes {
             Codes::Line => marks.first_zero(len).map(|rank| losses[0] = rank as u32).into_iter().len(),
             Codes::Short(codes) => sift(simd, marks, &codes[..len], room, losses),
             Codes::Long(codes) => sift(simd, marks, &codes[..len], room, losses),
             Codes::Lengths(codes) => sift(simd, marks, &codes[..len], room, losses),
         };
-        let (mut digest, keys) = (found.digest, &self.keys[..]);
+        let mut digest = found.digest;
+        let keys = &self.keys[..];
         for loss in &mut losses[..count] {
             digest = digest.wrapping_add(digest::of_loss(key.wrapping_add(keys[*loss as usize])));
             *loss += base;
@@ -113,7 +115,9 @@ impl Leaf {
 /// Lists the rank of each loss among the positions with these codes, ascending, and returns their number.
 #[inline(always)]
 fn sift<S: Simd, C: Code>(simd: S, marks: &Bitmap, all: &[C], room: &mut Candidates, losses: &mut [u32]) -> usize {
-    let (ranks, codes, loss_codes) = (&mut room.ranks[..], &mut room.codes[..], &mut room.losses[..]);
+    let ranks = &mut room.ranks[..];
+    let codes = &mut room.codes[..];
+    let loss_codes = &mut room.losses[..];
     let candidates = simd.list_zeros(
         marks.bytes(),
         all.len(),

@@ -54,8 +54,11 @@ impl<'a, S: Simd> GridLosses<'a, S> {
         self.simd.run(
             #[inline(always)]
             || {
-                let (ranks, free_rows, (base, key)) = (&self.family.ranks, levels.len(), origin);
-                let (leaf, mut next) = (&self.leaves[free_rows], found.losses().len());
+                let ranks = &self.family.ranks;
+                let free_rows = levels.len();
+                let (base, key) = origin;
+                let leaf = &self.leaves[free_rows];
+                let mut next = found.losses().len();
                 leaf.solve(self.simd, marks, ranks.within(length.min(leaf.length), free_rows) as usize, origin, found);
                 let Some((Level { carry, slab_marks }, inner)) = levels.split_last_mut() else { return };
                 if length <= leaf.length {
@@ -71,7 +74,8 @@ impl<'a, S: Simd> GridLosses<'a, S> {
                 let first = (0..leaf.length).take_while(ends_before).count();
                 carry.clear(ranks.within(first, free_rows - 1) as usize);
                 for slab in first..=length {
-                    let (start, len) = (ranks.below(slab, free_rows) as u32, ranks.within(slab, free_rows - 1) as u32);
+                    let start = ranks.below(slab, free_rows) as u32;
+                    let len = ranks.within(slab, free_rows - 1) as u32;
                     if slab > first {
                         self.grow(carry, slab, free_rows - 1);
                     }
@@ -82,7 +86,8 @@ impl<'a, S: Simd> GridLosses<'a, S> {
                     }
                     if slab < length {
                         // Only the leaf's losses reach into later slabs.
-                        let (fresh, origin) = (&found.losses()[next..], base + start);
+                        let fresh = &found.losses()[next..];
+                        let origin = base + start;
                         let count = if slab < leaf.length {
                             fresh.iter().take_while(|&&loss| loss - origin < len).count()
                         } else {
@@ -115,7 +120,8 @@ impl<S: Simd> Kernel for GridLosses<'_, S> {
     }
 
     fn worker(&self) -> Box<dyn Worker + '_> {
-        let (ranks, longest) = (&self.family.ranks, self.family.lengths.end - 1);
+        let ranks = &self.family.ranks;
+        let longest = self.family.lengths.end - 1;
         let bitmap = |free_rows: usize| Bitmap::zeros(ranks.within(longest, free_rows).min(self.cut.piece) as usize);
         let level = |free_rows| Level { carry: bitmap(free_rows), slab_marks: bitmap(free_rows) };
         let most_free_rows = self.family.rows - 1;
@@ -154,7 +160,8 @@ struct Scratch<'k, S> {
 
 impl<S: Simd> Worker for Scratch<'_, S> {
     fn solve(&mut self, tile: &Tile, table: &Table, output: &mut Output, _: GoOn) -> Result<()> {
-        let (kernel, family) = (self.kernel, &self.kernel.family);
+        let kernel = self.kernel;
+        let family = &self.kernel.family;
         let slabs = family.slabs(tile);
         if family.is_square(&slabs) {
             // The one loss is the least of these positions.
@@ -187,7 +194,8 @@ impl<S: Simd> Scratch<'_, S> {
         run_goes_on: bool,
         output: &mut Output,
     ) -> Result<()> {
-        let (kernel, family) = (self.kernel, &self.kernel.family);
+        let kernel = self.kernel;
+        let family = &self.kernel.family;
         for kept in 1..=prefix.len().min(family.rows - 1) {
             let (narrower, rank) = family.cut_to(prefix, kept);
             if narrower.is_loss(rank)? {
@@ -203,7 +211,8 @@ impl<S: Simd> Scratch<'_, S> {
         self.mark_bites_in_prefix(table, prefix, length, run_goes_on)?;
         self.mark_bites_in_first_column(prefix, length)?;
         self.found.clear();
-        let (key, levels) = (family.key(0, prefix.iter().copied()), &mut self.levels[..family.rows - prefix.len()]);
+        let key = family.key(0, prefix.iter().copied());
+        let levels = &mut self.levels[..family.rows - prefix.len()];
         kernel.descend(&self.marks, length, (0, key), levels, &mut self.found);
         let losses = self.found.losses();
         if run_goes_on {
@@ -219,7 +228,9 @@ impl<S: Simd> Scratch<'_, S> {
     /// A bite that leaves no more than `length` cells leads to the same range from each later slab of the run, so
     /// its marks go into the carry.
     fn mark_bites_in_prefix(&mut self, table: &Table, prefix: &[usize], length: usize, keep_carry: bool) -> Result<()> {
-        let (kernel, family, simd) = (self.kernel, &self.kernel.family, self.kernel.simd);
+        let kernel = self.kernel;
+        let family = &self.kernel.family;
+        let simd = self.kernel.simd;
         let free_rows = family.rows - prefix.len();
         let mark = |left: usize, marks: &mut Bitmap| {
             let len = family.ranks.within(left.min(length), free_rows) as u32;
@@ -246,7 +257,8 @@ impl<S: Simd> Scratch<'_, S> {
         for kept in prefix.len() + 1..family.rows {
             let (narrower, start) = family.cut_to(prefix, kept);
             let source = Source { length, free_rows: kept - prefix.len(), from: 0, to: 0 };
-            let (losses, len) = (&mut self.narrower_losses, family.ranks.within(length, source.free_rows) as u32);
+            let losses = &mut self.narrower_losses;
+            let len = family.ranks.within(length, source.free_rows) as u32;
             losses.clear();
             narrower.read_losses(*simd, start, len, |batch| losses.extend_from_slice(batch))?;
             extensions.mark(&family.ranks, source, family.rows - kept, losses, &mut self.marks);

@@ -9,7 +9,8 @@ pub const MOST: usize = 70;
 
 /// The set that a place in a window stands for.
 pub static SET_OF_PLACE: [Set; 256] = {
-    let (mut sets, mut place) = ([0; 256], 0);
+    let mut sets = [0; 256];
+    let mut place = 0;
     while place < Set::BITS as usize {
         sets[place] = 1 << place;
         place += 1;
@@ -57,7 +58,8 @@ impl Rule {
         if rank >= below(SPAN - free_rows + 1, free_rows) {
             return None;
         }
-        let (mut lengths, mut row) = ([0; SPAN], 0);
+        let mut lengths = [0; SPAN];
+        let mut row = 0;
         while row < free_rows {
             while below(lengths[row] + 1, free_rows - row) <= rank {
                 lengths[row] += 1;
@@ -83,7 +85,8 @@ impl Rule {
 
     /// The rank of the first `free_rows` rows once those from `bitten` on are clipped to `left`.
     const fn rank_after(lengths: &[usize; SPAN], free_rows: usize, bitten: usize, left: usize) -> usize {
-        let (mut rank, mut row) = (0, 0);
+        let mut rank = 0;
+        let mut row = 0;
         while row < free_rows {
             let length = if row >= bitten && lengths[row] > left { left } else { lengths[row] };
             rank += below(length, free_rows - row);
@@ -116,7 +119,8 @@ pub fn solve<S: Simd, const ROWS: usize>(
 
 /// The number of diagrams up to `length`, for each number of rows.
 const fn counts(length: usize) -> [usize; SPAN] {
-    let (mut counts, mut free_rows) = ([0; SPAN], 0);
+    let mut counts = [0; SPAN];
+    let mut free_rows = 0;
     while free_rows < SPAN {
         counts[free_rows] = below(length + 1, free_rows);
         free_rows += 1;
@@ -134,7 +138,8 @@ fn solve_one<S: Simd, const ROWS: usize, const RANK: usize>(
 ) {
     let Some(rule) = (const { Rule::of(ROWS, RANK) }) else { return };
     let (first_row, others) = rule.options[..rule.option_count].split_at(rule.first_length);
-    let (mut carried, mut union) = (simd.load_set(&0), common);
+    let mut carried = simd.load_set(&0);
+    let mut union = common;
     for &option in first_row {
         carried = simd.unite_sets(carried, simd.load_set(&sets[option]));
     }

@@ -36,7 +36,8 @@ pub(super) fn value_cut(rows: usize, longest: usize, tuning: &Tuning) -> Cut {
 impl<'a, S: Simd> GridValues<'a, S> {
     pub fn new(simd: S, family: Family<'a>, tuning: &Tuning) -> Self {
         let cut @ Cut { piece, .. } = value_cut(family.rows, family.lengths.end, tuning);
-        let (ranks, cap) = (&family.ranks, family.lengths.end - 1);
+        let ranks = &family.ranks;
+        let cap = family.lengths.end - 1;
         let clipped = (0..family.rows - 1).map(|free_rows| {
             let mut clipped = vec![0];
             for length in 1..=ranks.longest(free_rows + 1, cap, piece) {
@@ -61,7 +62,9 @@ impl<'a, S: Simd> GridValues<'a, S> {
         bites: impl Fn(usize) -> I,
     ) -> Result<()> {
         // All runs are looked up first, so that their first bytes arrive while others are being pulled.
-        let (ranks, mut runs, mut ends) = (&self.family.ranks, Vec::<Run>::with_capacity(128), vec![0]);
+        let ranks = &self.family.ranks;
+        let mut runs = Vec::<Run>::with_capacity(128);
+        let mut ends = vec![0];
         for left in 0..=length {
             for start in (left..if left < length { left + 1 } else { bite_lengths }).flat_map(&bites) {
                 let run = table.run(start, ranks.within(left, free_rows) as usize)?;
@@ -93,7 +96,9 @@ impl<'a, S: Simd> GridValues<'a, S> {
         self.simd.run(
             #[inline(always)]
             || {
-                let (simd, ranks, free_rows) = (self.simd, &self.family.ranks, carries.len());
+                let simd = self.simd;
+                let ranks = &self.family.ranks;
+                let free_rows = carries.len();
                 let Some((carry, inner)) = carries.split_last_mut().filter(|_| free_rows > 1) else {
                     let mut options = common;
                     for set in &mut sets[..ranks.within(length, free_rows) as usize] {
@@ -103,7 +108,8 @@ impl<'a, S: Simd> GridValues<'a, S> {
                     }
                     return;
                 };
-                let (leaf, leaf_carry) = (first_leaf(sets), first_leaf(carry));
+                let leaf = first_leaf(sets);
+                let leaf_carry = first_leaf(carry);
                 seq_macro::seq!(ROWS in 2..8 {
                     match free_rows {
                         // Without optimisation, a leaf inlined here would add its huge frame to every level.
@@ -132,8 +138,10 @@ impl<'a, S: Simd> GridValues<'a, S> {
 /// Adds the `previous` slab's values to the carry, grows it by its `clipped` entries, and adds it to the `next` slab.
 #[inline(always)]
 fn carry_on<S: Simd>(simd: S, carry: &mut [Set], previous: &[Set], clipped: &[u32], next: &mut [Set]) {
-    let (old, step) = (previous.len(), S::LANES / 4);
-    let ((lower, longer), (next_lower, next_longer)) = (carry.split_at_mut(old), next.split_at_mut(old));
+    let old = previous.len();
+    let step = S::LANES / 4;
+    let (lower, longer) = carry.split_at_mut(old);
+    let (next_lower, next_longer) = next.split_at_mut(old);
     let vectors = lower.chunks_exact_mut(step).zip(previous.chunks_exact(step)).zip(next_lower.chunks_exact_mut(step));
     for ((carried, values), sets) in vectors {
         let union = simd.or(simd.load_sets(carried), simd.load_sets(values));
@@ -185,7 +193,9 @@ impl<S: Simd> Kernel for GridValues<'_, S> {
     }
 
     fn worker(&self) -> Box<dyn Worker + '_> {
-        let (ranks, longest, most_free_rows) = (&self.family.ranks, self.family.lengths.end - 1, self.family.rows - 1);
+        let ranks = &self.family.ranks;
+        let longest = self.family.lengths.end - 1;
+        let most_free_rows = self.family.rows - 1;
         let sets = |free_rows| vec![0; ranks.within(longest, free_rows).min(self.cut.piece) as usize + SLACK];
         let piece = Piece {
             sets: sets(most_free_rows),
@@ -215,9 +225,12 @@ struct Piece {
 
 impl<S: Simd> Worker for Scratch<'_, S> {
     fn solve(&mut self, tile: &Tile, table: &Table, output: &mut Output, go_on: GoOn) -> Result<()> {
-        let (kernel, family, ranks) = (self.kernel, &self.kernel.family, &self.kernel.family.ranks);
+        let kernel = self.kernel;
+        let family = &self.kernel.family;
+        let ranks = &self.kernel.family.ranks;
         let Slabs { mut prefix, first, last } = family.slabs(tile);
-        let (free_rows, origin) = (family.rows - prefix.len(), ranks.rank(&prefix, family.rows));
+        let free_rows = family.rows - prefix.len();
+        let origin = ranks.rank(&prefix, family.rows);
         Window::fill(&mut self.values, tile.len as usize, |window, values| {
             go_on()?;
             if family.rows == 1 {
@@ -286,8 +299,10 @@ impl Piece {
         run_carry: Option<&[Set]>,
         values: &mut [u32],
     ) -> Result<bool> {
-        let (family, len) = (&kernel.family, values.len());
-        let (free_rows, bitten) = (family.rows - prefix.len(), prefix.len() - usize::from(run_carry.is_some()));
+        let family = &kernel.family;
+        let len = values.len();
+        let free_rows = family.rows - prefix.len();
+        let bitten = prefix.len() - usize::from(run_carry.is_some());
         if bitten == 0 {
             self.sets[..len].fill(0);
         } else {
@@ -302,8 +317,8 @@ impl Piece {
                 common |= window.set_of(narrower.value(start)?);
                 continue;
             }
-            let (stream, len) =
-                (&mut self.streams[family.rows - kept], family.ranks.within(length, kept - prefix.len()) as usize);
+            let stream = &mut self.streams[family.rows - kept];
+            let len = family.ranks.within(length, kept - prefix.len()) as usize;
             window.places(&narrower.run(start, len)?, len, &mut stream.places);
             stream.places.resize(len + MOST, u8::MAX);
             stream.next = 0;

@@ -23,13 +23,15 @@ struct Bundle {
 impl Bundles {
     /// Where tracing would take more than `most_steps`, a bundle has heads of one size, which serves as its layer.
     pub fn new(tiling: &Tiling, mut pieces: Vec<Piece>, most_steps: u64) -> Bundles {
-        let (ideals, elements) = (&tiling.space.ideals, tiling.space.poset.len() as u64);
+        let ideals = &tiling.space.ideals;
+        let elements = tiling.space.poset.len() as u64;
         let is_traced = pieces.len() as u64 * elements * elements <= most_steps;
         let kind = |piece: &Piece| (piece.depth, piece.own.node, if is_traced { 0 } else { piece.taken });
         pieces.sort_unstable_by_key(|Piece { own, taken, depth, .. }| {
             (*depth, ideals.count(own.node), own.node, *taken, own.start)
         });
-        let (mut bundles, mut start) = (Vec::new(), 0);
+        let mut bundles = Vec::new();
+        let mut start = 0;
         for alike in pieces.chunk_by(|a, b| kind(a) == kind(b)).flat_map(|alike| alike.chunks(LANES)) {
             bundles.push(Bundle { pieces: start..start + alike.len(), layer: alike[0].taken, sources: None });
             start += alike.len();
@@ -44,7 +46,8 @@ impl Bundles {
     pub fn tiles(&self, tiling: &Tiling) -> Vec<Tile> {
         let tile = |(start, bundle): (u64, &Bundle)| {
             let pieces = &self.pieces[bundle.pieces.clone()];
-            let (shape, ranges) = (pieces[0].own.node, pieces.len() << u32::from(pieces[0].has_image()));
+            let shape = pieces[0].own.node;
+            let ranges = pieces.len() << u32::from(pieces[0].has_image());
             Tile { layer: bundle.layer, len: ranges as u64 * tiling.space.ideals.count(shape), start, shape }
         };
         (0..).zip(&self.bundles).map(tile).collect()

@@ -32,7 +32,8 @@ pub struct Extent<'a> {
 
 impl<'a> Extent<'a> {
     pub fn of(space: &Space, sides: &'a [u32]) -> Self {
-        let (elements, nodes) = (space.poset.len().max(1) as f64, space.ideals.node_count() as f64);
+        let elements = space.poset.len().max(1) as f64;
+        let nodes = space.ideals.node_count() as f64;
         Extent { positions: space.ideals.len() as f64, elements, nodes, sides }
     }
 

@@ -74,8 +74,8 @@ pub struct Place {
 impl<'a, L> Descent<'a, L> {
     pub fn new(space: &'a Space, most_in_leaf: u64) -> Self {
         let nodes = 0..space.ideals.node_count();
-        let (traces, plans) =
-            (nodes.clone().map(|_| OnceLock::new()).collect(), nodes.map(|_| OnceLock::new()).collect());
+        let traces = nodes.clone().map(|_| OnceLock::new()).collect();
+        let plans = nodes.map(|_| OnceLock::new()).collect();
         Descent { space, most_in_leaf, traces, plans }
     }
 
@@ -90,7 +90,8 @@ impl<'a, L> Descent<'a, L> {
     }
 
     fn edge(&self, child: NodeId, sources: &[Range]) -> Edge {
-        let (mut parts, mut merges) = (Vec::new(), Vec::new());
+        let mut parts = Vec::new();
+        let mut merges = Vec::new();
         for (slot, &trace) in (0..).zip(self.traces(child, sources)) {
             let matching = (0..).zip(sources).filter(|(_, source)| source.node == trace);
             let mut matching = matching.map(|(trace, source)| Part { trace, skip: source.start as u32 });
@@ -102,7 +103,8 @@ impl<'a, L> Descent<'a, L> {
 
     #[cold]
     fn plan<A: Arena<Leaf = L>>(&self, id: NodeId) -> Plan<L> {
-        let (ideals, traces) = (&self.space.ideals, self.traces(id, &[]));
+        let ideals = &self.space.ideals;
+        let traces = self.traces(id, &[]);
         let node = ideals.node(id);
         let narrowed = |taken| {
             traces.iter().map(move |&trace| ideals.narrow(Range { start: 0, node: trace }, node.element, taken))
@@ -143,7 +145,8 @@ impl<'a, L> Descent<'a, L> {
                     Step::Split { without, without_len, with, key } => (without, without_len, with, key),
                 };
                 // The part without the element is at most half, so this recursion is shallow.
-                let (end, mut inner) = (offsets.len(), place);
+                let end = offsets.len();
+                let mut inner = place;
                 for edge in [without, with] {
                     simd.prefetch(&self.plans[edge.child as usize..], 0);
                     simd.prefetch(&self.plans[edge.child as usize..], 64);

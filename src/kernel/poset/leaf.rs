@@ -45,7 +45,8 @@ pub struct Leaf {
 impl Leaf {
     pub fn new(space: &Space, node: NodeId, traces: &[NodeId]) -> Leaf {
         let len = space.ideals.count(node) as usize;
-        let (mut options, mut keys) = (vec![Vec::new(); len], vec![0u64; len]);
+        let mut options = vec![Vec::new(); len];
+        let mut keys = vec![0u64; len];
         for_each_bite(&space.ideals, node, 0, &mut |position, element, option| {
             options[position].push(option as u8);
             keys[position] = keys[position].wrapping_add(space.poset.key(element));
@@ -82,7 +83,8 @@ impl Leaf {
     ) {
         // Each trace is read through a window of a whole leaf, which may reach past the last one.
         free += MOST_WORDS;
-        let (len, mut all_places) = (self.keys.len(), &self.places[..]);
+        let len = self.keys.len();
+        let mut all_places = &self.places[..];
         // There are too many leaves for their tables to stay in the cache.
         (0..size_of_val(all_places)).step_by(64).for_each(|at| simd.prefetch(all_places, at));
         for at in (0..len).step_by(8) {

@@ -101,7 +101,8 @@ struct Scratch<'k, S> {
 impl<S: Simd> Worker for Scratch<'_, S> {
     fn solve(&mut self, tile: &Tile, table: &Table, output: &mut Output, go_on: GoOn) -> Result<()> {
         let PosetLosses { simd, tiling, descent, bundles, .. } = self.kernel;
-        let (mut open, mut heads) = (Vec::new(), Vec::new());
+        let mut open = Vec::new();
+        let mut heads = Vec::new();
         for piece in bundles.pieces_of(tile) {
             go_on()?;
             let head = tiling.head(piece.own);
@@ -112,7 +113,8 @@ impl<S: Simd> Worker for Scratch<'_, S> {
             }
         }
         let Some(node) = open.first().map(|piece| piece.own.node) else { return Ok(()) };
-        let (len, mut free) = (tiling.space.ideals.count(node) as usize, 0);
+        let len = tiling.space.ideals.count(node) as usize;
+        let mut free = 0;
         self.marks.allocate(len, &mut free);
         self.marks.words[..len].fill(0);
         self.offsets.clear();
@@ -154,8 +156,10 @@ fn is_refuted(head: &Head, table: &Table) -> Result<bool> {
 impl<S: Simd> Scratch<'_, S> {
     /// Marks the losses that each head's bites into this trace reach, and returns where.
     fn gather(&mut self, table: &Table, heads: &[Head], trace: NodeId, free: &mut usize) -> Result<usize> {
-        let (simd, len) = (self.kernel.simd, self.kernel.tiling.space.ideals.count(trace) as usize);
-        let (stride, bitmaps) = (len.next_multiple_of(lanes::STEP), &mut self.bitmaps);
+        let simd = self.kernel.simd;
+        let len = self.kernel.tiling.space.ideals.count(trace) as usize;
+        let stride = len.next_multiple_of(lanes::STEP);
+        let bitmaps = &mut self.bitmaps;
         bitmaps.reserve(heads.len() * stride);
         for (lane, head) in heads.iter().enumerate() {
             bitmaps.clear_from_byte(lane * stride / 8, stride);
@@ -164,7 +168,8 @@ impl<S: Simd> Scratch<'_, S> {
             }
         }
         let offset = self.marks.allocate(stride, free);
-        let (bytes, words) = (&bitmaps.bytes()[..heads.len() * stride / 8], &mut self.marks.words[offset..*free]);
+        let bytes = &bitmaps.bytes()[..heads.len() * stride / 8];
+        let words = &mut self.marks.words[offset..*free];
         simd.run(
             #[inline(always)]
             || lanes::interleave(simd, bytes, stride / 8, words),
@@ -253,7 +258,8 @@ impl<S: Simd> Arena for Marks<S> {
         self.allocate(leaf.room(), &mut { free });
         let Marks { simd, words, alive, precedence, keys, losses, leaf_losses, .. } = self;
         leaf.solve(*simd, words, offsets, free, (*alive, precedence), leaf_losses);
-        let (found, mut digest) = (&leaf_losses[..leaf.keys.len()], self.digest);
+        let found = &leaf_losses[..leaf.keys.len()];
+        let mut digest = self.digest;
         words[rank..rank + found.len()].copy_from_slice(found);
         losses.extend(
             *simd,

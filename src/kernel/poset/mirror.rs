@@ -39,7 +39,8 @@ impl<'a> Mirror<'a> {
 
     /// The parts of a piece, ascending, once its next antidiagonal is decided.
     fn split(&self, piece: Piece) -> Vec<Piece> {
-        let (ideals, mut parts) = (&self.space.ideals, Vec::new());
+        let ideals = &self.space.ideals;
+        let mut parts = Vec::new();
         let antidiagonal = self.first_cell(piece.own.node).map(|(antidiagonal, _)| antidiagonal);
         let depth = antidiagonal.map_or(0, |(slice, antidiagonal)| slice << 16 | antidiagonal);
         let next_cell = |range: Range| self.first_cell(range.node).filter(|first| Some(first.0) == antidiagonal);
@@ -65,7 +66,8 @@ impl<'a> Mirror<'a> {
 
     /// Pieces of at most `most` positions, each standing for its image too.
     pub fn pieces(&self, most: u64) -> Vec<Piece> {
-        let (mut stack, mut pieces) = (vec![self.whole()], Vec::new());
+        let mut stack = vec![self.whole()];
+        let mut pieces = Vec::new();
         while let Some(piece) = stack.pop() {
             if self.space.ideals.count(piece.own.node) > most {
                 let is_needed = |part: &Piece| part.own.start <= part.image.start;
@@ -90,7 +92,8 @@ impl<'a> Mirror<'a> {
         if self.space.ideals.count(piece.own.node) > self.most_in_leaf {
             return Step::Split(self.split(piece));
         }
-        let (mut stack, mut images) = (vec![piece], Vec::new());
+        let mut stack = vec![piece];
+        let mut images = Vec::new();
         while let Some(piece) = stack.pop() {
             match piece.own.node {
                 Ideals::END => images.push(piece.image.start as u16),
@@ -102,7 +105,8 @@ impl<'a> Mirror<'a> {
 
     /// Gives each position of the piece the word of its image.
     pub fn permute(&self, piece: Piece, images: &[Lanes], words: &mut [Lanes]) {
-        let (images, words) = (&images[piece.image.start as usize..], &mut words[piece.own.start as usize..]);
+        let images = &images[piece.image.start as usize..];
+        let words = &mut words[piece.own.start as usize..];
         match self.steps[piece.own.node as usize].get_or_init(|| self.step(piece.at_origin())) {
             Step::Leaf(places) => {
                 words.iter_mut().zip(places).for_each(|(word, &place)| *word = images[usize::from(place)])

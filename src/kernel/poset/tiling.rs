@@ -64,7 +64,8 @@ impl Tiling<'_> {
     }
 
     pub fn pieces(&self) -> Vec<Piece> {
-        let (ideals, mut pieces) = (&self.space.ideals, Vec::new());
+        let ideals = &self.space.ideals;
+        let mut pieces = Vec::new();
         let mut stack = vec![(ideals.whole(), 0, 0)];
         while let Some((own, taken, depth)) = stack.pop() {
             let node = ideals.node(own.node);
@@ -98,7 +99,8 @@ impl Tiling<'_> {
         summary.title = self.space.title.clone();
         summary.elements = self.space.words().iter().cloned().zip(poset.lower().iter().cloned()).collect();
         for sides in boards_inside(self.sides).filter(|sides| !sides.is_empty()) {
-            let (all_cells, board) = (self.space.cells(), self.space.elements_of_box(&sides));
+            let all_cells = self.space.cells();
+            let board = self.space.elements_of_box(&sides);
             let mut cells = Vec::new();
             for (element, rank) in ideals.options(&board) {
                 cells.extend(table.is_loss(rank)?.then(|| all_cells[element].to_vec()));

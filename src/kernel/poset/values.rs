@@ -73,8 +73,8 @@ struct Scratch<'k, S> {
 impl<S: Simd> Worker for Scratch<'_, S> {
     fn solve(&mut self, tile: &Tile, table: &Table, output: &mut Output, go_on: GoOn) -> Result<()> {
         let PosetValues { simd, tiling, descent } = self.kernel;
-        let (Space { ideals, poset, .. }, head) =
-            (tiling.space, tiling.head(Range { start: tile.start, node: tile.shape }));
+        let Space { ideals, poset, .. } = tiling.space;
+        let head = tiling.head(Range { start: tile.start, node: tile.shape });
         Window::fill(&mut self.values, tile.len as usize, |window, values| -> Result<bool> {
             go_on()?;
             let mut free = 0;

@@ -30,7 +30,9 @@ pub struct Bands {
 impl Bands {
     /// A chunk ends once the `weight` of its sheets reaches 1.
     pub fn new(family: &Family, tops_in_band: usize, weight: impl Fn(usize) -> f64) -> Bands {
-        let (mut chunks, mut start, mut sum) = (Vec::new(), 0, 0.0);
+        let mut chunks = Vec::new();
+        let mut start = 0;
+        let mut sum = 0.0;
         for second in 0..=family.lengths.end {
             sum += weight(second);
             if sum >= 1.0 || second == family.lengths.end {
@@ -49,9 +51,11 @@ impl Bands {
     }
 
     pub fn tiles(&self, family: &Family) -> Vec<Tile> {
-        let (mut tiles, mut first_layer) = (Vec::<Tile>::new(), 0);
+        let mut tiles = Vec::<Tile>::new();
+        let mut first_layer = 0;
         for band in 0..self.tops.len().div_ceil(self.tops_in_band) as u64 {
-            let (tops, lag) = (self.tops(band), band as u32 % BANDS_IN_FLIGHT as u32);
+            let tops = self.tops(band);
+            let lag = band as u32 % BANDS_IN_FLIGHT as u32;
             if lag == 0 {
                 first_layer = tiles.last().map_or(0, |tile| tile.layer + 1);
             }

@@ -37,7 +37,8 @@ pub fn cost_of_losses(span: Span) -> Option<Cost> {
     const SHARE_OF_SHEETS_HELD: f64 = 0.8;
     let [fibres, sheet] =
         (2..=8).contains(&span.rows).then(|| fibres(span)).filter(|sizes| sizes[1] < MOST_FIBRES_IN_SHEET)?;
-    let (disk_bytes, bands) = (span.loss_bytes(SUMMARY_BYTES_PER_LENGTH), span.lengths() / 64.0);
+    let disk_bytes = span.loss_bytes(SUMMARY_BYTES_PER_LENGTH);
+    let bands = span.lengths() / 64.0;
     let replay = Span { from: 0, to: span.from.max(1), ..span }.losses() * NANOSECONDS_TO_REPLAY_LOSS;
     let crossing = match span.rows {
         ..=3 => f64::from(span.to) * NANOSECONDS_TO_CROSS_SHEET,
@@ -62,7 +63,8 @@ pub fn cost_of_values(span: Span, tuning: &Tuning) -> Option<Cost> {
     const NANOSECONDS_TO_REPLAY_VALUE: f64 = 12.0;
     let [fibres, sheet] =
         (2..=6).contains(&span.rows).then(|| fibres(span)).filter(|sizes| sizes[1] < MOST_FIBRES_IN_SHEET)?;
-    let (rows, tops) = (f64::from(span.rows), super::values::tops_in_band(span.rows as usize));
+    let rows = f64::from(span.rows);
+    let tops = super::values::tops_in_band(span.rows as usize);
     let cells = rows * f64::from(span.to);
     let set_bytes = |cells: f64| (size_of::<Chunk>() * chunks_for(cells as usize)) as f64;
     let mean_second = f64::from(span.to) * (rows - 1.0) / rows;

@@ -63,7 +63,8 @@ impl<'k> Emitter<'k> {
     /// Records the losses of one line, one for each bit of `tops`. An empty last row puts a loss in a narrower family.
     #[inline(always)]
     pub fn losses(&mut self, line: Line, tops: u64, lasts: &Lasts) {
-        let (by_top, last_keys) = (&mut *self.by_top, &self.family.keys[self.family.rows - 1][1..]);
+        let by_top = &mut *self.by_top;
+        let last_keys = &self.family.keys[self.family.rows - 1][1..];
         for place in ones(tops) {
             if let Some(&last_key) = last_keys.get(lasts[place].wrapping_sub(1) as usize) {
                 let key = line.key.wrapping_add(by_top.keys[place]).wrapping_add(last_key);
@@ -94,7 +95,8 @@ impl<'k> Emitter<'k> {
 
     fn opening(&mut self, length: usize, row: usize, column: usize) {
         if length >= self.family.rows && column > 0 {
-            let (sides, cell) = (vec![self.family.rows as u32, length as u32], vec![row as u32, column as u32]);
+            let sides = vec![self.family.rows as u32, length as u32];
+            let cell = vec![row as u32, column as u32];
             self.openings.push(BoardRecord { sides, grundy: None, cells: vec![cell] });
         }
     }

@@ -84,7 +84,8 @@ impl<'a, S: Simd, P: Plane> Strip<'a, S, P> {
 
     /// Starts the sheet of the next second length; a rest is live there if it was when clipped.
     fn open_sheet(&self, live: &mut Bitmap, second: usize) -> P::Sheet {
-        let (ranks, rows) = (&self.family.ranks, self.family.rows - 2);
+        let ranks = &self.family.ranks;
+        let rows = self.family.rows - 2;
         let len = ranks.within(second, rows) as usize;
         live.reserve(len);
         match second {
@@ -100,7 +101,8 @@ impl<'a, S: Simd, P: Plane> Strip<'a, S, P> {
 
     /// Replays the stored losses of one top length, of this family and the narrower ones.
     fn replay(&self, table: &Table, top: usize, live: &mut Bitmap, sheets: &mut [P::Sheet]) -> Result<()> {
-        let (ranks, row_count) = (&self.family.ranks, self.family.rows);
+        let ranks = &self.family.ranks;
+        let row_count = self.family.rows;
         for (rows, table) in (1..).zip(self.family.narrower.iter().copied().chain([table])) {
             table.scan_losses(ranks.below(top - 1, rows)..ranks.below(top, rows), |rank| {
                 let mut lengths = ranks.unrank(rank, rows).skip(1).map(|past_first| past_first + 1);
@@ -165,8 +167,10 @@ struct Scratch<'k, S, P: Plane> {
 
 impl<S: Simd, P: Plane> Worker for Scratch<'_, S, P> {
     fn solve(&mut self, tile: &Tile, _: &Table, output: &mut Output, _: GoOn) -> Result<()> {
-        let (kernel, emitter) = (self.kernel, &mut self.emitter);
-        let (tops, seconds) = (kernel.bands.tops(tile.start), &kernel.bands.chunks[tile.shape as usize]);
+        let kernel = self.kernel;
+        let emitter = &mut self.emitter;
+        let tops = kernel.bands.tops(tile.start);
+        let seconds = &kernel.bands.chunks[tile.shape as usize];
         let mut plane = claim(&kernel.planes[tile.start as usize % BANDS_IN_FLIGHT]);
         let mut sheets = claim(&kernel.sheets[tile.shape as usize]);
         if tile.shape == 0 {

@@ -97,7 +97,8 @@ impl<const PLANES: usize> Plane for ManyRows<PLANES> {
                 self.has_started = true;
             }
             if sheet.count > 0 {
-                let ((floor, diagonal), line) = (floor_and_diagonal(&emitter.tops, second), emitter.sheet(second));
+                let (floor, diagonal) = floor_and_diagonal(&emitter.tops, second);
+                let line = emitter.sheet(second);
                 let before = self.refuted[0][len - 1];
                 let pass = &mut Pass { simd, sheet, emitter, floor, diagonal, lasts: [0; 65] };
                 self.visit(pass, Self::ROWS, second, [0; PLANES], line);
@@ -151,10 +152,13 @@ impl<const PLANES: usize> ManyRows<PLANES> {
     /// Solves the `len` fibres that differ only in their last row, and returns the top lengths at which they lose.
     #[inline(always)]
     fn solve_line<S: Simd>(&mut self, pass: &mut Pass<S>, len: usize, at: [usize; PLANES]) -> u64 {
-        let (simd, floor) = (pass.simd, pass.floor);
-        let (mut refuted_by_last, mut next) = (floor, 0);
+        let simd = pass.simd;
+        let floor = pass.floor;
+        let mut refuted_by_last = floor;
+        let mut next = 0;
         while next < len && refuted_by_last != u64::MAX {
-            let (start, rest) = (next, at[0] + next);
+            let start = next;
+            let rest = at[0] + next;
             let mut open = pass.sheet.fibres.window(rest) & !self.full.window(rest) & low_bits(STRIDE.min(len - start));
             next += STRIDE;
             if open == 0 {
@@ -175,9 +179,11 @@ impl<const PLANES: usize> ManyRows<PLANES> {
             if open == 0 {
                 continue;
             }
-            let (mut settled, mut filled) = (0, 0);
+            let mut settled = 0;
+            let mut filled = 0;
             while open != 0 && refuted_by_last != u64::MAX {
-                let (lane, bit) = (open.trailing_zeros() as usize, open & open.wrapping_neg());
+                let lane = open.trailing_zeros() as usize;
+                let bit = open & open.wrapping_neg();
                 let words: [u64; PLANES] = std::array::from_fn(|k| planes[k][lane]);
                 let union = words.iter().fold(refuted_by_last, |union, word| union | word);
                 let top = !union & union.wrapping_add(1);

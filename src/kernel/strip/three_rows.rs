@@ -94,7 +94,8 @@ impl Plane for ThreeRows {
             || {
                 let mut lasts = [0; 65];
                 for index in 0..sheets.len() {
-                    let (second, inherited) = (first + index, self.longest_rest);
+                    let second = first + index;
+                    let inherited = self.longest_rest;
                     let Some((sheet, later)) = sheets[index..].split_first_mut() else { break };
                     self.refuted[second / 64][second % 64] = inherited;
                     self.common_to_64[second / 4096][second / 64 % 64] &= inherited;
@@ -142,12 +143,14 @@ impl ThreeRows {
                 if common | refuted_by_last == u64::MAX {
                     continue;
                 }
-                let (group, mut settled) = (64 * region + index, 0);
+                let group = 64 * region + index;
+                let mut settled = 0;
                 let words = &mut self.refuted[group];
                 simd.prefetch(coming_fibres, 8 * group);
                 let mut open = sheet.fibres[group] & open_words(simd, words, refuted_by_last);
                 while open != 0 && common | refuted_by_last != u64::MAX {
-                    let (lane, bit) = (open.trailing_zeros() as usize, open & open.wrapping_neg());
+                    let lane = open.trailing_zeros() as usize;
+                    let bit = open & open.wrapping_neg();
                     let union = words[lane] | refuted_by_last;
                     let top = !union & union.wrapping_add(1);
                     refuted_by_last |= top;

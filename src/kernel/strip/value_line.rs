@@ -65,11 +65,13 @@ impl ValueLine<'_> {
                     let mut rows = reached.iter_mut().zip(starts).map(|(sets, start)| &mut sets[start * stride..]);
                     views.push((std::array::from_fn(|_| rows.next().unwrap_or_default()), &mut line[..len]));
                 }
-                let (count, views) = (views.len(), &mut views[..]);
+                let count = views.len();
+                let views = &mut views[..];
                 // With many rows the sets are small, and a step is quick.
                 let ahead = if LOWER_ROWS > 2 { 16 } else { 3 };
                 for step in 0..len + count - 1 {
-                    let (chunks, first) = (chunks_for(cells + step.min(len - 1)), (step + 1).saturating_sub(len));
+                    let chunks = chunks_for(cells + step.min(len - 1));
+                    let first = (step + 1).saturating_sub(len);
                     prefetch_set(simd, fibres, (step + 2 * ahead + 2) * fibre_stride, chunks);
                     for (lag, (rows, line)) in (first..).zip(&mut views[first..count.min(step + 1)]) {
                         let last = step - lag;
@@ -102,7 +104,8 @@ fn settle<S: Simd, const N: usize>(simd: S, fibre: &mut [Chunk], mut others: [&m
     /// Chunks that are scanned between two looks at the result, since each look is a branch that cannot be foreseen.
     const GROUP: usize = 12;
     static LANES: [Chunk; 4] = [Chunk([!0, 0, 0, 0]), Chunk([0, !0, 0, 0]), Chunk([0, 0, !0, 0]), Chunk([0, 0, 0, !0])];
-    let (mut start, len) = (0, fibre.len());
+    let mut start = 0;
+    let len = fibre.len();
     let word = loop {
         let mut full = 0u64;
         for at in (start..len.min(start + GROUP)).rev() {
@@ -113,7 +116,8 @@ fn settle<S: Simd, const N: usize>(simd: S, fibre: &mut [Chunk], mut others: [&m
         }
         start += GROUP;
     };
-    let (at, lane) = (word / 4, word % 4);
+    let at = word / 4;
+    let lane = word % 4;
     let union = others.iter().fold(fibre[at].0[lane], |union, set| union | set[at].0[lane]);
     let gap = !union & union.wrapping_add(1);
     // A whole chunk is written, since the next scan would stall on a narrower store.

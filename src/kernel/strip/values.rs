@@ -67,7 +67,8 @@ impl<'a, S: Simd> StripValues<'a, S> {
 
     fn open_sheet(&self, diagonal: &mut Sets, second: usize) -> Sets {
         let Family { ranks, rows, lengths, .. } = &self.family;
-        let (rests, stride) = (ranks.within(second, rows - 2) as usize, chunks_for(lengths.end + (rows - 1) * second));
+        let rests = ranks.within(second, rows - 2) as usize;
+        let stride = chunks_for(lengths.end + (rows - 1) * second);
         diagonal.chunks.resize(rests * diagonal.stride, Chunk::default());
         if second > 0 {
             grow(ranks, &mut diagonal.chunks, diagonal.stride, second, rows - 2);
@@ -79,7 +80,8 @@ impl<'a, S: Simd> StripValues<'a, S> {
 
     /// Replays the stored values of one top length in the family of `rows` rows.
     fn replay(&self, table: &Table, rows: usize, top: usize, diagonal: &mut Sets, sheets: &mut [Sets]) -> Result<()> {
-        let (ranks, rest_rows) = (&self.family.ranks, self.family.rows - 2);
+        let ranks = &self.family.ranks;
+        let rest_rows = self.family.rows - 2;
         let mut past_first = vec![0; rows];
         past_first[0] = top - 1;
         table.scan_values(ranks.below(top - 1, rows)..ranks.below(top, rows), |_, value| {
@@ -155,10 +157,12 @@ struct Scratch<'k, S> {
 impl<S: Simd> Worker for Scratch<'_, S> {
     fn solve(&mut self, tile: &Tile, _: &Table, output: &mut Output, go_on: GoOn) -> Result<()> {
         let StripValues { simd, family, bands, .. } = self.kernel;
-        let (lengths, seconds) = (bands.tops(tile.start), &bands.chunks[tile.shape as usize]);
+        let lengths = bands.tops(tile.start);
+        let seconds = &bands.chunks[tile.shape as usize];
         let mut tops = claim(&self.kernel.tops[tile.start as usize % BANDS_IN_FLIGHT]);
         let mut sheets = claim(&self.kernel.sheets[tile.shape as usize]);
-        let (longest, stride) = (lengths.end - 1, chunks_for(family.rows * (lengths.end - 1)));
+        let longest = lengths.end - 1;
+        let stride = chunks_for(family.rows * (lengths.end - 1));
         if tile.shape == 0 {
             tops.resize_with(lengths.len(), Top::default);
             tops.iter_mut().for_each(|top| reset(top, family, longest, stride));
@@ -235,7 +239,8 @@ impl<S: Simd> Pass<'_, S> {
     /// Gives the row that has `below` rows under it this length, and solves every setting of those. `starts` locates
     /// the first setting among the sets of each row.
     fn visit(&mut self, below: usize, length: usize, starts: [usize; MOST_ROWS]) {
-        let (ranks, stride) = (&self.family.ranks, self.stride);
+        let ranks = &self.family.ranks;
+        let stride = self.stride;
         self.rows[below] = length;
         for Top { reached, .. } in &mut *self.tops {
             if length > 0 {
@@ -261,8 +266,10 @@ impl<S: Simd> Pass<'_, S> {
     }
 
     fn solve_line(&mut self, lasts: Range<usize>, starts: [usize; MOST_ROWS]) {
-        let (lower_rows, len) = (self.family.rows - 1, lasts.len());
-        let (rest, fibre_stride) = (starts[lower_rows - 1], self.sheet.stride);
+        let lower_rows = self.family.rows - 1;
+        let len = lasts.len();
+        let rest = starts[lower_rows - 1];
+        let fibre_stride = self.sheet.stride;
         let cells = self.lengths.end - 1 + self.rows[1..lower_rows].iter().sum::<usize>() + lasts.start;
         let fibres = &mut self.sheet.chunks[rest * fibre_stride..];
         let line = ValueLine {
@@ -291,12 +298,15 @@ impl<S: Simd> Pass<'_, S> {
     }
 
     fn record_loss(&mut self, top: usize) {
-        let (rows, lower) = (self.family.rows, self.rows[..self.family.rows - 1].iter().rev().copied());
+        let rows = self.family.rows;
+        let lower = self.rows[..self.family.rows - 1].iter().rev().copied();
         let key = self.family.key(0, [top].into_iter().chain(lower.clone()).map(|length| length - 1));
         self.summary.add_counts(Counts::new(top, 1, digest::of_loss(key)));
-        let (full_rows, last) = (1 + lower.clone().take_while(|&length| length == top).count(), self.rows[0]);
+        let full_rows = 1 + lower.clone().take_while(|&length| length == top).count();
+        let last = self.rows[0];
         if top >= rows && lower.skip(full_rows - 1).all(|length| length == last) {
-            let (sides, cell) = (vec![rows as u32, top as u32], vec![full_rows as u32, last as u32]);
+            let sides = vec![rows as u32, top as u32];
+            let cell = vec![full_rows as u32, last as u32];
             self.summary.openings.push(BoardRecord { sides, grundy: None, cells: vec![cell] });
         }
     }

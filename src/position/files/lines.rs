@@ -149,7 +149,8 @@ pub fn is_padding(c: char) -> bool {
 
 /// The characters that are not inside double quotes. Quotes that do not pair up are ordinary characters.
 pub fn outside_quotes(line: &str) -> impl Iterator<Item = (usize, char)> + '_ {
-    let (paired, mut quoted) = (line.matches('"').count().is_multiple_of(2), false);
+    let paired = line.matches('"').count().is_multiple_of(2);
+    let mut quoted = false;
     line.char_indices().filter(move |&(_, c)| {
         quoted ^= paired && c == '"';
         !quoted
@@ -159,7 +160,8 @@ pub fn outside_quotes(line: &str) -> impl Iterator<Item = (usize, char)> + '_ {
 /// The characters that are outside double quotes and outside brackets. Brackets that do not pair up are ordinary.
 pub fn outermost(text: &str) -> impl Iterator<Item = (usize, char)> + '_ {
     let step = |c| i32::from(matches!(c, '(' | '[' | '{')) - i32::from(matches!(c, ')' | ']' | '}'));
-    let (paired, mut depth) = (outside_quotes(text).map(|(_, c)| step(c)).sum::<i32>() == 0, 0);
+    let paired = outside_quotes(text).map(|(_, c)| step(c)).sum::<i32>() == 0;
+    let mut depth = 0;
     outside_quotes(text).filter(move |&(_, c)| {
         depth += if paired { step(c) } else { 0 };
         depth <= 0
@@ -168,7 +170,8 @@ pub fn outermost(text: &str) -> impl Iterator<Item = (usize, char)> + '_ {
 
 /// The trimmed pieces between the outermost separators.
 pub fn split_outermost(text: &str, is_separator: impl Fn(char) -> bool) -> Vec<&str> {
-    let (mut pieces, mut start) = (Vec::new(), 0);
+    let mut pieces = Vec::new();
+    let mut start = 0;
     for (end, separator) in outermost(text).filter(|&(_, c)| is_separator(c)) {
         pieces.push(text[start..end].trim());
         start = end + separator.len_utf8();

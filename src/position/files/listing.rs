@@ -61,7 +61,8 @@ impl Listing {
 
     /// Each name lies below the next.
     pub fn add_chain(&mut self, line: u64, chain: Vec<String>) -> Result<()> {
-        let (is_alone, mut previous) = (chain.len() == 1, None);
+        let is_alone = chain.len() == 1;
+        let mut previous = None;
         for name in chain {
             let count = self.names.len() as u32;
             let number = *self.numbers.entry(normal_form(&name)).or_insert(count);
@@ -105,7 +106,8 @@ impl Listing {
 
     fn is_doubtful(&self, number: u32, usual_signs: &HashSet<char>) -> bool {
         let name = &self.names[number as usize];
-        let (lower, is_first) = (name.to_lowercase(), number == 0 && self.names.len() > 1);
+        let lower = name.to_lowercase();
+        let is_first = number == 0 && self.names.len() > 1;
         if words(name).nth(1).is_none() {
             return is_first && (HEADER_WORDS.contains(&lower.trim_end_matches('s')) || lower.ends_with(':'));
         }

@@ -28,7 +28,8 @@ impl NamedPoset {
     }
 
     pub fn read(kind: FileKind, path: &str, input: impl Read) -> Result<NamedPoset> {
-        let (mut input, mut texts) = (input.take(MAX_FILE_BYTES + 1), Vec::new());
+        let mut input = input.take(MAX_FILE_BYTES + 1);
+        let mut texts = Vec::new();
         let mut lines = Lines::new(&mut input)?;
         while let Some(line) = lines.next_line()? {
             texts.push((line.number, line.text.map_err(|error| error.on_line(line.number))?));
@@ -37,7 +38,8 @@ impl NamedPoset {
         if input.limit() == 0 {
             refuse!("the file is larger than the limit of {} MiB; list only covering relations", MAX_FILE_BYTES >> 20);
         }
-        let (mut listing, pairs) = (Listing::new(kind), pair_list::pairs(&texts)?);
+        let mut listing = Listing::new(kind);
+        let pairs = pair_list::pairs(&texts)?;
         match (kind, pairs) {
             (FileKind::Poset, Some(pairs)) => {
                 pairs.into_iter().try_for_each(|pair| listing.add_chain(1, pair.into()))?

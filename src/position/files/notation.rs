@@ -48,7 +48,8 @@ pub fn position_in_file(kind: FileKind, body: &str) -> Result<Position> {
         return after_moves(kind, &path, moves);
     }
     let existing = cuts(body).filter(|(path, _)| Path::new(path).is_file());
-    let (mut readings, mut failure) = (Vec::new(), None);
+    let mut readings = Vec::new();
+    let mut failure = None;
     for (path, moves) in existing {
         match after_moves(kind, path, moves) {
             Ok(position) => readings.push(position),

@@ -37,7 +37,8 @@ fn chains(text: &str) -> Result<Vec<Vec<String>>> {
     {
         return Ok(pieces.into_iter().map(chains).collect::<Result<Vec<_>>>()?.concat());
     }
-    let (mut written, mut start) = (Vec::new(), 0);
+    let mut written = Vec::new();
+    let mut start = 0;
     for (end, sign) in outside_quotes(text).filter(|(_, c)| LESS.contains(c)).chain([(text.len(), '<')]) {
         written.push(text[start..end].trim_matches(is_padding));
         start = end + sign.len_utf8();

@@ -38,17 +38,20 @@ fn choose_low_width(count: usize, len: u32) -> u32 {
 /// Appends the block for 1 to [`MAX_LOSSES`] ascending numbers. It spans from the first of them to the last.
 #[inline(always)]
 pub fn encode(losses: &[u32], out: &mut Vec<u8>) {
-    let (first, count) = (losses[0], losses.len());
+    let first = losses[0];
+    let count = losses.len();
     let len = losses[count - 1] - first + 1;
     let width = choose_low_width(count, len);
-    let (base, [samples_end, unary_end, end]) = (out.len(), section_ends(count, len, width));
+    let base = out.len();
+    let [samples_end, unary_end, end] = section_ends(count, len, width);
     out.resize(base + end + 8, 0);
     let block = &mut out[base..];
     block[..2].copy_from_slice(&(count as u16).to_le_bytes());
     block[2] = width as u8;
 
     // The word in hand is stored after every bit, which is cheaper than a branch on whether it is finished.
-    let (mut word, mut word_index) = (0u64, 0);
+    let mut word = 0u64;
+    let mut word_index = 0;
     let mut set = |index: usize, loss: u32| {
         let bit = ((loss - first) >> width) as usize + index;
         word = std::hint::select_unpredictable(bit / 64 == word_index, word, 0) | 1 << (bit % 64);
@@ -79,7 +82,8 @@ pub fn encode(losses: &[u32], out: &mut Vec<u8>) {
         lows.iter_mut().zip(pairs).for_each(|(low, [a, b])| *low = ((a - first) & 15 | (b - first) << 4) as u8);
         odd.iter().for_each(|loss| lows[pairs.len()] = (loss - first) as u8 & 15);
     } else {
-        let (mut pending, mut bit) = (0, 0);
+        let mut pending = 0;
+        let mut bit = 0;
         for loss in losses {
             pending |= (u64::from(loss - first) & low_bits(width as usize)) << (bit % 8);
             lows[bit / 8..][..8].copy_from_slice(&pending.to_le_bytes());
@@ -111,12 +115,14 @@ impl<'a> Losses<'a> {
     #[inline(always)]
     pub fn new(bytes: &'a [u8], len: u32) -> Result<Self, Malformed> {
         let &[a, b, low_width @ 0..32, ..] = bytes else { return Err(Malformed) };
-        let (count, low_width) = (usize::from(u16::from_le_bytes([a, b])), u32::from(low_width));
+        let count = usize::from(u16::from_le_bytes([a, b]));
+        let low_width = u32::from(low_width);
         let [samples_end, unary_end, end] = section_ends(count, len.max(1), low_width);
         if end != bytes.len() || len == 0 {
             return Err(Malformed);
         }
-        let (samples, unary) = (&bytes[HEADER_BYTES..samples_end], &bytes[samples_end..unary_end]);
+        let samples = &bytes[HEADER_BYTES..samples_end];
+        let unary = &bytes[samples_end..unary_end];
         Ok(Losses { len, count, low_width, samples, unary, lows: &bytes[unary_end..] })
     }
 
@@ -175,8 +181,10 @@ impl<'a> Losses<'a> {
     ) -> Result<(), Malformed> {
         let Cursor { mut index, bit } = if from == 0 { Cursor { index: 0, bit: 0 } } else { self.seek(from) };
         let end = if to >= self.len { self.count } else { self.seek(to).index };
-        let (mut word_index, mut mask) = (bit / 64, !low_bits(bit % 64));
-        let ([mut batch, mut lows], mut least) = ([[0; BATCH_ROOM]; 2], from);
+        let mut word_index = bit / 64;
+        let mut mask = !low_bits(bit % 64);
+        let [mut batch, mut lows] = [[0; BATCH_ROOM]; 2];
+        let mut least = from;
         while index < end {
             for line in [4, 5, 6, 7] {
                 simd.prefetch(self.lows, index * self.low_width as usize / 8 + 64 * line);
@@ -195,9 +203,11 @@ impl<'a> Losses<'a> {
             let count = filled.min(end - index);
             self.add_lows(simd, &mut batch, count, &mut lows, index, bias);
             let has_small_steps = has_small_steps(simd, &mut batch, count);
-            let (batch, offset) = (&batch[..count], |biased: u32| biased.wrapping_sub(bias));
+            let batch = &batch[..count];
+            let offset = |biased: u32| biased.wrapping_sub(bias);
             let ascends = has_small_steps || batch.is_sorted_by(|&a, &b| offset(a) < offset(b));
-            let (first, last) = (offset(batch[0]), offset(batch[batch.len() - 1]));
+            let first = offset(batch[0]);
+            let last = offset(batch[batch.len() - 1]);
             if !ascends || first < least || last < first || last >= to.min(self.len) {
                 return Err(Malformed);
             }
@@ -210,8 +220,11 @@ impl<'a> Losses<'a> {
     /// Turns `count` places in the unary section, less `first`, into biased offsets. `lows` is scratch space.
     #[inline(always)]
     fn add_lows<S: Simd>(&self, simd: S, batch: &mut Batch, count: usize, lows: &mut Batch, first: usize, bias: u32) {
-        let (width, bit, end) = (self.low_width, first * self.low_width as usize, count.next_multiple_of(S::LANES));
-        let (bias, step) = (simd.splat(bias), simd.splat(S::LANES as u32));
+        let width = self.low_width;
+        let bit = first * self.low_width as usize;
+        let end = count.next_multiple_of(S::LANES);
+        let bias = simd.splat(bias);
+        let step = simd.splat(S::LANES as u32);
         let mut indices = simd.load(&LANE_NUMBERS);
         let mut combine = {
             #[inline(always)]
@@ -229,7 +242,8 @@ impl<'a> Losses<'a> {
             return;
         }
         // Sixteen bytes hold the low bits of eight losses, unless they are wide or the block ends.
-        let (starts, mut done) = (std::array::from_fn(|i| bit as u32 % 8 + i as u32 * width), 0);
+        let starts = std::array::from_fn(|i| bit as u32 % 8 + i as u32 * width);
+        let mut done = 0;
         let mut bytes = if width < 16 { &self.lows[bit / 8..] } else { &[] };
         for eight in &mut lows.as_chunks_mut().0[..count.div_ceil(8)] {
             let Some(window) = bytes.first_chunk() else { break };
@@ -247,7 +261,8 @@ const LANE_NUMBERS: [u32; MAX_LANES] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12
 /// Whether the first `count` numbers rise in steps too small to add up to a whole wrap. It overwrites those after them.
 #[inline(always)]
 fn has_small_steps<S: Simd>(simd: S, batch: &mut Batch, count: usize) -> bool {
-    let (mut steps, one) = (simd.splat(0), simd.splat(1));
+    let mut steps = simd.splat(0);
+    let one = simd.splat(1);
     simd.store(simd.add(simd.splat(batch[count - 1].wrapping_add(1)), simd.load(&LANE_NUMBERS)), &mut batch[count..]);
     let end = count.next_multiple_of(S::LANES);
     for (a, b) in batch[..end].chunks_exact(S::LANES).zip(batch[1..=end].chunks_exact(S::LANES)) {
@@ -262,7 +277,8 @@ mod tests {
     use crate::bits::{Backend, with_simd};
 
     fn random_block(rng: &mut fastrand::Rng) -> (Vec<u32>, Vec<u8>) {
-        let (gap, mut next) = (1 << rng.u32(..18), 0);
+        let gap = 1 << rng.u32(..18);
+        let mut next = 0;
         let step = |_| {
             let burst = if rng.u32(..50) == 0 { 20 } else { 1 };
             let loss = next;
@@ -286,7 +302,8 @@ mod tests {
                 assert_eq!(block.contains(offset), losses.binary_search(&offset).is_ok());
             }
             let from = rng.u32(..len);
-            let (to, mut found) = (rng.u32(from..=len), Vec::new());
+            let to = rng.u32(from..=len);
+            let mut found = Vec::new();
             with_simd!(backend, |simd| block.decode(simd, (from, to), 7, |batch| found.extend_from_slice(batch)))
                 .unwrap();
             assert!(found.into_iter().eq(losses.iter().filter(|loss| (from..to).contains(loss)).map(|loss| loss + 7)));
@@ -298,10 +315,12 @@ mod tests {
         let mut rng = fastrand::Rng::with_seed(4);
         for _ in 0..3000 {
             let (losses, mut bytes) = random_block(&mut rng);
-            let (len, at) = (losses[losses.len() - 1] + 1, rng.usize(..bytes.len()) / rng.usize(1..30));
+            let len = losses[losses.len() - 1] + 1;
+            let at = rng.usize(..bytes.len()) / rng.usize(1..30);
             bytes[at] = rng.u8(..);
             let Ok(block) = Losses::new(&bytes, len) else { continue };
-            let (from, mut found) = (rng.u32(..len), Vec::new());
+            let from = rng.u32(..len);
+            let mut found = Vec::new();
             block.contains(from);
             let _ = block.decode(crate::bits::Portable, (from, len), 0, |batch| found.extend_from_slice(batch));
             assert!(found.is_sorted() && found.iter().all(|loss| (from..len).contains(loss)));

@@ -92,7 +92,8 @@ impl Receipt {
         let note_start = HEAD_BYTES + Entry::UNPLACED_BYTES * u32_at(record, 8) as usize;
         let note_end = note_start + u32_at(record, 12) as usize;
         let head = record.get(..note_end + 4).filter(|head| ends_in_checksum(head))?;
-        let (mut entries, mut end) = (Vec::new(), offset + head.len());
+        let mut entries = Vec::new();
+        let mut end = offset + head.len();
         for unplaced in head[HEAD_BYTES..note_start].chunks(Entry::UNPLACED_BYTES) {
             let entry = Entry { part, offset: end as u64, ..Entry::from_bytes(unplaced) };
             bytes[end..].get(..entry.size as usize).filter(|block| crc32fast::hash(block) == entry.checksum)?;
@@ -147,7 +148,8 @@ impl Blocks {
 
     fn close_block(&mut self, at: usize, start: u64, len: u32) {
         let block = &self.bytes[at..];
-        let (size, checksum) = (block.len() as u32, crc32fast::hash(block));
+        let size = block.len() as u32;
+        let checksum = crc32fast::hash(block);
         self.entries.push(Entry { start, len, size, checksum, part: 0, offset: at as u64 });
     }
 

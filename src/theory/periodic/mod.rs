@@ -36,8 +36,8 @@ impl Tails {
 
     pub fn solve(tail: &[u32], go_on: &dyn Fn() -> Result<()>) -> Result<Tails> {
         let largest = if tail.is_empty() { vec![0] } else { tail.to_vec() };
-        let (mut tails, mut prover) =
-            (Tails { shorter: count_shorter(&largest), largest, patterns: Vec::new() }, Prover::default());
+        let mut tails = Tails { shorter: count_shorter(&largest), largest, patterns: Vec::new() };
+        let mut prover = Prover::default();
         for tail in tails.inside() {
             let pattern = prover.prove(&tails, &tail, go_on)?;
             tails.patterns.push(pattern);

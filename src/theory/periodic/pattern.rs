@@ -68,7 +68,8 @@ impl Pattern {
     }
 
     pub fn describe(&self, tail: &[u32]) -> Period {
-        let (finite, last) = (self.period == 0, self.listed_end().saturating_sub(1));
+        let finite = self.period == 0;
+        let last = self.listed_end().saturating_sub(1);
         Period {
             tail: tail.iter().copied().filter(|&length| length > 0).collect(),
             finite,

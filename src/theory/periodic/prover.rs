@@ -51,7 +51,8 @@ pub struct Prover {
 impl Prover {
     pub fn prove(&mut self, tails: &Tails, tail: &[u32], go_on: &dyn Fn() -> Result<()>) -> Result<Pattern> {
         go_on()?;
-        let (least_second, last_row) = (tail[0], tail.len() - 1);
+        let least_second = tail[0];
+        let last_row = tail.len() - 1;
         let along_last_row = &tails.patterns[tails.patterns.len() - tail[last_row] as usize..];
         match along_last_row.last() {
             None => self.by_last_row.clear(),
@@ -82,7 +83,9 @@ impl Prover {
         let settled_from = options().map(Pattern::settled_from).fold(least_second, u32::max);
         let common_period = options().map(|option| option.cycle().len().max(1)).fold(1, least_common_multiple);
 
-        let (mut excesses, mut states, mut by_upper_rows) = (Vec::new(), HashMap::new(), Lengths::default());
+        let mut excesses = Vec::new();
+        let mut states = HashMap::new();
+        let mut by_upper_rows = Lengths::default();
         for second in least_second.. {
             // From here on the options repeat, so the taken lengths decide all that follows.
             if second >= settled_from
@@ -122,7 +125,8 @@ impl Prover {
 }
 
 fn least_absent(least: u32, sets: [&Lengths; 3]) -> u32 {
-    let (mut index, mut union) = (least as usize / 64, low_bits(least as usize % 64));
+    let mut index = least as usize / 64;
+    let mut union = low_bits(least as usize % 64);
     loop {
         union |= sets[0].word(index) | sets[1].word(index) | sets[2].word(index);
         if union != u64::MAX {

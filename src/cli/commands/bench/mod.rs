@@ -77,7 +77,8 @@ struct Measurement {
 
 impl Measurement {
     fn new(name: &'static str, board: impl ToString, positions: u128, seconds: f64) -> Self {
-        let (board, positions_per_second) = (board.to_string(), positions as f64 / seconds);
+        let board = board.to_string();
+        let positions_per_second = positions as f64 / seconds;
         Measurement {
             name,
             board,
@@ -103,7 +104,8 @@ impl Args {
             return model(board, out);
         }
         let threads = self.threads.count();
-        let (mut meter, mut workloads) = (Meter::new(true), Vec::new());
+        let mut meter = Meter::new(true);
+        let mut workloads = Vec::new();
         let announce = meter.announcer();
         for (name, detail, boards) in WORKLOADS {
             let (board, losses) = boards[usize::from(self.quick)];
@@ -111,14 +113,16 @@ impl Args {
             let (board, options): (Position, _) = (board.parse()?, SolveOptions::default().detail(detail));
             let mut solve = |threads, then: &mut dyn FnMut(&Database, f64) -> Result<()>| {
                 let directory = tempfile::tempdir().or_cannot("create a directory in", &std::env::temp_dir())?;
-                let (database, began) = (Database::open(directory.path())?, Instant::now());
+                let database = Database::open(directory.path())?;
+                let began = Instant::now();
                 database.solve(&board, &options.threads(threads), |progress| meter.update(progress))?;
                 let seconds = began.elapsed().as_secs_f64();
                 let counted =
                     database.recorded_counts(&board, &Board::around(&board)?)?.map_or(0, |counts| counts.losses);
                 expect(&board.to_string(), counted, losses).and_then(|()| then(&database, seconds))
             };
-            let (positions, first) = (positions_inside(&Board::around(&board)?)?, workloads.len());
+            let positions = positions_inside(&Board::around(&board)?)?;
+            let first = workloads.len();
             solve(1, &mut |database, seconds| {
                 let bytes_per_position =
                     database.directory().map(|directory| bytes_under(directory) as f64 / positions as f64);
@@ -152,7 +156,8 @@ impl Args {
 }
 
 fn random_positions(board: &Position, count: usize) -> Result<Vec<Position>> {
-    let (sides, mut rng) = (board.sides(), fastrand::Rng::with_seed(1));
+    let sides = board.sides();
+    let mut rng = fastrand::Rng::with_seed(1);
     let random = |_| {
         let mut rows: Vec<u32> = (0..sides[0]).map(|_| rng.u32(1..=sides[1])).collect();
         rows.sort_unstable_by(|a, b| b.cmp(a));
@@ -170,7 +175,8 @@ fn batch(
     outcome_only: bool,
     threads: usize,
 ) -> Result<Measurement> {
-    let (input, expected) = (joined(positions, "\n"), count_losses(database, positions)?);
+    let input = joined(positions, "\n");
+    let expected = count_losses(database, positions)?;
     let seconds = |threads| {
         let began = Instant::now();
         let rows = answer_in_memory(database, input.as_bytes(), outcome_only, threads)?;
@@ -188,7 +194,8 @@ fn count_losses(database: &Database, positions: &[Position]) -> Result<u64> {
 /// Times probes of random positions, and checks a sample of them against their winning moves.
 fn probes(database: &Database, board: &Position, positions: &[Position]) -> Result<Measurement> {
     let count_losses = |positions| count_losses(database, positions);
-    let (warm, began) = (count_losses(positions)?, Instant::now());
+    let warm = count_losses(positions)?;
+    let began = Instant::now();
     expect("a second pass of probes", count_losses(positions)?, warm)?;
     let seconds = began.elapsed().as_secs_f64();
     let sample = &positions[..10_000];
@@ -201,7 +208,8 @@ fn probes(database: &Database, board: &Position, positions: &[Position]) -> Resu
 }
 
 fn plain_solver(side: u32) -> Result<Measurement> {
-    let (board, began) = (Position::full(&[side, side]), Instant::now());
+    let board = Position::full(&[side, side]);
+    let began = Instant::now();
     let (positions, losses) = baseline::solve(side as usize, side as usize);
     let measurement = Measurement::new("baseline", &board, positions.into(), began.elapsed().as_secs_f64());
     expect("the baseline", losses, Database::without_tables()?.stats(&board, Detail::Outcome)?.p_positions)?;
@@ -218,8 +226,8 @@ fn print(report: &Report, out: &mut Output) -> Done {
     }
     report.workloads.iter().try_for_each(|row| {
         let scaling = or_blank(row.thread_scaling.map(|scaling| format!("{scaling:.2}")));
-        let (size, rate) =
-            (or_blank(row.bytes_per_position.map(|size| format!("{size:.5}"))), count(row.positions_per_second));
+        let size = or_blank(row.bytes_per_position.map(|size| format!("{size:.5}")));
+        let rate = count(row.positions_per_second);
         match out.format {
             Format::Csv => out.csv(&[
                 ("workload", row.name.to_owned()),

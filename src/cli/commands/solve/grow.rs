@@ -55,7 +55,8 @@ impl Args {
 
     pub fn run(&self, database: &Database, options: &SolveOptions, is_dry_run: bool, out: &mut Output) -> Done {
         let (dimensions, usual_side) = if self.grow == Some(Dimensions::Three) { (3, 3) } else { (2, 7) };
-        let (min_side, max_bytes) = (self.min_side.unwrap_or(usual_side), self.max_disk.map(|size| size.as_u64()));
+        let min_side = self.min_side.unwrap_or(usual_side);
+        let max_bytes = self.max_disk.map(|size| size.as_u64());
         let growth = Growth { dimensions, min_side, time: self.time, max_bytes };
         if is_dry_run { forecast(database, &growth, options, out) } else { grow(database, &growth, options, out) }
     }

@@ -81,7 +81,8 @@ impl Args {
         if self.mpi {
             return self.run_under_mpi(common, &options, out);
         }
-        let (positions, database) = (self.boards(common)?, common.database()?);
+        let positions = self.boards(common)?;
+        let database = common.database()?;
         if self.dry_run && positions.is_empty() {
             return Err(
                 Error::bad_input("a repair cannot be estimated; `chomp verify` lists what it would recompute").into()
@@ -126,7 +127,8 @@ impl Args {
     }
 
     fn summarise(&self, database: &Database, positions: &[Position], progress: &Progress, out: &mut Output) -> Done {
-        let (computed_positions, seconds) = (progress.done - progress.resumed, progress.elapsed.as_secs_f64());
+        let computed_positions = progress.done - progress.resumed;
+        let seconds = progress.elapsed.as_secs_f64();
         let database_bytes = database.directory().map_or(0, bytes_under);
         if out.format == Format::Text {
             let work = match (progress.done, progress.resumed) {
@@ -142,8 +144,8 @@ impl Args {
             out.text(format_args!("{work}; the database holds {}.", bytes(database_bytes as f64)))?;
         }
         for position in positions {
-            let (board, answer) =
-                (Board::around(position)?, database.query_board(position, Detail::grundy_if(self.grundy))?);
+            let board = Board::around(position)?;
+            let answer = database.query_board(position, Detail::grundy_if(self.grundy))?;
             let counts = database.recorded_counts(position, &board)?;
             print(
                 &Solved {
