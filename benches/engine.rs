@@ -4,7 +4,7 @@ use std::{hint::black_box, ops::ControlFlow};
 
 use chompdb::{
     Database, Detail, Position, SolveOptions,
-    internals::{Bitboard, Ranks, answer_in_memory, with_largest_tile},
+    internals::{Bitboard, Moves, Ranks, answer_in_memory, with_largest_tile},
 };
 use criterion::{Criterion, Throughput};
 use tempfile::TempDir;
@@ -67,9 +67,9 @@ fn probes(criterion: &mut Criterion) {
     };
     let positions: Vec<Position> = (0..100_000).map(random).collect();
     let lines: String = positions[..10_000].iter().map(|position| format!("{position}\n")).collect();
-    for (name, outcome_only) in [("batch of 10000", false), ("batch of 10000, outcomes only", true)] {
+    for (name, moves) in [("batch of 10000", Moves::EveryWinning), ("batch of 10000, outcomes only", Moves::None)] {
         criterion.bench_function(name, |bencher| {
-            bencher.iter(|| answer_in_memory(&database, lines.as_bytes(), outcome_only, 1).unwrap())
+            bencher.iter(|| answer_in_memory(&database, lines.as_bytes(), moves, 1).unwrap())
         });
     }
     let mut positions = positions.iter().cycle();

@@ -6,7 +6,7 @@ use serde::{Serialize, Serializer, ser::SerializeMap};
 
 use crate::{
     error::Result,
-    position::{Board, Diagram, Kind, Move, Outcome, Position, Solid},
+    position::{Move, Outcome, Position},
     table::Content,
 };
 
@@ -106,6 +106,22 @@ pub struct Answer {
 }
 
 impl Answer {
+    /// Writes the moves in this order of coordinates.
+    #[cfg(feature = "cli")]
+    pub(crate) fn show_on(&mut self, axes: crate::position::Axes) {
+        if axes == crate::position::Axes::RowColumn {
+            return;
+        }
+        for choice in &mut self.winning_moves {
+            *choice = axes.apply(choice);
+        }
+        self.winning_moves.sort();
+        let Some(values) = &mut self.move_values else { return };
+        for (choice, _) in values.iter_mut() {
+            *choice = axes.apply(choice);
+        }
+        values.sort();
+    }
     pub(crate) fn evaluation(&self) -> Evaluation {
         Evaluation { outcome: self.outcome, grundy: self.grundy, source: self.source }
     }
@@ -143,7 +159,8 @@ pub fn serialize_findings<M: SerializeMap>(
     map.serialize_entry("grundy", &found.grundy)?;
     map.serialize_entry("source", &found.source)?;
     if detail.has_values() {
-        map.serialize_entry("move_values", &moves.and_then(|answer| answer.move_values.as_deref()).map(MoveValues))?;
+        let values = moves.and_then(|answer| answer.move_values.as_deref());
+        map.serialize_entry("move_values", &values.map(MoveValues))?;
     }
     Ok(())
 }
@@ -174,75 +191,4 @@ pub struct Opening {
     pub grundy: Option<u64>,
     /// Where the answer came from.
     pub source: Source,
-}
-
-/// What one source knows of a position.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Analysis {
-    pub winning_moves: Vec<Move>,
-    pub grundy: Option<u64>,
-    pub move_values: Option<Vec<(Move, u64)>>,
-}
-
-impl Analysis {
-    pub fn of_winning_moves(winning_moves: Vec<Move>, grundy: Option<u64>) -> Analysis {
-        Analysis { winning_moves, grundy, move_values: None }
-    }
-
-    pub fn of_values(grundy: u64, move_values: Vec<(Move, u64)>) -> Analysis {
-        let winning_moves = move_values.iter().filter(|(_, value)| *value == 0).map(|(choice, _)| choice.clone());
-        Analysis { winning_moves: winning_moves.collect(), grundy: Some(grundy), move_values: Some(move_values) }
-    }
-
-    /// Drops what was not asked for.
-    pub fn with_only(self, detail: Detail) -> Analysis {
-        match detail {
-            Detail::Outcome => Analysis::of_winning_moves(self.winning_moves, None),
-            Detail::Grundy => self,
-        }
-    }
-
-    pub fn rename_moves(mut self, rename: impl Fn(&Move) -> Move) -> Analysis {
-        let moves = self.move_values.iter_mut().flatten().map(|(choice, _)| choice);
-        moves.chain(&mut self.winning_moves).for_each(|choice| *choice = rename(choice));
-        self
-    }
-
-    /// Renames cells on the long axes of `solid` to its own moves.
-    pub fn on_long_axes_of(self, solid: &Solid) -> Analysis {
-        self.rename_moves(|choice| solid.label_on_long_axes(&choice.to_cell().unwrap_or_default()))
-    }
-
-    pub fn into_answer(mut self, position: &Position, detail: Detail, source: Source) -> Answer {
-        self.winning_moves.sort();
-        self.move_values.iter_mut().for_each(|values| values.sort());
-        // Whether a search happens to know the value depends on earlier questions, and an answer should not.
-        let grundy = self.grundy.filter(|_| detail.has_values() || source == Source::Table);
-        let outcome = Outcome::loss_if(self.winning_moves.is_empty());
-        let Analysis { winning_moves, move_values, .. } = self;
-        Answer { position: position.clone(), outcome, winning_moves, grundy, move_values, source, detail }
-    }
-}
-
-/// Applies `analyse` to the diagram of a flat position, and names the moves as the position does.
-pub fn on_flat(
-    position: &Position,
-    analyse: impl FnOnce(&Diagram) -> Result<Option<Analysis>>,
-) -> Result<Option<Analysis>> {
-    match &position.kind {
-        Kind::Diagram(diagram) => analyse(diagram),
-        Kind::Solid(solid) => {
-            Ok(solid.flatten().map_or(Ok(None), |diagram| analyse(&diagram))?.map(|found| found.on_long_axes_of(solid)))
-        }
-        _ => Ok(None),
-    }
-}
-
-/// Applies `analyse` to a position that is a full board, and names the moves as the position does.
-pub fn on_full(
-    position: &Position,
-    analyse: impl FnOnce(&Board) -> Result<Option<Analysis>>,
-) -> Result<Option<Analysis>> {
-    let Some(solid) = position.as_solid().filter(|solid| solid.is_full()) else { return Ok(None) };
-    Ok(analyse(&Board::with_sides(solid.sides()))?.map(|found| found.on_long_axes_of(&solid)))
 }

@@ -4,18 +4,22 @@ use std::io::Read;
 
 #[cfg(feature = "cli")]
 pub use crate::cli::batch::{answer_in_memory, positions_in as read_batch};
-pub use crate::ranking::{Bitboard, Ranks};
 use crate::{
     Database, Result,
     bits::{Backend, with_simd},
     kernel::{
-        Kernel, Output, Tuning,
+        Kernel, KernelKind, Output, Tuning,
         grid::{Family, GridLosses},
     },
-    position::{FileKind, NamedPoset},
+    position::NamedPoset,
     solve::vetted,
-    sweep::{Control, Solo, Sweep},
+    sweep::{Control, Sweep},
     table::{Content, Table},
+};
+pub use crate::{
+    position::FileKind,
+    ranking::{Bitboard, Ranks},
+    sources::Moves,
 };
 
 /// One way to run the kernels.
@@ -31,13 +35,14 @@ impl Setup {
 
     /// Forces the choice between the strip and the grid kernel.
     pub fn use_strip(self, use_strip: bool) -> Setup {
-        Setup(Tuning { use_strip: Some(use_strip), ..self.0 })
+        let kind = if use_strip { KernelKind::Fibres } else { KernelKind::Tiles };
+        Setup(Tuning { forced: Some(kind), ..self.0 })
     }
 
     /// The back ends that this CPU cannot run.
     pub fn missing_back_ends() -> Vec<&'static str> {
-        let is_missing = |name: &&str| Backend::available().iter().all(|backend| backend.name() != *name);
-        Backend::NAMES.into_iter().filter(is_missing).collect()
+        let available: Vec<_> = Backend::available().into_iter().map(Backend::name).collect();
+        Backend::NAMES.into_iter().filter(|name| !available.contains(name)).collect()
     }
 
     /// Whether the back end passes the self-test that comes before a first solve.
@@ -52,7 +57,7 @@ impl Setup {
 
 /// Takes effect when the tables are next read anew.
 pub fn limit_cache(database: &mut Database, bytes: usize) {
-    database.cache_bytes = Some(bytes);
+    database.tables.cache_bytes = Some(bytes);
 }
 
 /// Solves the families of a board in memory, and lends `measure` the number of positions in the last one's largest
@@ -72,8 +77,7 @@ pub fn with_largest_tile(
     for _ in 0..row_count {
         let narrower = tables.iter().collect::<Vec<_>>();
         let mut table = Table::new(Content::Losses, Vec::new());
-        Sweep { team: &Solo, control: &control, threads: 1 }
-            .in_memory(&*kernel(&narrower, length, &tuning), &mut table)?;
+        Sweep::alone(&control).in_memory(&*kernel(&narrower, length, &tuning), &mut table)?;
         tables.push(table);
     }
     let narrower: Vec<&Table> = tables[..row_count - 1].iter().collect();
@@ -86,7 +90,11 @@ pub fn with_largest_tile(
 }
 
 /// The number of elements in a poset or graph file.
-pub fn read_poset(input: impl Read, is_graph: bool) -> Result<usize> {
-    let kind = if is_graph { FileKind::Graph } else { FileKind::Poset };
+pub fn read_poset(input: impl Read, kind: FileKind) -> Result<usize> {
     NamedPoset::read(kind, "input", input).map(|poset| poset.names().len())
+}
+
+/// The bytes of blocks that the database's cache holds.
+pub fn cached_bytes(database: &Database) -> Result<usize> {
+    Ok(database.tables.current()?.cached_bytes())
 }

@@ -28,8 +28,10 @@
 #[cfg(not(all(unix, target_pointer_width = "64", target_endian = "little")))]
 compile_error!("chompdb maps whole tables and locks files, for which it needs a little-endian 64-bit Unix");
 
+mod analysis;
 mod answer;
 mod bits;
+mod budget;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
@@ -49,6 +51,7 @@ mod ranking;
 #[cfg(feature = "server")]
 mod server;
 mod solve;
+mod sources;
 mod store;
 mod sweep;
 mod table;

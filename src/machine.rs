@@ -22,11 +22,8 @@ impl Memory {
         let groups = fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
         let physical = [physical_memory(), group_limit(&groups, Path::new("/sys/fs/cgroup"))];
         let physical = physical.into_iter().flatten().filter(|&bytes| bytes > 0).min();
-        let left = |limit: Option<u64>, used| {
-            limit.map_or(f64::INFINITY, |limit| (limit as f64 - bytes_in_use(used)).max(0.0))
-        };
-        let address_space = left(getrlimit(Resource::As).current, "VmSize:");
-        let data = left(getrlimit(Resource::Data).current, "VmData:");
+        let address_space = bytes_left(getrlimit(Resource::As).current, "VmSize:");
+        let data = bytes_left(getrlimit(Resource::Data).current, "VmData:");
         Memory { heap: physical.map_or(data, |bytes| data.min(bytes as f64)).min(address_space), address_space }
     }
 
@@ -50,6 +47,13 @@ pub fn cpu_name() -> String {
     name.map_or(std::env::consts::ARCH, |(_, name)| name.trim()).to_owned()
 }
 
+fn bytes_left(limit: Option<u64>, field_in_use: &str) -> f64 {
+    match limit {
+        Some(limit) => (limit as f64 - bytes_in_use(field_in_use)).max(0.0),
+        None => f64::INFINITY,
+    }
+}
+
 /// A figure from Linux's account of this process; 0 elsewhere.
 fn bytes_in_use(field: &str) -> f64 {
     let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
@@ -59,20 +63,21 @@ fn bytes_in_use(field: &str) -> f64 {
 
 /// The lowest limit of the listed control groups and their ancestors, in version 1 or 2 of the hierarchy at `root`.
 fn group_limit(groups: &str, root: &Path) -> Option<u64> {
-    let limit = |line: &str| {
-        let (controllers, group) = line.split_once(':')?.1.split_once(':')?;
-        let (mount, files): (_, &[&str]) = match controllers {
-            "" => (root.to_owned(), &["memory.max", "memory.high"]),
-            _ if controllers.split(',').any(|name| name == "memory") => {
-                (root.join("memory"), &["memory.limit_in_bytes"])
-            }
-            _ => return None,
-        };
-        let directories = Path::new(group.trim_start_matches('/')).ancestors().map(|group| mount.join(group));
-        let paths = directories.flat_map(|directory| files.iter().map(move |file| directory.join(file)));
-        paths.filter_map(|path| fs::read_to_string(path).ok()?.trim().parse().ok()).min()
+    groups.lines().filter_map(|line| limit_of_group(line, root)).min()
+}
+
+/// A line is `NUMBER:CONTROLLERS:GROUP`, and has no controllers in version 2.
+fn limit_of_group(line: &str, root: &Path) -> Option<u64> {
+    let (_, rest) = line.split_once(':')?;
+    let (controllers, group) = rest.split_once(':')?;
+    let (mount, files): (_, &[&str]) = match controllers {
+        "" => (root.to_owned(), &["memory.max", "memory.high"]),
+        _ if controllers.split(',').any(|name| name == "memory") => (root.join("memory"), &["memory.limit_in_bytes"]),
+        _ => return None,
     };
-    groups.lines().filter_map(limit).min()
+    let directories = Path::new(group.trim_start_matches('/')).ancestors().map(|group| mount.join(group));
+    let paths = directories.flat_map(|directory| files.iter().map(move |file| directory.join(file)));
+    paths.filter_map(|path| fs::read_to_string(path).ok()?.trim().parse().ok()).min()
 }
 
 /// Glibc reserves 64 MiB of addresses for each thread's heap, which would use up a limit on address space.

@@ -67,10 +67,10 @@ pub(super) fn list_sparse_zeros<S: Simd>(
             visit(count, place);
             count += 1;
             let rest = zeros & (zeros - 1);
-            let next = first_of(later);
-            base = select_unpredictable(rest == 0, next.0, base);
-            zeros = select_unpredictable(rest == 0, next.1, rest);
-            later = select_unpredictable(rest == 0, next.2, later);
+            let (next_base, next_zeros, next_later) = first_of(later);
+            base = select_unpredictable(rest == 0, next_base, base);
+            zeros = select_unpredictable(rest == 0, next_zeros, rest);
+            later = select_unpredictable(rest == 0, next_later, later);
         }
     }
     count

@@ -99,7 +99,7 @@ pub trait Simd: Copy + Send + Sync + 'static {
     }
 }
 
-/// A stretch of a long set of values.
+/// A part of a long set of values.
 #[derive(Clone, Copy, Default)]
 #[repr(align(32))]
 pub struct Chunk(pub [u64; 4]);
@@ -144,7 +144,7 @@ impl Backend {
         }
     }
 
-    /// About how fast the kernels run, with AVX2 as 1.
+    /// About how fast the kernels run, with AVX2 as 1. The figures are from timed solves, as in `docs/performance.md`.
     pub fn relative_speed(self) -> f64 {
         match self {
             Backend::Portable(_) => 0.75,

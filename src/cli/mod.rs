@@ -1,22 +1,25 @@
 //! The `chomp` program. This module is public only so that `main.rs` can reach it; it is no part of the library's API.
 
 mod answers;
+mod arguments;
 pub(crate) mod batch;
 mod commands;
+mod failure;
 pub(crate) mod output;
 mod progress;
+mod row;
 mod wide;
 
-use std::{io, path::PathBuf, process::ExitCode};
+use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use self::output::{Format, Output, note};
-use crate::{
-    Database, Error, ErrorKind, Position, Result,
-    position::{Syntax, printable},
-    solve::thread_count,
+use self::{
+    arguments::{Common, Threads},
+    failure::{Done, Failure, finish, report},
+    output::Output,
 };
+use crate::Result;
 
 const POSITIONS: &str = "\
 Positions:
@@ -41,33 +44,6 @@ struct Cli {
     common: Common,
     #[command(subcommand)]
     command: Command,
-}
-
-#[derive(clap::Args)]
-#[command(next_help_heading = "Options for every command")]
-pub(crate) struct Common {
-    /// The database directory [default: $CHOMP_DB, else `chompdb` in the platform's data directory]
-    #[arg(long, global = true, value_name = "DIR")]
-    db: Option<PathBuf>,
-    /// How results are printed
-    #[arg(long, global = true, value_enum, default_value_t)]
-    format: Format,
-    /// Read and print 2D cells as (column, row)
-    #[arg(long, global = true)]
-    xy: bool,
-}
-
-#[derive(clap::Args)]
-struct Threads {
-    /// Threads to use [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
-    threads: Option<u16>,
-}
-
-impl Threads {
-    fn count(&self) -> usize {
-        thread_count(self.threads.map_or(0, usize::from))
-    }
 }
 
 #[derive(Subcommand)]
@@ -96,106 +72,10 @@ enum Command {
     },
 }
 
-/// Why a command ended early.
-pub(crate) enum Failure {
-    Error(Error),
-    /// Standard output could not be written.
-    Output(io::Error),
-    /// The command has said what went wrong; this is its exit status.
-    Reported(u8),
-}
-
-type Done = Result<(), Failure>;
-
-impl From<Error> for Failure {
-    fn from(error: Error) -> Self {
-        Failure::Error(error)
-    }
-}
-
-impl From<io::Error> for Failure {
-    fn from(error: io::Error) -> Self {
-        Failure::Output(error)
-    }
-}
-
-fn exit_status(error: &Error) -> u8 {
-    match error.kind() {
-        ErrorKind::BadInput => 2,
-        ErrorKind::NotInTables => 3,
-        ErrorKind::Interrupted => 130,
-        _ => 1,
-    }
-}
-
-/// Prints the error, and returns its exit status.
-fn report(error: &Error) -> u8 {
-    note!("error: {}", printable(&error.to_string()));
-    exit_status(error)
-}
-
-fn finish(done: Done) -> u8 {
-    match done {
-        Ok(()) => 0,
-        Err(Failure::Error(error)) => report(&error),
-        Err(Failure::Reported(status)) => status,
-        Err(Failure::Output(cause)) if cause.kind() == io::ErrorKind::BrokenPipe => 0,
-        Err(Failure::Output(cause)) => report(&Error::io("write to", "standard output".as_ref(), cause)),
-    }
-}
-
-impl Common {
-    fn database(&self) -> crate::Result<Database> {
-        self.directory().map_or_else(Database::without_tables, Database::open)
-    }
-
-    fn directory(&self) -> Option<PathBuf> {
-        self.db.clone().or_else(crate::database::default_directory)
-    }
-
-    /// For work on the files themselves. A directory that `--db` names must exist, but the usual one may be still to come.
-    fn database_to_inspect(&self) -> crate::Result<Database> {
-        match self.directory().filter(|directory| self.db.is_none() && !directory.exists()) {
-            Some(directory) => {
-                note!("note: there is no database at {}", printable(&directory.to_string_lossy()));
-                Database::without_tables()
-            }
-            None => self.database(),
-        }
-    }
-
-    fn syntax(&self) -> Syntax {
-        Syntax { xy: self.xy, no_files: false }
-    }
-
-    /// The positions that the arguments name. The shell splits `5 3 2`, `5, 3, 2` and `8 x 10`, so those are rejoined.
-    fn positions(&self, arguments: &[String], joins_integers: bool) -> crate::Result<Vec<Position>> {
-        let is_integer = |argument: &String| argument.bytes().all(|byte| byte.is_ascii_digit());
-        let all_integers = joins_integers && arguments.iter().all(is_integer);
-        let is_times = |text: &str| matches!(text, "x" | "X" | "×" | "*");
-        let mut texts = Vec::<String>::new();
-        let mut continues = false;
-        for argument in arguments {
-            match texts.last_mut().filter(|_| all_integers || continues || is_times(argument)) {
-                Some(text) => *text = format!("{text} {argument}"),
-                None => texts.push(argument.clone()),
-            }
-            continues = is_times(argument) || argument.ends_with([',', ';']);
-        }
-        texts.iter().map(|text| self.syntax().position(text)).collect()
-    }
-
-    fn position(&self, arguments: &[String]) -> crate::Result<Position> {
-        let only = <[Position; 1]>::try_from(self.positions(arguments, true)?);
-        only.map(|[position]| position)
-            .map_err(|_| Error::bad_input("this command takes one position; run it once for each"))
-    }
-}
-
 /// Runs the program on the process's arguments.
 pub fn main() -> ExitCode {
     let Cli { common, command } = Cli::parse();
-    let out = &mut Output::new(common.format, common.xy);
+    let out = &mut Output::new(common.format, common.axes());
     let done = match command {
         Command::Solve(args) => args.run(&common, out),
         Command::Query(args) => args.run(&common, out),
@@ -221,4 +101,12 @@ pub fn main() -> ExitCode {
     };
     let flushed = out.flush();
     finish(done.and(flushed)).into()
+}
+
+/// Parses a command line without running it, for the tests of the manual.
+pub fn check_arguments<'a>(arguments: impl IntoIterator<Item = &'a str>) -> Result<(), String> {
+    match Cli::try_parse_from(arguments) {
+        Ok(_) => Ok(()),
+        Err(cause) => Err(cause.to_string()),
+    }
 }

@@ -1,22 +1,16 @@
 //! Results on standard output, as text, JSON lines or CSV.
 
-use std::{borrow::Cow, fmt::Display, io, io::Write};
+use std::{fmt::Display, io, io::Write};
 
 use serde::Serialize;
 
-use super::Done;
-use crate::position::{Move, joined, printable};
+use super::failure::Done;
+use crate::position::{Axes, Move, joined, printable};
 
-/// Prints a line on standard error. Unlike `eprintln!`, it does not panic if that is closed.
-macro_rules! note {
-    ($($message:tt)*) => {{
-        use std::io::Write;
-        let _ = std::io::stderr().write_all((format!($($message)*) + "\n").as_bytes());
-    }};
-}
-pub(crate) use note;
-
+/// The size of a pipe's buffer on Linux.
 const BUFFER_BYTES: usize = 1 << 16;
+/// Enough for most rows; longer ones are written in pieces.
+const CSV_ROW_BYTES: usize = 256;
 
 #[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
 pub enum Format {
@@ -28,7 +22,7 @@ pub enum Format {
 
 pub struct Output {
     pub format: Format,
-    pub xy: bool,
+    pub axes: Axes,
     buffer: Vec<u8>,
     /// Whether it writes to standard output, and does not only collect.
     is_attached: bool,
@@ -37,9 +31,9 @@ pub struct Output {
 }
 
 impl Output {
-    pub fn new(format: Format, xy: bool) -> Output {
+    pub fn new(format: Format, axes: Axes) -> Output {
         let has_colour = anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never;
-        Output { format, xy, buffer: Vec::new(), is_attached: true, has_colour, has_header: false }
+        Output { format, axes, buffer: Vec::new(), is_attached: true, has_colour, has_header: false }
     }
 
     /// One line, as it is.
@@ -55,9 +49,10 @@ impl Output {
 
     /// Text with ANSI styles, which are dropped unless a terminal wants them.
     pub fn styled(&mut self, text: &str) -> Done {
-        match self.has_colour {
-            true => Ok(write!(self.buffer, "{text}")?),
-            false => Ok(write!(self.buffer, "{}", anstream::adapter::strip_str(text))?),
+        if self.has_colour {
+            Ok(write!(self.buffer, "{text}")?)
+        } else {
+            Ok(write!(self.buffer, "{}", anstream::adapter::strip_str(text))?)
         }
     }
 
@@ -68,7 +63,8 @@ impl Output {
 
     /// The CSV header, unless it has been printed.
     pub fn header<'a>(&mut self, names: impl IntoIterator<Item = &'a str>) -> Done {
-        if self.format == Format::Csv && !std::mem::replace(&mut self.has_header, true) {
+        if self.format == Format::Csv && !self.has_header {
+            self.has_header = true;
             self.text(joined(names, ","))?;
         }
         Ok(())
@@ -77,7 +73,13 @@ impl Output {
     /// One CSV row of (column, cell) pairs, after the header if it is the first.
     pub fn csv(&mut self, row: &[(&str, String)]) -> Done {
         self.header(row.iter().map(|(name, _)| *name))?;
-        self.text(joined(row.iter().map(|(_, cell)| csv_cell(cell)), ","))
+        // The writer quotes every cell that has its comment sign. A `;` needs that, since some spreadsheets split there.
+        let mut writer =
+            csv::WriterBuilder::new().comment(Some(b';')).buffer_capacity(CSV_ROW_BYTES).from_writer(&mut self.buffer);
+        writer.write_record(row.iter().map(|(_, cell)| as_plain_text(cell))).map_err(io::Error::from)?;
+        writer.flush()?;
+        drop(writer);
+        self.flush_if_full()
     }
 
     pub fn flush(&mut self) -> Done {
@@ -128,7 +130,7 @@ impl Output {
 
     /// A move as the user wants to see it.
     pub fn as_shown(&self, choice: &Move) -> Move {
-        if self.xy { choice.transposed() } else { choice.clone() }
+        self.axes.apply(choice)
     }
 
     pub fn all_as_shown(&self, moves: &[Move]) -> Vec<Move> {
@@ -139,22 +141,18 @@ impl Output {
 }
 
 /// A leading apostrophe keeps a spreadsheet from running a name as a formula.
-fn csv_cell(text: &str) -> Cow<'_, str> {
-    if text.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
-        return text.into();
-    }
-    let mut text = printable(text);
-    if text.starts_with(['=', '+', '-', '@']) {
-        text.insert(0, '\'');
-    }
-    if text.contains([',', '"', ';']) { format!("\"{}\"", text.replace('"', "\"\"")).into() } else { text.into() }
+fn as_plain_text(cell: &str) -> String {
+    let text = printable(cell);
+    if text.starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
 }
 
 /// Moves in one CSV cell, separated by spaces. A name with a space in it is quoted.
 pub fn moves_cell(moves: &[Move]) -> String {
-    let quote =
-        |text: String| if text.contains([' ', '"']) { format!("\"{}\"", text.replace('"', "\"\"")) } else { text };
-    joined(moves.iter().map(|choice| quote(choice.compact())), " ")
+    joined(moves.iter().map(|choice| quoted_if_spaced(choice.compact())), " ")
+}
+
+fn quoted_if_spaced(name: String) -> String {
+    if name.contains([' ', '"']) { format!("\"{}\"", name.replace('"', "\"\"")) } else { name }
 }
 
 pub fn or_blank(value: Option<impl Display>) -> String {

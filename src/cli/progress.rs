@@ -13,7 +13,7 @@ use std::{
 use indicatif::{ProgressBar, ProgressStyle};
 use signal_hook::{consts, flag};
 
-use super::output::note;
+use super::failure::note;
 use crate::{
     Progress,
     units::{count, duration},
@@ -33,7 +33,7 @@ pub struct Meter {
 
 impl Meter {
     /// From now on, the first Ctrl-C or SIGTERM asks the work to stop, and the second ends the process.
-    pub fn new(is_shown: bool) -> Meter {
+    pub fn hidden() -> Meter {
         let stop = Arc::new(AtomicBool::new(false));
         // Without a handler the signal simply ends the process, which loses nothing either.
         for signal in [consts::SIGINT, consts::SIGTERM] {
@@ -42,12 +42,19 @@ impl Meter {
         }
         // Handled, a file size limit becomes a write error that can be reported.
         let _ = flag::register(consts::SIGXFSZ, Arc::default());
-        let style = ProgressStyle::with_template("{bar:32} {percent:>3}% {wide_msg}")
-            .unwrap_or_else(|_| ProgressStyle::default_bar());
-        let bar = (is_shown && stderr().is_terminal())
-            .then(|| ProgressBar::new(1).with_style(style))
-            .filter(|bar| !bar.is_hidden());
-        Meter { bar, began: Instant::now(), next_line: is_shown.then_some(FIRST_LINE), stop }
+        Meter { bar: None, began: Instant::now(), next_line: None, stop }
+    }
+
+    /// Like [`Meter::hidden`], and it prints.
+    pub fn shown() -> Meter {
+        let mut meter = Meter::hidden();
+        meter.next_line = Some(FIRST_LINE);
+        let style = ProgressStyle::with_template("{bar:32} {percent:>3}% {wide_msg}").expect("the template is valid");
+        let bar = ProgressBar::new(1).with_style(style);
+        if stderr().is_terminal() && !bar.is_hidden() {
+            meter.bar = Some(bar);
+        }
+        meter
     }
 
     pub fn update(&mut self, progress: &Progress) -> ControlFlow<()> {
@@ -92,6 +99,8 @@ fn log(message: std::fmt::Arguments) {
 
 impl Drop for Meter {
     fn drop(&mut self) {
-        self.bar.iter().for_each(ProgressBar::finish_and_clear);
+        if let Some(bar) = &self.bar {
+            bar.finish_and_clear();
+        }
     }
 }

@@ -5,7 +5,7 @@ use crate::{
     answer::Detail,
     error::{Error, ErrorKind},
     position::{Board, Position, excerpt},
-    ranking::{Obstacle, RankingLimits},
+    ranking::Obstacle,
     solve::{Planner, Request, SolveOptions},
     store::Scope,
     units::count,
@@ -21,40 +21,51 @@ impl Database {
 
     /// The "not in the tables" error, with the command that would solve the position's board and that command's cost.
     pub(super) fn advise_solving(&self, position: &Position, detail: Detail, scope: Scope) -> Error {
-        let subject = excerpt(&position.to_string());
-        let refusal = |rest: String| Error::new(ErrorKind::NotInTables, format!("{subject} is {rest}"));
         let (Ok(board), Ok(whole)) = (Board::around(position), position.whole()) else {
             let remedy = if detail.has_values() { "ask without Grundy values, or " } else { "" };
-            return refusal(format!("too large to answer in full; {remedy}choose a smaller game"));
+            return refusal(position, &format!("too large to answer in full; {remedy}choose a smaller game"));
         };
-        let openings_only = matches!(scope, Scope::Openings);
-        let request = SolveOptions::default().detail(detail).openings_only(openings_only).request(&self.tuning);
-        let request =
-            Request { limits: RankingLimits { effort: RankingLimits::FULL.effort / 8, ..request.limits }, ..request };
+        let options = SolveOptions::default().detail(detail).openings_only(scope == Scope::Openings);
+        let mut request = options.request(&self.tuning);
+        // Ranking with the solver's full effort would keep the question waiting for seconds.
+        request.limits = request.limits.divided_by(8);
         let planner = match Planner::new(self.directory(), &request) {
             Ok(planner) => planner,
             Err(error) => return error,
         };
-        let flags = [(detail.has_values(), " --grundy"), (openings_only, " --openings-only")];
-        let flags: String = flags.into_iter().filter_map(|(is_needed, flag)| is_needed.then_some(flag)).collect();
-        let command = format!("chomp solve {}{flags}", shell_word(whole.to_string()));
-        let out_of_reach = |how: String| refusal(format!("not in the tables, and {how}; choose a smaller game"));
-        let beyond_machines = |positions: String| out_of_reach(format!("`{command}` would be refused: {positions}"));
-        match planner.jobs(std::slice::from_ref(&board), &request).map(|plan| plan.estimate_for(&board)) {
-            // Ranking with the solver's full effort would keep the question waiting for seconds.
-            Err(hopeless) if matches!(hopeless.obstacle, Obstacle::Effort) => out_of_reach(
-                "its order is too tangled to plan a table for at once (`solve --dry-run` tries harder)".to_owned(),
-            ),
-            Err(hopeless) => beyond_machines(hopeless.reason()),
-            Ok(estimate) if estimate.seconds > MOST_SECONDS => {
-                beyond_machines(format!("{} positions are out of reach", count(estimate.positions)))
+        let command = solve_command(&whole, &request);
+        let obstacle = match planner.jobs(std::slice::from_ref(&board), &request) {
+            Err(hopeless) if matches!(hopeless.obstacle, Obstacle::Effort) => {
+                "its order is too tangled to plan a table for at once (`solve --dry-run` tries harder)".to_owned()
             }
-            Ok(estimate) => {
-                let place = if planner.room.holds(&estimate) { "" } else { " on a larger machine" };
-                refusal(format!("not in the tables; run `{command}`{place} ({estimate})")).with_solve_command(command)
+            Err(hopeless) => format!("`{command}` would be refused: {}", hopeless.reason()),
+            Ok(plan) => {
+                let estimate = plan.estimate_for(&board);
+                if estimate.seconds <= MOST_SECONDS {
+                    let place = if planner.room.holds(&estimate) { "" } else { " on a larger machine" };
+                    let advice = format!("not in the tables; run `{command}`{place} ({estimate})");
+                    return refusal(position, &advice).with_solve_command(command);
+                }
+                format!("`{command}` would be refused: {} positions are out of reach", count(estimate.positions))
             }
-        }
+        };
+        refusal(position, &format!("not in the tables, and {obstacle}; choose a smaller game"))
     }
+}
+
+fn refusal(position: &Position, predicate: &str) -> Error {
+    Error::new(ErrorKind::NotInTables, format!("{} is {predicate}", excerpt(&position.to_string())))
+}
+
+fn solve_command(whole: &Position, request: &Request) -> String {
+    let mut command = format!("chomp solve {}", shell_word(whole.to_string()));
+    if request.detail.has_values() {
+        command += " --grundy";
+    }
+    if request.scope == Scope::Openings {
+        command += " --openings-only";
+    }
+    command
 }
 
 fn shell_word(text: String) -> String {

@@ -2,18 +2,20 @@
 
 use serde::Serialize;
 
-use super::{Database, Effort};
+use super::Database;
 use crate::{
     answer::{Answer, Detail},
     error::{Error, ErrorKind, Result},
     position::{Board, Kind, Move, Outcome, Position, Tokens},
+    sources::{self, Effort, Moves, Question},
     store::Scope,
     theory::theorem,
 };
 
 const MOST_REPLIES: usize = 2000;
-/// The most tokens, and passes of each player, in the table of the token game.
-const TABLE_LIMITS: [u64; 2] = [100, 5];
+/// The table of the token game stops at these, which fill a screen.
+const MOST_TOKENS_IN_TABLE: u64 = 100;
+const MOST_PASSES_IN_TABLE: u64 = 5;
 
 #[derive(Serialize)]
 pub struct Explanation {
@@ -48,6 +50,20 @@ pub struct Stealing {
     pub refutations: Vec<Move>,
 }
 
+impl Stealing {
+    /// `None` unless the position is a full board of more than one cell.
+    fn of(answer: &Answer) -> Option<Stealing> {
+        let solid = answer.position.as_solid()?;
+        if !solid.is_full() || solid.long_axes().is_empty() {
+            return None;
+        }
+        let corner = solid.far_corner();
+        let corner_wins = answer.winning_moves.contains(&corner);
+        let refutations = if corner_wins { Vec::new() } else { answer.winning_moves.clone() };
+        Some(Stealing { corner, corner_wins, refutations })
+    }
+}
+
 #[derive(Serialize)]
 pub struct TokenRow {
     pub passes: [u64; 2],
@@ -58,13 +74,20 @@ pub struct TokenRow {
 impl Database {
     /// Makes sure that every position that can arise from this one has an answer.
     pub(crate) fn ensure_playable(&self, position: &Position) -> Result<()> {
-        let Ok(board) = Board::around(position) else { return self.probe(position).map(drop) };
-        let has_formula = position.flattened().is_some_and(|diagram| theorem::value(&diagram).is_some());
-        let tables = self.current_tables()?;
         let detail = Detail::Outcome;
-        let is_stored =
-            tables.cover(&board, detail, Scope::EveryPosition) || tables.enclosing(&board, detail).is_some();
-        if has_formula || is_stored || self.search(position, detail, Effort::Solve)?.is_some() {
+        let Ok(board) = Board::around(position) else {
+            self.probe(position)?;
+            return Ok(());
+        };
+        if position.flattened().is_some_and(|diagram| theorem::value(&diagram).is_some()) {
+            return Ok(());
+        }
+        let tables = self.tables.current()?;
+        if tables.cover(&board, detail, Scope::EveryPosition) || tables.enclosing(&board, detail).is_some() {
+            return Ok(());
+        }
+        let question = Question::new(position, detail, Moves::EveryWinning, Effort::Search);
+        if sources::can_search(&question, &self.means())? {
             return Ok(());
         }
         Err(self.not_in_tables(position, detail))
@@ -72,49 +95,58 @@ impl Database {
 
     pub(crate) fn explain(&self, position: &Position) -> Result<Explanation> {
         let answer = self.query(position, Detail::Outcome)?;
-        let chosen = if answer.outcome == Outcome::Win { self.best_move(position)? } else { None };
-        let lost = chosen.as_ref().map_or_else(|| Ok(position.clone()), |choice| position.play(choice))?;
-        let (replies, obstacle) = match self.ensure_playable(&lost).and_then(|()| self.exchanges(&lost)) {
-            Err(error) if error.kind() == ErrorKind::NotInTables => (None, Some(error)),
-            other => (Some(other?), None),
+        let chosen = match answer.outcome {
+            Outcome::Win => self.best_move(position)?,
+            Outcome::Loss => None,
         };
-        let corner = position.as_solid().filter(|solid| solid.is_full() && !solid.long_axes().is_empty());
-        let strategy_stealing = corner.map(|solid| {
-            let corner = solid.label(&solid.sides().iter().map(|side| side - 1).collect::<Vec<_>>());
-            let corner_wins = answer.winning_moves.contains(&corner);
-            Stealing {
-                corner,
-                corner_wins,
-                refutations: if corner_wins { Vec::new() } else { answer.winning_moves.clone() },
-            }
-        });
-        let table = if let Kind::Tokens(tokens) = position.kind { self.token_table(tokens)? } else { Vec::new() };
+        let lost = match &chosen {
+            Some(choice) => position.play(choice)?,
+            None => position.clone(),
+        };
+        let (replies, obstacle) = match self.exchanges(&lost) {
+            Ok(exchanges) => (Some(exchanges), None),
+            Err(error) if error.kind() == ErrorKind::NotInTables => (None, Some(error)),
+            Err(error) => return Err(error),
+        };
         let replies_are_complete = replies.is_some() && lost.unsorted_moves().nth(MOST_REPLIES).is_none();
+        let strategy_stealing = Stealing::of(&answer);
+        let table = match position.kind {
+            Kind::Tokens(tokens) => self.token_table(tokens)?,
+            _ => Vec::new(),
+        };
         Ok(Explanation { answer, r#move: chosen, replies, replies_are_complete, strategy_stealing, table, obstacle })
     }
 
     fn exchanges(&self, lost: &Position) -> Result<Vec<Exchange>> {
+        self.ensure_playable(lost)?;
         let mut exchanges = Vec::new();
         for reply in lost.unsorted_moves().take(MOST_REPLIES) {
-            let answer = self.winning_moves(&lost.play(&reply)?)?.into_iter().next();
-            let contradiction = || {
-                Error::new(ErrorKind::Damaged, format!("the tables disagree about {lost}; run `chomp verify --deep`"))
+            let Some(answer) = self.winning_moves(&lost.play(&reply)?)?.into_iter().next() else {
+                let message = format!("the tables disagree about {lost}; run `chomp verify --deep`");
+                return Err(Error::new(ErrorKind::Damaged, message));
             };
-            exchanges.push(Exchange { reply, answer: answer.ok_or_else(contradiction)? });
+            exchanges.push(Exchange { reply, answer });
         }
         exchanges.sort_by(|a, b| a.reply.cmp(&b.reply));
         Ok(exchanges)
     }
 
     fn token_table(&self, game: Tokens) -> Result<Vec<TokenRow>> {
-        let most_passes = game.passes[0].max(game.passes[1]).min(TABLE_LIMITS[1]);
-        let row = |passes: [u64; 2]| {
-            let outcome = |count| self.probe(&Kind::Tokens(Tokens { count, passes, ..game }).into());
-            Ok(TokenRow {
-                passes,
-                outcomes: (1..=game.count.min(TABLE_LIMITS[0])).map(outcome).collect::<Result<_>>()?,
-            })
-        };
-        (0..=most_passes).flat_map(|own| (0..=most_passes).map(move |other| [own, other])).map(row).collect()
+        let most_passes = game.passes[0].max(game.passes[1]).min(MOST_PASSES_IN_TABLE);
+        let mut rows = Vec::new();
+        for own in 0..=most_passes {
+            for other in 0..=most_passes {
+                rows.push(self.token_row(Tokens { passes: [own, other], ..game })?);
+            }
+        }
+        Ok(rows)
+    }
+
+    fn token_row(&self, game: Tokens) -> Result<TokenRow> {
+        let mut outcomes = Vec::new();
+        for count in 1..=game.count.min(MOST_TOKENS_IN_TABLE) {
+            outcomes.push(self.probe(&Kind::Tokens(Tokens { count, ..game }).into())?);
+        }
+        Ok(TokenRow { passes: game.passes, outcomes })
     }
 }

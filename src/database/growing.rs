@@ -44,10 +44,10 @@ impl Database {
             let control = Control::unlimited();
             control.supervise(writer.request.threads, report, || writer.repair(&[], &control))?;
         }
-        let before = self.reload()?;
+        let before = self.tables.reload()?;
         let run = growth.run(&writer, announce, report)?;
+        self.tables.reload()?;
         let mut added = Vec::new();
-        self.reload()?;
         let inside: BTreeSet<Vec<u32>> = run.solved.iter().flat_map(|board| boards_inside(&board.sides())).collect();
         for sides in inside.into_iter().filter(|sides| sides[0] >= growth.min_side) {
             let board = Board::with_sides(&sides);

@@ -1,7 +1,5 @@
 //! What a database covers.
 
-use std::sync::Arc;
-
 use serde::Serialize;
 
 use super::Database;
@@ -9,8 +7,8 @@ use crate::{
     answer::Detail,
     error::Result,
     position::joined,
-    store::{Layout, Shape, Stored, TableKey, Tables, bytes_under},
-    table::FORMAT_VERSION,
+    store::{Domain, Layout, Scope, Stored, TableKey, Tables, bytes_under},
+    table::{FORMAT_VERSION, Summary},
 };
 
 /// What a database holds. It serialises to the JSON of `chomp info`.
@@ -63,64 +61,105 @@ pub struct TableInfo {
 impl Database {
     /// What is stored.
     pub fn info(&self) -> Result<Info> {
-        let tables = self.reload()?;
-        let catalog = tables.catalog();
-        catalog.check_formats(false)?;
-        let unfinished = self.directory().map_or(Ok(Vec::new()), |directory| Layout::new(directory).unfinished())?;
-        let table = |stored: &Arc<Stored>| {
-            let name = stored.key.to_string();
-            let bytes = catalog
-                .volumes()
-                .filter(|volume| volume.name().table == name)
-                .map(|volume| volume.bytes(catalog.files()))
-                .sum();
-            TableInfo { holds: title(stored), name, bytes }
-        };
-        let kinds =
-            [false, true].into_iter().flat_map(|brief| [Detail::Outcome, Detail::Grundy].map(|detail| (detail, brief)));
-        Ok(Info {
-            directory: self.directory().map(|directory| directory.display().to_string()),
+        let tables = self.tables.reload()?;
+        tables.catalog().check_headers()?;
+        let mut info = Info {
+            directory: None,
             format_version: FORMAT_VERSION,
-            files: catalog.files().len(),
-            bytes: self.directory().map_or(0, bytes_under),
-            boards: kinds.flat_map(|(detail, openings_only)| covered(&tables, detail, openings_only)).collect(),
-            unfinished: unfinished.iter().map(|begun| begun.name.to_string()).collect(),
-            tables: tables.iter().map(table).collect(),
-        })
+            files: tables.catalog().files().len(),
+            bytes: 0,
+            boards: Vec::new(),
+            unfinished: Vec::new(),
+            tables: tables.iter().map(|stored| describe(stored, &tables)).collect(),
+        };
+        for scope in [Scope::EveryPosition, Scope::Openings] {
+            for detail in [Detail::Outcome, Detail::Grundy] {
+                info.boards.extend(TableKind { detail, scope }.largest_boards(&tables));
+            }
+        }
+        if let Some(directory) = self.directory() {
+            let unfinished = Layout::new(directory).unfinished()?;
+            info.directory = Some(directory.display().to_string());
+            info.bytes = bytes_under(directory);
+            info.unfinished = unfinished.iter().map(|begun| begun.name.to_string()).collect();
+        }
+        Ok(info)
     }
+}
+
+fn describe(stored: &Stored, tables: &Tables) -> TableInfo {
+    let name = stored.key.to_string();
+    let catalog = tables.catalog();
+    let own_volumes = catalog.volumes().filter(|volume| volume.name().table == name);
+    let bytes = own_volumes.map(|volume| catalog.bytes_of(volume)).sum();
+    TableInfo { holds: title(stored), name, bytes }
 }
 
 fn title(stored: &Stored) -> String {
-    match &stored.key.shape {
-        &Shape::Family(rows) => {
-            format!("{rows} {} of up to {} cells", if rows == 1 { "row" } else { "rows" }, stored.length)
-        }
-        Shape::Box(sides) => joined(sides, "x"),
-        Shape::Poset(fingerprint) => stored
-            .summary()
-            .ok()
-            .and_then(|summary| summary.title.clone())
-            .unwrap_or_else(|| format!("poset {fingerprint:016x}")),
+    match &stored.key.domain {
+        Domain::Family(1) => format!("1 row of up to {} cells", stored.length),
+        Domain::Family(rows) => format!("{rows} rows of up to {} cells", stored.length),
+        Domain::Box(sides) => joined(sides, "x"),
+        Domain::Poset(fingerprint) => match stored.summary() {
+            Ok(Summary { title: Some(title), .. }) => title.clone(),
+            _ => format!("poset {fingerprint:016x}"),
+        },
     }
 }
 
-fn covered(tables: &Tables, detail: Detail, openings_only: bool) -> Vec<CoveredBoard> {
-    let is_own = |key: &TableKey| (Detail::of(key.content), key.openings_only) == (detail, openings_only);
-    let tells = |key: &TableKey| Detail::of(key.content).tells(detail) && (openings_only || !key.openings_only);
-    // A summary is not kept where another table has it already, so any table may supply a family.
-    let reach = tables.flat_reach(detail, tells);
-    let reach_of_others = tables.flat_reach(detail, |key| tells(key) && !is_own(key));
-    let is_added = |&(rows, length): &(usize, u32)| reach_of_others.get(rows).is_none_or(|&others| others < length);
-    let reach = if openings_only {
-        reach.into_iter().enumerate().filter(is_added).collect()
-    } else {
-        tables.flat_reach(detail, is_own).into_iter().enumerate().collect::<Vec<_>>()
-    };
-    let flat =
-        reach.into_iter().map(|(row, length)| vec![row as u32 + 1, length]).map(|sides| (joined(&sides, "x"), sides));
-    let others = tables.iter().filter(|stored| is_own(&stored.key) && !stored.is_family());
-    let boards: Vec<_> = flat.chain(others.map(|stored| (title(stored), stored.key.shape.sides().to_vec()))).collect();
-    let is_inside = |a: &[u32], b: &[u32]| a != b && a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a <= b);
-    let largest = boards.iter().filter(|(_, board)| !boards.iter().any(|(_, other)| is_inside(board, other))).cloned();
-    largest.map(|(name, board)| CoveredBoard { name, board, grundy: detail.has_values(), openings_only }).collect()
+/// The tables that are listed together.
+#[derive(Clone, Copy)]
+struct TableKind {
+    detail: Detail,
+    scope: Scope,
+}
+
+impl TableKind {
+    fn includes(self, key: &TableKey) -> bool {
+        Detail::of(key.content) == self.detail && key.scope == self.scope
+    }
+
+    /// Whether that table has at least what one of this kind has.
+    fn is_served_by(self, key: &TableKey) -> bool {
+        Detail::of(key.content).tells(self.detail) && key.scope.serves(self.scope)
+    }
+
+    fn board(self, name: String, sides: Vec<u32>) -> CoveredBoard {
+        let openings_only = self.scope == Scope::Openings;
+        CoveredBoard { name, board: sides, grundy: self.detail.has_values(), openings_only }
+    }
+
+    fn largest_boards(self, tables: &Tables) -> Vec<CoveredBoard> {
+        let mut boards = self.flat_boards(tables);
+        for stored in tables.iter() {
+            if self.includes(&stored.key) && !stored.is_family() {
+                boards.push(self.board(title(stored), stored.key.domain.sides().to_vec()));
+            }
+        }
+        let largest = boards.iter().filter(|own| !boards.iter().any(|other| is_inside(&own.board, &other.board)));
+        largest.cloned().collect()
+    }
+
+    /// The longest board of each number of rows.
+    fn flat_boards(self, tables: &Tables) -> Vec<CoveredBoard> {
+        let mut reach = tables.flat_reach(self.detail, |key| self.includes(key));
+        let mut reach_of_others = Vec::new();
+        if self.scope == Scope::Openings {
+            // A summary is not kept where another table has it already, so any table may supply a family.
+            reach = tables.flat_reach(self.detail, |key| self.is_served_by(key));
+            reach_of_others = tables.flat_reach(self.detail, |key| self.is_served_by(key) && !self.includes(key));
+        }
+        let mut boards = Vec::new();
+        for (index, &length) in reach.iter().enumerate() {
+            if reach_of_others.get(index).is_none_or(|&others| others < length) {
+                let sides = vec![index as u32 + 1, length];
+                boards.push(self.board(joined(&sides, "x"), sides));
+            }
+        }
+        boards
+    }
+}
+
+fn is_inside(inner: &[u32], outer: &[u32]) -> bool {
+    inner != outer && inner.len() == outer.len() && inner.iter().zip(outer).all(|(inner, outer)| inner <= outer)
 }

@@ -17,19 +17,21 @@ impl Database {
     /// The fastest win or the longest defence where [`Database::depth`] is known. Otherwise a winning move, or in a
     /// lost position one that takes as little as possible. `None` if every move is fatal.
     pub fn best_move(&self, position: &Position) -> Result<Option<Move>> {
-        match Depths::of(position) {
-            Some(depths) => Ok(depths.best_move().cloned()),
-            None => Ok(self.winning_moves(position)?.into_iter().next().or_else(|| nibble(position))),
+        if let Some(depths) = Depths::of(position) {
+            return Ok(depths.best_move().cloned());
         }
+        let winning_move = self.winning_moves(position)?.into_iter().next();
+        Ok(winning_move.or_else(|| nibble(position)))
     }
 }
 
 /// A move that takes as little as possible.
 fn nibble(position: &Position) -> Option<Move> {
     match &position.kind {
+        Kind::Diagram(diagram) if diagram.area() == 1 => None,
         Kind::Diagram(diagram) => {
             let last_row = diagram.rows() - 1;
-            Some(Move::from_cell(&[last_row, diagram.row_length(last_row) - 1])).filter(|_| diagram.area() > 1)
+            Some(Move::from_cell(&[last_row, diagram.row_length(last_row) - 1]))
         }
         Kind::Nim(_) | Kind::Tokens(_) => position.unsorted_moves().next(),
         Kind::Solid(_) | Kind::Poset(_) => position.unsorted_moves().take(MAX_LISTED_MOVES as usize).last(),

@@ -22,7 +22,8 @@ impl Database {
         options: &SolveOptions,
         mut progress: impl FnMut(&Progress) -> ControlFlow<()>,
     ) -> Result<()> {
-        self.solve_together(&Solo, &[Board::around(board)?], options, &mut progress).map(drop)
+        self.solve_together(&Solo, &[Board::around(board)?], options, &mut progress)?;
+        Ok(())
     }
 
     /// What [`Database::solve`] would take, given what is stored and what an interrupted run has left.
@@ -53,23 +54,25 @@ impl Database {
         let writer = self.writer(team, options)?;
         let control = Control::unlimited();
         let solved = control.supervise(writer.request.threads, report, || {
-            // A refusal comes before anything is created, and needs no lock.
-            let is_new = || !writer.layout.main.directory().exists();
-            team.lead(|| {
-                if boards.is_empty() {
-                    self.existing_directory().map(drop)
-                } else if is_new() {
-                    writer.plan(boards, &writer.request).map(drop)
-                } else {
-                    Ok(())
-                }
-            })?;
+            team.lead(|| self.refuse_early(&writer, boards))?;
             let _lock = writer.lock()?;
             if options.repair {
                 writer.repair(boards, &control)?;
             }
             writer.solve(boards, &writer.request, &control)
         });
-        self.reload().and(solved).map(|()| control.progress())
+        self.tables.reload()?;
+        solved?;
+        Ok(control.progress())
+    }
+
+    /// A refusal comes before anything is created, and needs no lock.
+    fn refuse_early(&self, writer: &Writer, boards: &[Board]) -> Result<()> {
+        if boards.is_empty() {
+            self.existing_directory()?;
+        } else if !writer.layout.main.directory().exists() {
+            writer.plan(boards, &writer.request)?;
+        }
+        Ok(())
     }
 }

@@ -2,11 +2,12 @@
 
 use serde::Serialize;
 
-use super::{Database, Effort};
+use super::Database;
 use crate::{
-    answer::{Detail, Source},
+    answer::{Answer, Detail, Source},
     error::Result,
     position::{Kind, Move, Outcome, Position},
+    sources::{Effort, Moves, Question},
     theory::theorem,
 };
 
@@ -45,42 +46,54 @@ impl Database {
     /// By Sprague and Grundy, the sum's value is the xor of its parts', and a move wins if it makes that 0. Such a
     /// move may raise a part's value.
     pub fn sum(&self, positions: &[Position]) -> Result<Sum> {
-        let answers =
-            positions.iter().map(|position| self.query(position, Detail::Grundy)).collect::<Result<Vec<_>>>()?;
+        let mut answers = Vec::new();
+        for position in positions {
+            answers.push(self.query(position, Detail::Grundy)?);
+        }
         let values: Vec<u64> = answers.iter().filter_map(|answer| answer.grundy).collect();
         let grundy = values.iter().fold(0, |sum, value| sum ^ value);
-        let mut winning_moves = Vec::new();
-        let mut source = answers.iter().map(|answer| answer.source).max().unwrap_or(Source::Theorem);
-        for (index, answer) in answers.into_iter().enumerate().filter(|_| grundy != 0) {
-            let position = &positions[index];
-            let target = values[index] ^ grundy;
-            let leading_there = |values: Vec<(Move, u64)>| {
-                values.into_iter().filter(|&(_, value)| value == target).map(|(choice, _)| choice).collect()
-            };
-            let known =
-                answer.move_values.map(leading_there).or_else(|| moves_by_theorem(position, values[index], target));
-            let mut moves: Vec<Move> = match known.or((target == 0).then_some(answer.winning_moves)) {
+        let source = answers.iter().map(|answer| answer.source).max().unwrap_or(Source::Theorem);
+        let outcome = Outcome::loss_if(grundy == 0);
+        let mut sum = Sum { positions: positions.to_vec(), outcome, winning_moves: Vec::new(), grundy, values, source };
+        if outcome == Outcome::Loss {
+            return Ok(sum);
+        }
+        for (index, answer) in answers.into_iter().enumerate() {
+            let target = sum.values[index] ^ grundy;
+            let moves = match known_moves_to(answer, target) {
                 Some(moves) => moves,
                 None => {
-                    source = Source::Search;
-                    let searched = self
-                        .search(position, Detail::Grundy, Effort::Solve)?
-                        .and_then(|(analysis, _)| analysis.move_values);
-                    searched.map(leading_there).ok_or_else(|| self.not_in_tables(position, Detail::Grundy))?
+                    sum.source = Source::Search;
+                    self.search_moves_to(&positions[index], target)?
                 }
             };
-            moves.sort();
-            winning_moves.extend(moves.into_iter().map(|choice| SumMove { component: index + 1, r#move: choice }));
+            sum.winning_moves.extend(moves.into_iter().map(|choice| SumMove { component: index + 1, r#move: choice }));
         }
-        Ok(Sum {
-            positions: positions.to_vec(),
-            outcome: Outcome::loss_if(grundy == 0),
-            winning_moves,
-            grundy,
-            values,
-            source,
-        })
+        sum.winning_moves.sort();
+        Ok(sum)
     }
+
+    fn search_moves_to(&self, position: &Position, target: u64) -> Result<Vec<Move>> {
+        let question = Question::new(position, Detail::Grundy, Moves::EveryValue, Effort::Search);
+        match self.consult(&question)?.and_then(|finding| finding.analysis.move_values) {
+            Some(values) => Ok(leading_to(values, target)),
+            None => Err(self.not_in_tables(position, Detail::Grundy)),
+        }
+    }
+}
+
+fn leading_to(values: Vec<(Move, u64)>, target: u64) -> Vec<Move> {
+    values.into_iter().filter(|&(_, value)| value == target).map(|(choice, _)| choice).collect()
+}
+
+fn known_moves_to(answer: Answer, target: u64) -> Option<Vec<Move>> {
+    if let Some(values) = answer.move_values {
+        return Some(leading_to(values, target));
+    }
+    if let Some(moves) = moves_by_theorem(&answer.position, answer.grundy?, target) {
+        return Some(moves);
+    }
+    (target == 0).then_some(answer.winning_moves)
 }
 
 /// For positions with too many moves to list their values.
@@ -92,8 +105,12 @@ fn moves_by_theorem(position: &Position, value: u64, target: u64) -> Option<Vec<
             moves.iter().map(|choice| Some(solid.label_on_long_axes(&choice.to_cell()?))).collect()
         }
         Kind::Tokens(tokens) => {
-            let wrapped = || tokens.take.checked_sub(target).map(|rest| rest + value + 1);
-            let taken = value.checked_sub(target).or_else(wrapped).filter(|&taken| taken <= tokens.most_safe());
+            // Values count down with the tokens, and wrap round from 0 to `take`.
+            let taken = match value.checked_sub(target) {
+                Some(taken) => Some(taken),
+                None => tokens.take.checked_sub(target).map(|rest| rest + value + 1),
+            };
+            let taken = taken.filter(|&taken| taken <= tokens.most_safe());
             Some(taken.map(Move::Take).into_iter().collect())
         }
         Kind::Nim(nim) => {

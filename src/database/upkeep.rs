@@ -44,6 +44,7 @@ impl Database {
     pub fn prune(&self, options: &PruneOptions) -> Result<Vec<Pruned>> {
         let Some(directory) = self.existing_directory()? else { return Ok(Vec::new()) };
         let pruned = crate::solve::prune(&Layout::new(directory), options);
-        self.reload().and(pruned)
+        self.tables.reload()?;
+        pruned
     }
 }

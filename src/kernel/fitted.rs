@@ -1,4 +1,7 @@
 //! Nanoseconds that one AVX2 core takes for a unit of each kernel's work. `scripts/refit.py` rewrites the numbers.
+//!
+//! The constants in each kernel's `cost.rs` say how its cost varies with the board. They were fitted once, to the times,
+//! table sizes and peak heaps of solves of many sizes, and the script leaves them alone.
 
 /// For each byte of losses that is stored.
 pub const GRID_LOSSES: f64 = 66.5;

@@ -91,11 +91,29 @@ pub struct Tuning {
     pub strip_tile: u64,
     /// Least fibres in a tile of the strip kernel for values.
     pub strip_value_tile: u64,
-    /// Overrides the choice between the grid and the strip kernel, where both can do the job.
-    pub use_strip: Option<bool>,
+    /// Overrides the choice by cost, where kernels of both kinds can do the job.
+    pub forced: Option<KernelKind>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum KernelKind {
+    /// Each tile pulls its marks from finished ones.
+    Tiles,
+    /// One mex for each fibre, from carries that stay in memory.
+    Fibres,
+}
+
+/// What a win/loss kernel that keeps its own state does with the losses that it finds.
+#[derive(Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]
+pub enum LossOutput {
+    Stored,
+    /// It yields a summary and no blocks.
+    OnlyCounted,
 }
 
 impl Tuning {
+    /// Each size is a power of two, chosen by timing the jobs of `chomp bench`. A leaf's tables and a tile's marks then fit the
+    /// first and the last level of the cache.
     pub fn standard(backend: Backend) -> Tuning {
         Tuning {
             backend,
@@ -108,7 +126,7 @@ impl Tuning {
             poset_tracing: 1 << 30,
             strip_tile: 1 << 17,
             strip_value_tile: 1 << 15,
-            use_strip: None,
+            forced: None,
         }
     }
 
@@ -125,7 +143,7 @@ impl Tuning {
             poset_tracing: 1 << 20,
             strip_tile: 40,
             strip_value_tile: 64,
-            use_strip: None,
+            forced: None,
         }
     }
 }

@@ -3,31 +3,39 @@
 use super::svg::{Grid, INK, PAPER, Svg};
 use crate::{
     answer::Opening,
-    position::{Move, joined},
+    position::{Axes, Move, joined},
 };
 
 /// The most boards in a chart.
 pub const MAX_BOARDS: u64 = 40_000;
 
-/// Each opening at (rows, columns), and mirrored where that lies in the chart too.
-fn placed(openings: &[Opening], [rows, columns]: [u32; 2]) -> impl Iterator<Item = (u32, u32, Vec<Move>, &Opening)> {
-    let both = openings.iter().flat_map(|opening| {
-        let short = opening.board[0];
-        let long = opening.board[1];
-        let mirrored = (long > short)
-            .then(|| (long, short, opening.winning_moves.iter().map(Move::transposed).collect(), opening));
-        [Some((short, long, opening.winning_moves.clone(), opening)), mirrored]
-    });
-    both.flatten().filter(move |&(row, column, ..)| row <= rows && column <= columns)
+/// One square of a chart.
+struct Square {
+    row: u32,
+    column: u32,
+    moves: Vec<Move>,
+    grundy: Option<u64>,
 }
 
-/// With `xy`, cells are written (column, row).
-pub fn openings_svg(openings: &[Opening], sides: [u32; 2], xy: bool) -> String {
+/// Each opening at (rows, columns), and mirrored where that lies in the chart too.
+fn squares(openings: &[Opening], [rows, columns]: [u32; 2]) -> Vec<Square> {
+    let mut squares = Vec::new();
+    for Opening { board, winning_moves, grundy, .. } in openings {
+        squares.push(Square { row: board[0], column: board[1], moves: winning_moves.clone(), grundy: *grundy });
+        if board[1] > board[0] {
+            let moves = winning_moves.iter().map(Move::transposed).collect();
+            squares.push(Square { row: board[1], column: board[0], moves, grundy: *grundy });
+        }
+    }
+    squares.retain(|square| square.row <= rows && square.column <= columns);
+    squares
+}
+
+pub fn openings_svg(openings: &[Opening], sides: [u32; 2], axes: Axes) -> String {
     let grid = Grid { rows: sides[0], columns: sides[1], step: 40.0 };
     let mut svg = Svg::default();
-    for (row, column, moves, _) in placed(openings, sides) {
-        let moves: Vec<Move> =
-            moves.iter().map(|choice| if xy { choice.transposed() } else { choice.clone() }).collect();
+    for Square { row, column, moves, .. } in squares(openings, sides) {
+        let moves: Vec<Move> = moves.iter().map(|choice| axes.apply(choice)).collect();
         let (fill, colour) = match moves.len() {
             0 | 1 => ("#efe2d2", INK),
             2 => ("#f6a821", INK),
@@ -40,7 +48,7 @@ pub fn openings_svg(openings: &[Opening], sides: [u32; 2], xy: bool) -> String {
             svg.label([x, y], 10.5, colour, choice.compact().replace(':', ","));
         }
     }
-    let order = if xy { "column,row" } else { "row,column" };
+    let order = if axes == Axes::ColumnRow { "column,row" } else { "row,column" };
     let title = format!("Winning openings ({order}) of every board up to {}x{}", sides[0], sides[1]);
     grid.finish(svg, &[title, "Orange: two winning openings. Crimson: three or more.".to_owned()])
 }
@@ -49,8 +57,8 @@ pub fn grundy_svg(openings: &[Opening], sides: [u32; 2]) -> String {
     let grid = Grid { rows: sides[0], columns: sides[1], step: 32.0 };
     let mut svg = Svg::default();
     let most = openings.iter().filter_map(|opening| opening.grundy).max().unwrap_or(0);
-    for (row, column, _, opening) in placed(openings, sides) {
-        let value = opening.grundy.unwrap_or(0);
+    for Square { row, column, grundy, .. } in squares(openings, sides) {
+        let value = grundy.unwrap_or(0);
         let heat = value as f64 / most.max(1) as f64;
         svg.rectangle(grid.square(row, column), &heat_colour(heat), format_args!("{row}x{column}: {value}"));
         svg.label(grid.centre(row, column), 12.0, if heat > 0.55 { PAPER } else { INK }, value);

@@ -35,26 +35,27 @@ pub fn draw(answer: &Answer, captions: &[String]) -> Option<String> {
     let (poison, moves, poset) = elements(&answer.position)?;
     // The poison becomes element 0, and the others move up by one.
     let names: Vec<String> = [poison].into_iter().chain(moves.iter().map(Move::to_string)).collect();
-    let covers = |element: usize| match &poset.lower()[element - 1][..] {
-        [] => vec![0],
-        lower => lower.iter().map(|&smaller| smaller as usize + 1).collect(),
-    };
+    let mut covers = vec![Vec::new()];
+    for lower in poset.lower() {
+        covers.push(if lower.is_empty() {
+            vec![0]
+        } else {
+            lower.iter().map(|&smaller| smaller as usize + 1).collect()
+        });
+    }
     let mut rows = vec![vec![0]];
     for (element, level) in (1..).zip(poset.levels()) {
         rows.resize(rows.len().max(level + 2), Vec::new());
         rows[level + 1].push(element);
     }
-    let box_width = |element: usize| text_width(&names[element], FONT) + 14.0;
-    let slot = (0..names.len()).map(box_width).fold(0.0, f64::max) + 14.0;
+    let widths: Vec<f64> = names.iter().map(|name| text_width(name, FONT) + 14.0).collect();
+    let slot = widths.iter().copied().fold(0.0, f64::max) + 14.0;
     let width = slot * rows.iter().map(Vec::len).max()? as f64;
     let top = rows.len() - 1;
     let mut centres = vec![[0.0; 2]; names.len()];
     for (level, row) in rows.iter_mut().enumerate() {
         // Placing each element over the middle of those it covers avoids most crossings.
-        let middle = |&element: &usize| {
-            covers(element).iter().map(|&smaller| centres[smaller][0]).sum::<f64>() / covers(element).len() as f64
-        };
-        row.sort_by(|a, b| middle(a).total_cmp(&middle(b)));
+        row.sort_by(|&a, &b| middle(&covers[a], &centres).total_cmp(&middle(&covers[b], &centres)));
         for (place, &element) in row.iter().enumerate() {
             centres[element] = [
                 width / 2.0 + slot * (place as f64 - (row.len() - 1) as f64 / 2.0),
@@ -63,8 +64,10 @@ pub fn draw(answer: &Answer, captions: &[String]) -> Option<String> {
         }
     }
     let mut svg = Svg::default();
-    for element in 1..names.len() {
-        covers(element).into_iter().for_each(|smaller| svg.polygon(&[centres[element], centres[smaller]], "none"));
+    for (element, lower) in covers.iter().enumerate() {
+        for &smaller in lower {
+            svg.polygon(&[centres[element], centres[smaller]], "none");
+        }
     }
     for (element, (name, &[x, y])) in names.iter().zip(&centres).enumerate() {
         let (fill, colour) = match element {
@@ -72,8 +75,12 @@ pub fn draw(answer: &Answer, captions: &[String]) -> Option<String> {
             _ if answer.winning_moves.contains(&moves[element - 1]) => (WINNING, INK),
             _ => (CHOCOLATE, PAPER),
         };
-        svg.rectangle([x - box_width(element) / 2.0, y - BOX / 2.0, box_width(element), BOX], fill, name);
+        svg.rectangle([x - widths[element] / 2.0, y - BOX / 2.0, widths[element], BOX], fill, name);
         svg.label([x, y], FONT, colour, name);
     }
     Some(svg.finish([width, ROW * top as f64 + BOX], captions))
+}
+
+fn middle(elements: &[usize], centres: &[[f64; 2]]) -> f64 {
+    elements.iter().map(|&element| centres[element][0]).sum::<f64>() / elements.len() as f64
 }

@@ -7,14 +7,14 @@ use super::{
 use crate::{
     answer::Answer,
     error::{Result, refuse},
-    position::{Kind, Move, Outcome, joined},
+    position::{Axes, Kind, Move, Outcome, joined},
 };
 
 const MAX_CUBES: u64 = 20_000;
 
-/// With `xy`, the caption gives 2D cells as (column, row).
-pub fn position_svg(answer: &Answer, xy: bool) -> Result<String> {
-    let moves = answer.winning_moves.iter().map(|choice| if xy { choice.transposed() } else { choice.clone() });
+/// The caption gives 2D cells on these axes.
+pub fn position_svg(answer: &Answer, axes: Axes) -> Result<String> {
+    let moves = answer.winning_moves.iter().map(|choice| axes.apply(choice));
     let verdict = match answer.outcome {
         Outcome::Win => format!("The player to move wins with {}", joined(moves, " or ")),
         Outcome::Loss => "The player to move loses".to_owned(),

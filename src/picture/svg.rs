@@ -18,6 +18,14 @@ fn escape(text: impl Display) -> String {
     printable(&text.to_string()).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }
 
+fn shortened(caption: &str) -> String {
+    const MOST_CHARACTERS: usize = 110;
+    match caption.char_indices().nth(MOST_CHARACTERS) {
+        Some((end, _)) => format!("{}…", &caption[..end]),
+        None => caption.to_owned(),
+    }
+}
+
 /// About how wide a text is at this font size.
 pub fn text_width(text: &str, size: f64) -> f64 {
     0.6 * size * printable(text).width() as f64
@@ -65,12 +73,8 @@ impl Svg {
     /// The document, with the first caption as its title.
     pub fn finish(mut self, [width, height]: [f64; 2], captions: &[String]) -> String {
         const SIZE: f64 = 13.0;
-        const MOST_CHARACTERS: usize = 110;
-        let shorten = |caption: &String| match caption.char_indices().nth(MOST_CHARACTERS) {
-            Some((end, _)) => format!("{}…", &caption[..end]),
-            None => caption.clone(),
-        };
-        let captions: Vec<String> = captions.iter().map(shorten).collect();
+
+        let captions: Vec<String> = captions.iter().map(|caption| shortened(caption)).collect();
         let inner = captions.iter().map(|caption| text_width(caption, SIZE)).fold(width, f64::max);
         for (line, caption) in (1..).zip(&captions) {
             self.label([width / 2.0, height + LINE * f64::from(line)], SIZE, INK, caption);
@@ -111,8 +115,12 @@ impl Grid {
 
     pub fn finish(&self, mut svg: Svg, captions: &[String]) -> String {
         let height = self.step * f64::from(self.rows);
-        (1..=self.rows).for_each(|row| svg.label([Self::AXIS / 2.0, self.centre(row, 1)[1]], 11.0, INK, row));
-        (1..=self.columns).for_each(|column| svg.label([self.centre(1, column)[0], height + 11.0], 11.0, INK, column));
+        for row in 1..=self.rows {
+            svg.label([Self::AXIS / 2.0, self.centre(row, 1)[1]], 11.0, INK, row);
+        }
+        for column in 1..=self.columns {
+            svg.label([self.centre(1, column)[0], height + 11.0], 11.0, INK, column);
+        }
         svg.finish([Self::AXIS + self.step * f64::from(self.columns), height + 20.0], captions)
     }
 }

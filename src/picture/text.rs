@@ -16,20 +16,12 @@ const MAX_LISTED: usize = 200;
 /// Marks the `winning` bites of a 2D position, or shows the value that each bite leads to. The text has ANSI styles.
 /// `None` if the position is too large.
 pub fn draw(position: &Position, winning: &[Move], values: Option<&[(Move, u64)]>) -> Option<String> {
-    let sticks = |count: u64| {
-        if count <= MAX_COLUMNS as u64 {
-            format!("{} ({count})", "|".repeat(count as usize))
-        } else {
-            count.to_string()
-        }
-    };
     match (&position.kind, Stacks::of(position)) {
         (_, Some(stacks)) if stacks.heights[0].len() <= MAX_COLUMNS => Some(draw_stacks(&stacks, winning, values)),
-        (Kind::Nim(nim), _) if nim.heaps().len() <= MAX_LISTED => Some(
-            (1..)
-                .zip(nim.heaps())
-                .fold(String::new(), |text, (heap, &size)| text + &format!("  heap {heap}: {}\n", sticks(size))),
-        ),
+        (Kind::Nim(nim), _) if nim.heaps().len() <= MAX_LISTED => {
+            let lines = (1..).zip(nim.heaps()).map(|(heap, &size)| format!("  heap {heap}: {}\n", sticks(size)));
+            Some(lines.collect())
+        }
         (Kind::Tokens(tokens), _) => {
             let [own, other] = tokens.passes;
             let passes = if own.max(other) > 0 {
@@ -50,24 +42,36 @@ pub fn draw(position: &Position, winning: &[Move], values: Option<&[(Move, u64)]
     }
 }
 
+fn sticks(count: u64) -> String {
+    if count > MAX_COLUMNS as u64 {
+        return count.to_string();
+    }
+    format!("{} ({count})", "|".repeat(count as usize))
+}
+
+/// What a cell of a bar shows.
+fn mark(choice: &Move, winning: &[Move], values: &[(Move, u64)]) -> (String, Style) {
+    let style = if winning.contains(choice) { WINNING } else { Style::new() };
+    match values.binary_search_by(|(known, _)| known.cmp(choice)) {
+        Ok(at) => (values[at].1.to_string(), style),
+        Err(_) if style == WINNING => ("*".to_owned(), style),
+        Err(_) => ("#".to_owned(), style),
+    }
+}
+
 fn draw_stacks(stacks: &Stacks, winning: &[Move], values: Option<&[(Move, u64)]>) -> String {
-    let cell = |row: usize, column: usize| {
-        let choice = Move::from_cell(&[row as u32, column as u32]);
-        let value = values
-            .and_then(|values| values.binary_search_by(|(known, _)| known.cmp(&choice)).ok().map(|at| values[at].1));
-        match (row + column == 0, stacks.is_3d, value) {
-            (is_poison, true, _) => {
-                (stacks.heights[row][column].to_string(), if is_poison { POISON } else { Style::new() })
+    let mut cells: Vec<Vec<(String, Style)>> = Vec::new();
+    for (row, heights) in (0..).zip(&stacks.heights) {
+        let marks = (0..).zip(heights).map(|(column, height)| {
+            if stacks.is_3d {
+                return (height.to_string(), Style::new());
             }
-            (true, ..) => ("P".to_owned(), POISON),
-            (.., Some(value)) => (value.to_string(), if value == 0 { WINNING } else { Style::new() }),
-            _ if winning.contains(&choice) => ("*".to_owned(), WINNING),
-            _ => ("#".to_owned(), Style::new()),
-        }
-    };
-    let rows = stacks.heights.iter().enumerate();
-    let cells: Vec<Vec<(String, Style)>> =
-        rows.map(|(row, heights)| (0..heights.len()).map(|column| cell(row, column)).collect()).collect();
+            mark(&Move::from_cell(&[row, column]), winning, values.unwrap_or_default())
+        });
+        cells.push(marks.collect());
+    }
+    let poison = if stacks.is_3d { stacks.heights[0][0].to_string() } else { "P".to_owned() };
+    cells[0][0] = (poison, POISON);
     let columns = cells[0].len();
     let width = cells.iter().flatten().map(|(text, _)| text.len()).fold(columns.to_string().len(), usize::max);
     let mut text = String::new();

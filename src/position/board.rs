@@ -2,7 +2,9 @@
 
 use std::{fmt, sync::Arc};
 
-use super::{Cell, Kind, NamedPoset, Position, joined, primes::factorise};
+use num_prime::nt_funcs::factorize64;
+
+use super::{Cell, Kind, NamedPoset, Position, joined};
 use crate::error::{Result, refuse};
 
 /// A full board, stripped of what does not change the game: the order of the axes, and axes of length 1.
@@ -51,8 +53,10 @@ impl Board {
     /// Whether the sides of `self` fit, in some order, along ascending `outer` sides.
     pub fn fits_inside(&self, outer: &[u32]) -> bool {
         let sides = self.sides();
-        let fits = |(side, limit)| side <= limit;
-        !sides.is_empty() && sides.len() <= outer.len() && sides.iter().rev().zip(outer.iter().rev()).all(fits)
+        if sides.is_empty() || sides.len() > outer.len() {
+            return false;
+        }
+        sides.iter().rev().zip(outer.iter().rev()).all(|(side, limit)| side <= limit)
     }
 
     /// The number of positions inside a board of two or three dimensions, by MacMahon's formula; otherwise a lower
@@ -86,8 +90,8 @@ impl Board {
         let mut powers = std::collections::BTreeMap::<u64, i64>::new();
         for (i, j) in (1..=a).flat_map(|i| (1..=b).map(move |j| (u64::from(i), u64::from(j)))) {
             for (number, sign) in [(i + j + u64::from(c) - 1, 1), (i + j - 1, -1)] {
-                for (prime, power) in factorise(number) {
-                    *powers.entry(prime).or_default() += sign * i64::from(power);
+                for (prime, power) in factorize64(number) {
+                    *powers.entry(prime).or_default() += sign * power as i64;
                 }
             }
         }

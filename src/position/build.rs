@@ -25,7 +25,9 @@ impl Position {
     /// The full board with these sides: rows and columns, or those of a box of any dimension.
     pub fn board(sides: &[u32]) -> Result<Position> {
         dimensions(sides.len() as u64)?;
-        sides.iter().try_for_each(|&length| side(length.into()).map(drop))?;
+        for &length in sides {
+            side(length.into())?;
+        }
         match sides {
             [] | [_] => refuse!("a board has at least two sides; give its rows and columns"),
             _ if sides.contains(&0) => Err(empty_board()),
@@ -35,7 +37,8 @@ impl Position {
 
     /// The 2D position with these row lengths, poisoned row first. Zeros may follow.
     pub fn from_rows(lengths: impl IntoIterator<Item = u32>) -> Result<Position> {
-        Ok(Kind::Diagram(diagram_of_lengths(lengths, "row")?.ok_or_else(empty_board)?).into())
+        let diagram = diagram_of_lengths(lengths, "row")?.ok_or_else(empty_board)?;
+        Ok(Kind::Diagram(diagram).into())
     }
 
     /// The 3D position with these stack heights, row by row from the poison.
@@ -67,8 +70,10 @@ fn diagram_of_lengths(lengths: impl IntoIterator<Item = u32>, noun: &str) -> Res
 /// From (length, count) pairs; `None` if they have no cells. `noun` names one of the lengths in messages.
 pub fn diagram_of_runs(mut runs: Vec<(u32, u32)>, noun: &str) -> Result<Option<Diagram>> {
     runs.retain(|&(_, count)| count > 0);
-    side(runs.iter().map(|&(length, _)| length.into()).max().unwrap_or(0))?;
-    let rows = side(runs.iter().filter(|run| run.0 > 0).map(|&(_, count)| u64::from(count)).sum())?;
+    let longest = runs.iter().map(|&(length, _)| length).max().unwrap_or(0);
+    side(longest.into())?;
+    let filled = runs.iter().filter(|&&(length, _)| length > 0);
+    let rows = side(filled.map(|&(_, count)| u64::from(count)).sum())?;
     if !runs.is_sorted_by(|before, after| before.0 >= after.0) {
         runs.sort_by(|a, b| b.cmp(a));
         let sorted = excerpt(&Diagram::from_runs(runs).to_string());
@@ -80,7 +85,8 @@ pub fn diagram_of_runs(mut runs: Vec<(u32, u32)>, noun: &str) -> Result<Option<D
 /// From the stack heights of each row, where `None` is an empty row.
 pub fn stacked(rows: Vec<Option<Diagram>>) -> Result<Position> {
     for (index, pair) in rows.windows(2).enumerate() {
-        if pair[1].as_ref().is_some_and(|row| !pair[0].as_ref().is_some_and(|before| before.contains(row))) {
+        let [before, Some(row)] = pair else { continue };
+        if before.as_ref().is_none_or(|before| !before.contains(row)) {
             let row = index + 2;
             refuse!("row {row} has a stack taller than the one before it; heights must fall away from the poison");
         }

@@ -88,7 +88,8 @@ impl Diagram {
         let mut covered = 0;
         Diagram::from_runs(self.runs.iter().rev().map(|&(length, count)| {
             let run = (height, length - covered);
-            (height, covered) = (height - count, length);
+            height -= count;
+            covered = length;
             run
         }))
     }

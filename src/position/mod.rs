@@ -4,13 +4,13 @@ mod board;
 mod build;
 mod diagram;
 pub mod digest;
+mod element_set;
 pub mod files;
 mod moves;
 mod named;
 mod nim;
 mod parse;
 mod poset;
-mod primes;
 mod solid;
 pub mod square;
 mod tokens;
@@ -24,11 +24,12 @@ pub use self::parse::{KEYWORDS, plain_rows};
 pub use self::{
     board::{Board, boards_inside},
     diagram::Diagram,
-    moves::{Cell, Move, Outcome, is_printable, printable},
+    element_set::ElementSet,
+    moves::{Axes, Cell, Move, Outcome, is_printable, printable},
     named::{FileKind, NamedPoset, Remainder},
     nim::Nim,
     parse::{Syntax, excerpt},
-    poset::{ElementSet, MAX_ELEMENTS, Poset},
+    poset::{MAX_ELEMENTS, Poset},
     solid::{Labels, Solid},
     tokens::Tokens,
 };
@@ -69,7 +70,7 @@ pub(crate) enum Kind {
 impl Position {
     /// Parses like [`str::parse`], but refuses files, so the text cannot make this process read a path.
     pub fn parse_untrusted(text: &str) -> Result<Position> {
-        Syntax { no_files: true, ..Syntax::default() }.position(text)
+        Syntax::UNTRUSTED.position(text)
     }
 
     /// The position after a move. Taking the poison or the last token leaves no position, and is an error.
@@ -232,7 +233,8 @@ impl fmt::Display for Position {
         match &self.kind {
             Kind::Diagram(diagram) if self.written_as_board => write!(f, "{}x{}", diagram.rows(), diagram.columns()),
             Kind::Diagram(diagram) => diagram.fmt(f),
-            Kind::Solid(solid) => solid.write(f, self.written_as_board),
+            Kind::Solid(solid) if self.written_as_board => solid.write_as_bitten_box(f),
+            Kind::Solid(solid) => solid.fmt(f),
             Kind::Poset(remainder) => remainder.fmt(f),
             Kind::Nim(nim) => nim.fmt(f),
             Kind::Tokens(tokens) => tokens.fmt(f),

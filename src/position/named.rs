@@ -6,7 +6,7 @@ use hashbrown::HashMap;
 
 use super::{
     ElementSet, Move, Poset, digest, excerpt,
-    files::{EDGE_SIGN, normal_form, written},
+    files::{EDGE_SIGN, normal_form, quoted, written},
 };
 use crate::{
     bits::hash_words,
@@ -18,20 +18,21 @@ const MOST_NAMED_IN_CYCLE: usize = 10;
 /// What a file describes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FileKind {
+    /// Elements and the relations between them.
     Poset,
     /// Each edge is an element above its two vertices, and the poison is always hidden.
     Graph,
 }
 
 impl FileKind {
-    pub fn keyword(self) -> &'static str {
+    pub(crate) fn keyword(self) -> &'static str {
         match self {
             FileKind::Poset => "poset",
             FileKind::Graph => "graph",
         }
     }
 
-    pub fn named(keyword: &str) -> Option<FileKind> {
+    pub(crate) fn named(keyword: &str) -> Option<FileKind> {
         [FileKind::Poset, FileKind::Graph].into_iter().find(|kind| kind.keyword() == keyword)
     }
 }
@@ -64,32 +65,13 @@ impl NamedPoset {
             above[smaller as usize].push(larger as usize);
             below[larger as usize].push(smaller as usize);
         }
-        let mut blockers: Vec<usize> = below.iter().map(Vec::len).collect();
-        let mut ready: Vec<usize> = (0..names.len()).filter(|&element| blockers[element] == 0).collect();
-        let has_least = ready.len() == 1 && kind == FileKind::Poset;
-        let mut order = Vec::new();
-        let mut fresh = 0;
-        loop {
-            ready[fresh..].sort_by(|&a, &b| names[b].cmp(&names[a]));
-            let Some(element) = ready.pop() else { break };
-            order.push(element);
-            fresh = ready.len();
-            for &larger in &above[element] {
-                blockers[larger] -= 1;
-                ready.extend((blockers[larger] == 0).then_some(larger));
-            }
-        }
-        if order.len() < names.len() {
-            let mut cycle: Vec<String> = find_cycle(&below, &blockers).iter().map(|&e| excerpt(&names[e])).collect();
-            if cycle.len() > MOST_NAMED_IN_CYCLE {
-                let unnamed = MOST_NAMED_IN_CYCLE - 2..cycle.len() - 2;
-                cycle.splice(unnamed.clone(), [format!("({} more)", unnamed.len())]);
-            }
-            refuse!("the relations form a cycle, {}; remove one of them", cycle.join(" < "));
-        }
-        let poison = has_least.then(|| std::mem::take(&mut names[order.remove(0)]));
+        let has_least = below.iter().filter(|lower| lower.is_empty()).count() == 1 && kind == FileKind::Poset;
+        let mut order = linear_extension(&names, &above, &below)?;
+        let poison = if has_least { Some(names[order.remove(0)].clone()) } else { None };
         let mut numbers = vec![None; names.len()];
-        order.iter().zip(0..).for_each(|(&element, number)| numbers[element] = Some(number));
+        for (&element, number) in order.iter().zip(0..) {
+            numbers[element] = Some(number);
+        }
         let lower = order.iter().map(|&element| below[element].iter().filter_map(|&e| numbers[e]).collect()).collect();
         let names: Vec<String> = order.iter().map(|&element| std::mem::take(&mut names[element])).collect();
         let keys: Vec<u64> = names.iter().map(|name| digest::name_key(name)).collect();
@@ -109,7 +91,7 @@ impl NamedPoset {
 
     /// How the whole poset is written as a position.
     pub fn title(&self) -> String {
-        format!("{}:{}", self.kind.keyword(), written(&self.path, false))
+        format!("{}:{}", self.kind.keyword(), written(&self.path))
     }
 
     /// The same without the file's directory.
@@ -119,15 +101,24 @@ impl NamedPoset {
 
     /// The element with this name, however its accents are composed. An edge may be named from either end.
     pub fn number(&self, name: &str) -> Option<usize> {
-        let reversed =
-            || name.split_once(EDGE_SIGN).filter(|_| self.kind == FileKind::Graph).map(|(a, b)| [b, a].join(EDGE_SIGN));
-        self.numbers.get(&normal_form(name)).or_else(|| self.numbers.get(&normal_form(&reversed()?))).copied()
+        if let Some(&number) = self.numbers.get(&normal_form(name)) {
+            return Some(number);
+        }
+        if self.kind != FileKind::Graph {
+            return None;
+        }
+        let (first, second) = name.split_once(EDGE_SIGN)?;
+        self.numbers.get(&normal_form(&format!("{second}{EDGE_SIGN}{first}"))).copied()
     }
 
     /// The move that takes this element, spelled as in the file.
     pub fn move_named(&self, name: &str) -> Move {
-        let poison = self.poison.as_deref().filter(|poison| normal_form(poison) == normal_form(name));
-        Move::Element(self.number(name).map(|element| &*self.names[element]).or(poison).unwrap_or(name).to_owned())
+        let spelling = match (self.number(name), &self.poison) {
+            (Some(element), _) => &self.names[element],
+            (None, Some(poison)) if normal_form(poison) == normal_form(name) => poison,
+            (None, _) => name,
+        };
+        Move::Element(spelling.to_owned())
     }
 
     pub fn poison(&self) -> Option<Move> {
@@ -145,29 +136,60 @@ impl NamedPoset {
 
     /// Identifies the names and their order relation, however the file lists them.
     pub fn fingerprint(&self) -> u64 {
-        let key = |element| self.poset.key(element);
-        let of_element = |(element, lower): (usize, &Vec<u32>)| {
-            let covered = lower.iter().fold(0u64, |sum, &smaller| sum.wrapping_add(key(smaller as usize)));
-            hash_words([key(element), covered])
-        };
-        self.poset.lower().iter().enumerate().map(of_element).fold(0, u64::wrapping_add)
+        let mut fingerprint = 0u64;
+        for (element, lower) in self.poset.lower().iter().enumerate() {
+            let covered = lower.iter().map(|&smaller| self.poset.key(smaller as usize)).fold(0, u64::wrapping_add);
+            fingerprint = fingerprint.wrapping_add(hash_words([self.poset.key(element), covered]));
+        }
+        fingerprint
     }
+}
+
+/// The elements, each after those below it. It follows each chain as far as it can, and otherwise goes by name.
+fn linear_extension(names: &[String], above: &[Vec<usize>], below: &[Vec<usize>]) -> Result<Vec<usize>> {
+    let mut blockers: Vec<usize> = below.iter().map(Vec::len).collect();
+    let mut ready: Vec<usize> = (0..names.len()).filter(|&element| blockers[element] == 0).collect();
+    let mut order = Vec::new();
+    let mut fresh = 0;
+    loop {
+        ready[fresh..].sort_by(|&a, &b| names[b].cmp(&names[a]));
+        let Some(element) = ready.pop() else { break };
+        order.push(element);
+        fresh = ready.len();
+        for &larger in &above[element] {
+            blockers[larger] -= 1;
+            if blockers[larger] == 0 {
+                ready.push(larger);
+            }
+        }
+    }
+    if order.len() == names.len() {
+        return Ok(order);
+    }
+    let mut cycle: Vec<String> = find_cycle(below, &blockers).iter().map(|&element| excerpt(&names[element])).collect();
+    if cycle.len() > MOST_NAMED_IN_CYCLE {
+        let unnamed = MOST_NAMED_IN_CYCLE - 2..cycle.len() - 2;
+        let summary = format!("({} more)", unnamed.len());
+        cycle.splice(unnamed, [summary]);
+    }
+    refuse!("the relations form a cycle, {}; remove one of them", cycle.join(" < "))
 }
 
 /// Drops the relations that follow from others.
 fn covers(poset: &Poset) -> Vec<Vec<u32>> {
-    let maximal = |lower: &Vec<u32>| {
-        let mut candidates = lower.clone();
-        let mut kept = Vec::<u32>::new();
-        candidates.sort_unstable_by(|a, b| b.cmp(a));
-        for smaller in candidates {
-            if !kept.iter().any(|&cover| poset.upper(smaller as usize)[cover as usize]) {
-                kept.push(smaller);
-            }
+    poset.lower().iter().map(|lower| maximal(poset, lower.clone())).collect()
+}
+
+fn maximal(poset: &Poset, mut elements: Vec<u32>) -> Vec<u32> {
+    let mut kept = Vec::<u32>::new();
+    elements.sort_unstable_by(|a, b| b.cmp(a));
+    for element in elements {
+        let above = poset.upper(element as usize);
+        if !kept.iter().any(|&larger| above[larger as usize]) {
+            kept.push(element);
         }
-        kept
-    };
-    poset.lower().iter().map(maximal).collect()
+    }
+    kept
 }
 
 /// Walks down through blocked elements until one repeats. The result ascends, and ends where it begins.
@@ -231,17 +253,26 @@ impl Remainder {
 
 impl std::hash::Hash for Remainder {
     fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
-        self.elements.ones().for_each(|element| state.write_u64(self.poset.poset.key(element)));
+        for element in self.elements.ones() {
+            state.write_u64(self.poset.poset.key(element));
+        }
     }
 }
 
 impl fmt::Display for Remainder {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.poset.title())?;
-        let is_minimal = |&gone: &usize| self.poset.poset.lower()[gone].iter().all(|&e| self.elements[e as usize]);
-        self.elements
-            .zeroes()
-            .filter(is_minimal)
-            .try_for_each(|gone| write!(f, "@{}", written(&self.poset.names[gone], self.poset.quotes_all_names)))
+        for gone in self.elements.zeroes() {
+            if !self.poset.poset.is_addable(gone, &self.elements) {
+                continue;
+            }
+            let name = &self.poset.names[gone];
+            if self.poset.quotes_all_names {
+                write!(f, "@{}", quoted(name))?;
+            } else {
+                write!(f, "@{}", written(name))?;
+            }
+        }
+        Ok(())
     }
 }

@@ -35,16 +35,17 @@ impl Nim {
 
     pub(super) fn moves(&self) -> impl Iterator<Item = Move> + '_ {
         let total = self.total();
-        let counts = move |size: u64| (1..=size).filter(move |&count| u128::from(count) < total);
-        (1..)
-            .zip(&self.heaps)
-            .flat_map(move |(heap, &size)| counts(size).map(move |count| Move::Stones { heap, count }))
+        (1..).zip(&self.heaps).flat_map(move |(heap, &size)| {
+            let most = if u128::from(size) == total { size - 1 } else { size };
+            (1..=most).map(move |count| Move::Stones { heap, count })
+        })
     }
 
     pub(super) fn play(&self, choice: &Move) -> Option<Nim> {
         let &Move::Stones { heap, count: count @ 1.. } = choice else { return None };
+        let left = self.heap(heap)?.checked_sub(count)?;
         let mut next = self.clone();
-        next.heaps[(heap as usize).checked_sub(1)?] = self.heap(heap)?.checked_sub(count)?;
+        next.heaps[heap as usize - 1] = left;
         Some(next)
     }
 }

@@ -1,14 +1,16 @@
 //! The written forms of positions and moves.
 
+use num_prime::nt_funcs::factorize64;
 use smallvec::SmallVec;
 
 use super::{
-    Diagram, FileKind, Kind, Labels, Move, Nim, Position, Solid, Tokens,
+    Axes, Diagram, FileKind, Kind, Labels, Move, Nim, Position, Solid, Tokens,
     build::{diagram_of_runs, empty_board, side, stacked},
-    files::{lines::is_padding, position_in_file},
-    joined,
-    primes::factorise,
-    printable,
+    files::{
+        lines::{inside_brackets, is_padding},
+        position_in_file,
+    },
+    joined, printable,
 };
 use crate::error::{Error, Result, refuse};
 
@@ -20,13 +22,14 @@ const EXAMPLES: &str = "write a position like 8x10, 5,3,2, 3,2/2,1, divisors:720
 /// How text is read.
 #[derive(Clone, Copy, Default)]
 pub struct Syntax {
-    /// 2D cells are (column, row).
-    pub xy: bool,
+    pub axes: Axes,
     /// `poset:FILE` and `graph:FILE` are refused.
     pub no_files: bool,
 }
 
 impl Syntax {
+    /// For text from other people.
+    pub const UNTRUSTED: Syntax = Syntax { axes: Axes::RowColumn, no_files: true };
     pub fn position(self, text: &str) -> Result<Position> {
         if let Some(position) = plain_rows(text) {
             return Ok(position);
@@ -41,10 +44,12 @@ impl Syntax {
         if text.trim() == "0" {
             return Ok(Vec::new());
         }
-        let lengths = self.position(text)?.rows().map(|rows| rows.take(MOST_ROWS + 1).collect::<Vec<u32>>());
-        lengths
-            .filter(|rows| rows.len() <= MOST_ROWS)
-            .ok_or_else(|| Error::bad_input("a tail is a few row lengths; write it like 120 or 6,3"))
+        let position = self.position(text)?;
+        let rows: Vec<u32> = position.rows().into_iter().flatten().take(MOST_ROWS + 1).collect();
+        if !(1..=MOST_ROWS).contains(&rows.len()) {
+            refuse!("a tail is a few row lengths; write it like 120 or 6,3");
+        }
+        Ok(rows)
     }
 
     fn position_after_moves(self, text: &str) -> Result<Position> {
@@ -81,34 +86,44 @@ impl Syntax {
     /// Reads a move of the kind that `position` takes, without checking that it can be played.
     pub fn choice(self, position: &Position, text: &str) -> Result<Move> {
         let text = text.trim();
-        let list = || numbers(&text.replace(':', ","));
-        let small = |number: u64| number.min(u64::from(u32::MAX)) as u32;
-        let cell = |dimensions: usize| match list()? {
-            cell if cell.len() == dimensions => Ok(Move::Cell(cell.into_iter().map(small).collect())),
-            _ => refuse!("a bite here has {dimensions} coordinates, such as {}", vec!["2"; dimensions].join(":")),
-        };
         Ok(match &position.kind {
-            Kind::Diagram(_) if self.xy => cell(2)?.transposed(),
-            Kind::Diagram(_) => cell(2)?,
+            Kind::Diagram(_) => self.axes.apply(&cell(text, 2)?),
             Kind::Solid(solid) => match solid.labels() {
-                Labels::Coordinates => cell(solid.sides().len())?,
+                Labels::Coordinates => cell(text, solid.sides().len())?,
                 Labels::Divisors(_) => Move::Divisor(number(text)?),
                 Labels::Subsets if matches!(text, "{}" | "[]") => Move::Subset(Vec::new()),
                 Labels::Subsets => {
-                    let mut members: Vec<u32> = list()?.into_iter().map(small).collect();
+                    let mut members: Vec<u32> = parts_of_move(text)?.into_iter().map(saturated).collect();
                     members.sort_unstable();
                     Move::Subset(members)
                 }
             },
             Kind::Poset(remainder) => remainder.poset().move_named(text),
-            Kind::Nim(_) => match *list()? {
-                [heap, count] => Move::Stones { heap: small(heap), count },
+            Kind::Nim(_) => match *parts_of_move(text)? {
+                [heap, count] => Move::Stones { heap: saturated(heap), count },
                 _ => refuse!("a move here is a heap and a number of stones, such as 1:2"),
             },
             Kind::Tokens(_) if text.eq_ignore_ascii_case("pass") => Move::Pass,
             Kind::Tokens(_) => Move::Take(number(text)?),
         })
     }
+}
+
+fn parts_of_move(text: &str) -> Result<Vec<u64>> {
+    numbers(&text.replace(':', ","))
+}
+
+/// A number that is too large stays too large to be played.
+fn saturated(number: u64) -> u32 {
+    number.try_into().unwrap_or(u32::MAX)
+}
+
+fn cell(text: &str, dimensions: usize) -> Result<Move> {
+    let coordinates = parts_of_move(text)?;
+    if coordinates.len() != dimensions {
+        refuse!("a bite here has {dimensions} coordinates, such as {}", vec!["2"; dimensions].join(":"));
+    }
+    Ok(Move::Cell(coordinates.into_iter().map(saturated).collect()))
 }
 
 /// The start of `text`, safe to print.
@@ -133,8 +148,7 @@ fn number(text: &str) -> Result<u64> {
 
 fn without_brackets(text: &str) -> &str {
     let text = text.trim();
-    let inside = |(open, close)| text.strip_prefix(open)?.strip_suffix(close);
-    [('(', ')'), ('[', ']'), ('{', '}')].into_iter().find_map(inside).unwrap_or(text)
+    inside_brackets(text).unwrap_or(text)
 }
 
 /// The items of a list. An empty item in the middle is kept, so that it is refused and not passed over.
@@ -147,17 +161,16 @@ fn numbers(text: &str) -> Result<Vec<u64>> {
     items(text).map(number).collect()
 }
 
+/// Without the space round each `sign`.
+fn tightened(text: &str, sign: &str) -> String {
+    joined(text.split(sign).map(str::trim), sign)
+}
+
 /// Falling lengths, with `^` for repeats; `None` if all are zero. `noun` names one of them in messages.
 fn falling(text: &str, noun: &str) -> Result<Option<Diagram>> {
-    let tightened;
-    let text = if text.contains('^') {
-        tightened = joined(text.split('^').map(str::trim), "^");
-        &tightened
-    } else {
-        text
-    };
+    let text = tightened(text, "^");
     let mut runs = Vec::new();
-    for item in items(text) {
+    for item in items(&text) {
         let (length, count) = item.split_once('^').unwrap_or((item, "1"));
         if length.len() == 3 && length.starts_with('0') {
             refuse!("`{}` looks like a group of thousands; write numbers without separators", excerpt(length));
@@ -171,8 +184,11 @@ fn falling(text: &str, noun: &str) -> Result<Option<Diagram>> {
 pub fn plain_rows(text: &str) -> Option<Position> {
     const MOST_BYTES: usize = 256;
     const MOST_DIGITS: usize = 9;
+    if text.len() > MOST_BYTES {
+        return None;
+    }
     let mut lengths = SmallVec::<[u32; 32]>::new();
-    for digits in (text.len() <= MOST_BYTES).then_some(text)?.as_bytes().split(|&byte| byte == b',') {
+    for digits in text.as_bytes().split(|&byte| byte == b',') {
         if digits.len() > MOST_DIGITS || *digits.first()? == b'0' {
             return None;
         }
@@ -186,7 +202,8 @@ fn chocolate(text: &str) -> Result<Position> {
 
     let text = without_brackets(text);
     if text.contains(TIMES) {
-        return Position::board(&text.split(TIMES).map(|text| side(number(text)?)).collect::<Result<Vec<u32>>>()?);
+        let sides: Result<Vec<u32>> = text.split(TIMES).map(|text| side(number(text)?)).collect();
+        return Position::board(&sides?);
     }
     if !text.contains('/') {
         return Ok(Kind::Diagram(falling(text, "row")?.ok_or_else(empty_board)?).into());
@@ -199,15 +216,14 @@ fn divisors(number: u64) -> Result<Position> {
     if number == 0 {
         refuse!("0 has infinitely many divisors; give a number of at least 1");
     }
-    let factors = factorise(number);
-    let sides: Vec<u32> = factors.values().map(|&power| power + 1).collect();
+    let factors = factorize64(number);
+    let sides: Vec<u32> = factors.values().map(|&power| power as u32 + 1).collect();
     Ok(Kind::Solid(Solid::full(&sides, Labels::Divisors(factors.into_keys().collect()))).into())
 }
 
 fn tokens(text: &str) -> Result<Position> {
     const FORM: &str = "write it like tokens:31,take=3 or tokens:5,take=2,passes=1/0";
-    let tighten = |text: &str, sign: &str| joined(text.split(sign).map(str::trim), sign);
-    let text = tighten(&tighten(text, "="), "/").to_lowercase();
+    let text = tightened(&tightened(text, "="), "/").to_lowercase();
     let mut items = items(&text);
     let count = number(items.next().unwrap_or_default())?;
     let mut take = None;

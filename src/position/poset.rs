@@ -1,14 +1,11 @@
 //! Finite posets, numbered along a linear extension, without their poison.
 
-use fixedbitset::FixedBitSet;
 use hashbrown::HashMap;
 
-use super::{Cell, Solid, digest};
+use super::{Cell, ElementSet, Solid, digest};
 
 /// The most elements of a poset that is solved as one; the order relation of this many fills 128 MiB.
 pub const MAX_ELEMENTS: usize = 32_768;
-
-pub type ElementSet = FixedBitSet;
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct Poset {
@@ -22,11 +19,13 @@ pub struct Poset {
 impl Poset {
     /// `keys` are the elements' digest keys.
     pub fn new(lower: Vec<Vec<u32>>, keys: Vec<u64>) -> Poset {
-        let mut upper = vec![ElementSet::with_capacity(lower.len()); lower.len()];
+        let mut upper = vec![ElementSet::empty(lower.len()); lower.len()];
         for element in (0..lower.len()).rev() {
             upper[element].insert(element);
             let (earlier, later) = upper.split_at_mut(element);
-            lower[element].iter().for_each(|&smaller| earlier[smaller as usize].union_with(&later[0]));
+            for &smaller in &lower[element] {
+                earlier[smaller as usize].union_with(&later[0]);
+            }
         }
         Poset { lower, upper, keys }
     }
@@ -49,9 +48,14 @@ impl Poset {
     }
 
     pub fn elements_where(&self, has: impl Fn(usize) -> bool) -> ElementSet {
-        let mut set = ElementSet::with_capacity(self.len());
+        let mut set = ElementSet::empty(self.len());
         set.extend((0..self.len()).filter(|&element| has(element)));
         set
+    }
+
+    /// Whether the position lacks the element, and has all that lies below it.
+    pub fn is_addable(&self, element: usize, position: &ElementSet) -> bool {
+        !position[element] && self.lower[element].iter().all(|&smaller| position[smaller as usize])
     }
 
     pub fn bite(&self, position: &mut ElementSet, element: usize) {
@@ -61,8 +65,11 @@ impl Poset {
     /// The poset on `elements`, numbered in that order. They must be closed downwards and keep the order.
     pub fn restricted(&self, elements: &[usize]) -> Poset {
         let numbers: HashMap<usize, u32> = elements.iter().copied().zip(0..).collect();
-        let lower = |&element: &usize| self.lower[element].iter().map(|&e| numbers[&(e as usize)]).collect();
-        Poset::new(elements.iter().map(lower).collect(), elements.iter().map(|&e| self.keys[e]).collect())
+        let mut lower = Vec::new();
+        for &element in elements {
+            lower.push(self.lower[element].iter().map(|&smaller| numbers[&(smaller as usize)]).collect());
+        }
+        Poset::new(lower, elements.iter().map(|&element| self.keys[element]).collect())
     }
 
     /// For each element, the length of the longest chain below it.
@@ -80,19 +87,26 @@ impl Poset {
     /// slice, which keeps the decision diagram small.
     pub fn of_cells(solid: &Solid) -> Option<(Poset, Vec<Cell>)> {
         let axes = solid.long_axes();
-        let on_long_axes = |cell: Cell| axes.iter().map(|&axis| cell[axis]).collect();
-        let mut cells: Vec<Cell> = solid.cells().skip(1).take(MAX_ELEMENTS + 1).map(on_long_axes).collect();
+        let cells = solid.cells().skip(1).take(MAX_ELEMENTS + 1);
+        let mut cells: Vec<Cell> = cells.map(|cell| axes.iter().map(|&axis| cell[axis]).collect()).collect();
         if cells.len() > MAX_ELEMENTS {
             return None;
         }
         cells.sort_by_cached_key(|cell| (cell.last().copied(), cell.iter().sum::<u32>(), cell.clone()));
         let numbers: HashMap<Cell, u32> = cells.iter().cloned().zip(0..).collect();
-        let step_back = |cell: &Cell, axis: usize| {
-            let mut smaller = cell.clone();
-            smaller[axis] = smaller[axis].checked_sub(1)?;
-            numbers.get(&smaller).copied()
-        };
-        let lower = cells.iter().map(|cell| (0..cell.len()).filter_map(|axis| step_back(cell, axis)).collect());
-        Some((Poset::new(lower.collect(), cells.iter().map(|cell| digest::cell_key(cell)).collect()), cells))
+        let lower = cells.iter().map(|cell| cells_covered_by(cell, &numbers)).collect();
+        let keys = cells.iter().map(|cell| digest::cell_key(cell)).collect();
+        Some((Poset::new(lower, keys), cells))
     }
+}
+
+/// The numbers of the cells that are one step nearer to the poison, which itself has none.
+fn cells_covered_by(cell: &Cell, numbers: &HashMap<Cell, u32>) -> Vec<u32> {
+    let mut covered = Vec::new();
+    for axis in (0..cell.len()).filter(|&axis| cell[axis] > 0) {
+        let mut smaller = cell.clone();
+        smaller[axis] -= 1;
+        covered.extend(numbers.get(&smaller));
+    }
+    covered
 }

@@ -1,6 +1,6 @@
 //! Positions in boxes of any dimension. Divisors and subsets are boxes too, with other names for their cells.
 
-use std::{fmt, iter::once};
+use std::fmt;
 
 use smallvec::smallvec;
 
@@ -101,7 +101,9 @@ impl Solid {
     pub fn place(&self, axes: &[usize], coordinates: &[u32]) -> Option<Cell> {
         let spare = coordinates.len().saturating_sub(axes.len());
         let mut cell: Cell = smallvec![0; self.sides.len()];
-        axes.iter().rev().zip(coordinates.iter().rev()).for_each(|(&axis, &x)| cell[axis] = x);
+        for (&axis, &x) in axes.iter().rev().zip(coordinates.iter().rev()) {
+            cell[axis] = x;
+        }
         coordinates[..spare].iter().all(|&x| x == 0).then_some(cell)
     }
 
@@ -133,6 +135,12 @@ impl Solid {
         self.label(&self.place(&self.long_axes(), coordinates).unwrap_or_default())
     }
 
+    /// The move at the cell of the bounding box that is furthest from the poison.
+    pub fn far_corner(&self) -> Move {
+        let corner: Cell = self.sides.iter().map(|side| side - 1).collect();
+        self.label(&corner)
+    }
+
     pub fn poison(&self) -> Move {
         self.label(&vec![0; self.sides.len()])
     }
@@ -141,8 +149,7 @@ impl Solid {
         let cell: Cell = match (&self.labels, choice) {
             (Labels::Coordinates, _) => choice.to_cell()?,
             (Labels::Divisors(primes), &Move::Divisor(divisor)) if divisor > 0 => {
-                let divides = |p: u64, power| p.checked_pow(power).is_some_and(|factor| divisor % factor == 0);
-                primes.iter().map(|&p| (1..).take_while(|&power| divides(p, power)).count() as u32).collect()
+                primes.iter().map(|&prime| exponent(prime, divisor)).collect()
             }
             (Labels::Subsets, Move::Subset(members)) => {
                 (1..=self.sides.len() as u32).map(|n| u32::from(members.contains(&n))).collect()
@@ -156,28 +163,33 @@ impl Solid {
         self.cell_of(choice).map(|cell| self.clone().bite(cell))
     }
 
-    pub(super) fn write(&self, f: &mut fmt::Formatter<'_>, as_board: bool) -> fmt::Result {
-        const MOST_STACKS_SPELLED_OUT: u64 = 10_000;
-        let mut lost_members = Vec::new();
-        match (&self.labels, &*self.sides) {
-            (Labels::Coordinates, &[a, b, _])
-                if !as_board && u64::from(a) * u64::from(b) <= MOST_STACKS_SPELLED_OUT =>
-            {
-                let row = |i| joined((0..b).map(|j| self.stack(i, j)).take_while(|&height| height > 0), ",");
-                return write!(f, "{}{}", joined((0..a).map(row), "/"), if a == 1 { "/" } else { "" });
-            }
-            (Labels::Coordinates, sides) => f.write_str(&joined(sides, "x"))?,
-            (Labels::Divisors(_), sides) => {
-                write!(f, "divisors:{}", self.label(&sides.iter().map(|side| side - 1).collect::<Cell>()))?;
-            }
-            (Labels::Subsets, sides) => {
-                lost_members.extend((1..).zip(sides).filter(|&(_, &side)| side == 1).map(|(n, _)| n));
-                write!(f, "subsets:{}", sides.len())?;
+    /// The bounding box, and the moves that lead here from it.
+    pub(super) fn write_as_bitten_box(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.labels {
+            Labels::Coordinates => f.write_str(&joined(&self.sides, "x"))?,
+            Labels::Divisors(_) => write!(f, "divisors:{}", self.far_corner())?,
+            Labels::Subsets => {
+                write!(f, "subsets:{}", self.sides.len())?;
+                for (lost_member, _) in (1..).zip(&self.sides).filter(|&(_, &side)| side == 1) {
+                    write!(f, "@{lost_member}")?;
+                }
             }
         }
-        let lost_members = lost_members.into_iter().map(|n| Move::Subset(once(n).collect()));
-        let mut moves = lost_members.chain(self.bites.iter().map(|bite| self.label(bite)));
-        moves.try_for_each(|choice| write!(f, "@{}", choice.compact()))
+        for bite in &self.bites {
+            write!(f, "@{}", self.label(bite).compact())?;
+        }
+        Ok(())
+    }
+
+    fn write_stacks(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut rows = Vec::new();
+        for i in 0..self.sides[0] {
+            let heights = (0..self.sides[1]).map(|j| self.stack(i, j));
+            rows.push(joined(heights.take_while(|&height| height > 0), ","));
+        }
+        // Without a slash, one row of stacks would read as a 2D position.
+        let ending = if rows.len() == 1 { "/" } else { "" };
+        write!(f, "{}{ending}", rows.join("/"))
     }
 
     /// What is left after biting a cell that is still there.
@@ -189,4 +201,26 @@ impl Solid {
         }
         self
     }
+}
+
+impl fmt::Display for Solid {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const MOST_STACKS_SPELLED_OUT: u64 = 10_000;
+        match (&self.labels, &*self.sides) {
+            (Labels::Coordinates, &[a, b, _]) if u64::from(a) * u64::from(b) <= MOST_STACKS_SPELLED_OUT => {
+                self.write_stacks(f)
+            }
+            _ => self.write_as_bitten_box(f),
+        }
+    }
+}
+
+/// How often a prime divides a positive number.
+fn exponent(prime: u64, mut number: u64) -> u32 {
+    let mut exponent = 0;
+    while number.is_multiple_of(prime) {
+        number /= prime;
+        exponent += 1;
+    }
+    exponent
 }

@@ -8,7 +8,12 @@ use pyo3::{
 use serde::{Deserialize, Serialize};
 
 use super::convert::move_of;
-use crate::{Detail, Move, Position, Source, answer::Analysis, picture::position_svg, position::joined};
+use crate::{
+    Detail, Move, Position, Source,
+    analysis::Analysis,
+    picture::position_svg,
+    position::{Axes, joined},
+};
 
 /// A move in a form that can be stored and read back.
 #[derive(Serialize, Deserialize)]
@@ -75,7 +80,9 @@ impl Answer {
     fn move_values<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyDict>>> {
         let Some(values) = &self.move_values else { return Ok(None) };
         let dict = PyDict::new(py);
-        values.iter().try_for_each(|(choice, value)| dict.set_item(move_of(py, &choice.0)?, value))?;
+        for (choice, value) in values {
+            dict.set_item(move_of(py, &choice.0)?, value)?;
+        }
         Ok(Some(dict))
     }
 
@@ -93,7 +100,7 @@ impl Answer {
         let position = self.parsed.clone().or_else(|| self.position.parse().ok())?;
         let analysis =
             Analysis::of_winning_moves(self.winning_moves.iter().map(|choice| choice.0.clone()).collect(), None);
-        position_svg(&analysis.into_answer(&position, Detail::Outcome, Source::Search), false).ok()
+        position_svg(&analysis.into_answer(&position, Detail::Outcome, Source::Search), Axes::RowColumn).ok()
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, (Bound<'py, PyBytes>,))> {

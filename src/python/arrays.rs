@@ -24,8 +24,10 @@ pub struct Matrix {
 impl Matrix {
     /// For the row lengths of positions inside this one.
     pub fn for_positions_inside(outer: &Position) -> PyResult<Matrix> {
-        let not_flat = || raise(Error::bad_input("an array holds row lengths; give a 2D position such as 8x10"));
-        Ok(Matrix { bytes: Vec::new(), columns: outer.rows().ok_or_else(not_flat)?.count() })
+        let Some(rows) = outer.rows() else {
+            return Err(raise(Error::bad_input("an array holds row lengths; give a 2D position such as 8x10")));
+        };
+        Ok(Matrix { bytes: Vec::new(), columns: rows.count() })
     }
 
     pub fn column() -> Matrix {
@@ -49,8 +51,8 @@ impl Matrix {
 
     pub fn from_array(value: &Bound<'_, PyAny>) -> PyResult<Matrix> {
         let array = numpy(value.py())?.call_method1("asarray", (value,))?;
-        let (kind, shape): (String, Vec<usize>) =
-            (array.getattr("dtype")?.getattr("kind")?.extract()?, array.getattr("shape")?.extract()?);
+        let kind: String = array.getattr("dtype")?.getattr("kind")?.extract()?;
+        let shape: Vec<usize> = array.getattr("shape")?.extract()?;
         let (&[_, columns @ 1..=usize::MAX], "i" | "u") = (&shape[..], &*kind) else {
             return Err(PyTypeError::new_err(
                 "give a 2D array of integers, with one position's row lengths in each row",
@@ -61,15 +63,9 @@ impl Matrix {
     }
 
     pub fn positions(&self) -> impl Iterator<Item = Result<Position>> {
-        let length = |bytes: &[u8; 8]| u32::try_from(i64::from_ne_bytes(*bytes));
-        self.bytes.as_chunks().0.chunks(self.columns).enumerate().map(move |(index, row)| {
-            let position = match row.iter().all(|bytes| length(bytes).is_ok()) {
-                true => Position::from_rows(row.iter().flat_map(length)),
-                false => {
-                    Err(Error::bad_input("a length is negative or too large; give whole numbers from 0 to 1000000000"))
-                }
-            };
-            position.map_err(|error| error.within(format_args!("row {index} of the array")))
+        let rows = self.bytes.as_chunks().0.chunks(self.columns).enumerate();
+        rows.map(|(index, row)| {
+            position_in(row).map_err(|error| error.within(format_args!("row {index} of the array")))
         })
     }
 
@@ -81,6 +77,14 @@ impl Matrix {
     pub fn into_flat_array(self, py: Python<'_>) -> PyResult<Bound<'_, PyAny>> {
         numpy(py)?.call_method1("frombuffer", (PyByteArray::new(py, &self.bytes), "int64"))
     }
+}
+
+fn position_in(row: &[[u8; 8]]) -> Result<Position> {
+    let lengths = row.iter().map(|&bytes| u32::try_from(i64::from_ne_bytes(bytes)));
+    if lengths.clone().any(|length| length.is_err()) {
+        return Err(Error::bad_input("a length is negative or too large; give whole numbers from 0 to 1000000000"));
+    }
+    Position::from_rows(lengths.flatten())
 }
 
 /// Takes the items without the GIL, and stops on Ctrl-C.

@@ -43,38 +43,44 @@ pub fn as_dict<'py>(py: Python<'py>, value: &impl serde::Serialize) -> PyResult<
 
 /// The items as whole numbers that the library can take or refuse.
 pub fn numbers_of(value: &Bound<'_, PyAny>) -> PyResult<Vec<u32>> {
-    let narrow = |number: i128| {
-        u32::try_from(number).map_err(|_| {
-            raise(Error::bad_input(format!("{number} is no length; give whole numbers from 0 to 1000000000")))
-        })
-    };
-    value.try_iter()?.map(|item| narrow(item?.extract()?)).collect()
+    let mut lengths = Vec::new();
+    for number in integers_of(value)? {
+        let Ok(length) = u32::try_from(number) else {
+            return Err(raise(Error::bad_input(format!(
+                "{number} is no length; give whole numbers from 0 to 1000000000"
+            ))));
+        };
+        lengths.push(length);
+    }
+    Ok(lengths)
+}
+
+fn integers_of(value: &Bound<'_, PyAny>) -> PyResult<Vec<i128>> {
+    value.try_iter()?.map(|item| item?.extract()).collect()
 }
 
 pub fn position_of(value: &Bound<'_, PyAny>) -> PyResult<Position> {
     if let Ok(text) = value.extract::<String>() {
         return text.parse().map_err(raise);
     }
-    let explain = |error: PyErr| match error.is_instance_of::<PyTypeError>(value.py()) {
-        true => PyTypeError::new_err("a position is a string such as '8x10', or a list of row lengths"),
-        false => error,
-    };
-    Position::from_rows(numbers_of(value).map_err(explain)?).map_err(raise)
+    match numbers_of(value) {
+        Ok(lengths) => Position::from_rows(lengths).map_err(raise),
+        Err(error) if error.is_instance_of::<PyTypeError>(value.py()) => {
+            Err(PyTypeError::new_err("a position is a string such as '8x10', or a list of row lengths"))
+        }
+        Err(error) => Err(error),
+    }
 }
 
 /// A move in the form that [`move_of`] gives, or as text.
 pub fn move_in(position: &Position, value: &Bound<'_, PyAny>) -> PyResult<Move> {
-    let listed = || {
-        value
-            .try_iter()?
-            .map(|item| item?.extract::<i128>())
-            .collect::<PyResult<Vec<_>>>()
-            .map(|numbers| joined(numbers, ":"))
+    let text = if let Ok(text) = value.extract::<String>() {
+        text
+    } else if let Ok(number) = value.extract::<i128>() {
+        number.to_string()
+    } else {
+        joined(integers_of(value)?, ":")
     };
-    let text = value
-        .extract::<String>()
-        .or_else(|_| value.extract::<i128>().map(|number| number.to_string()))
-        .or_else(|_| listed())?;
     Syntax::default().choice(position, &text).map_err(raise)
 }
 

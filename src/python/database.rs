@@ -1,7 +1,6 @@
 //! The class `Database`.
 
 use std::{
-    ops::ControlFlow,
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -12,12 +11,16 @@ use super::{
     answer::Answer,
     arrays::{Matrix, drain},
     convert::{as_dict, move_of, position_of, raise, tail_of},
+    progress::with_progress,
 };
-use crate::{Detail, Error, ExportOptions, Position, Result, SampleOptions, SolveOptions, answer::Analysis};
+use crate::{Detail, Error, ExportOptions, Position, Result, SampleOptions, SolveOptions, analysis::Analysis};
 
 /// The losing positions inside a position as strings, or all of them with their Grundy values.
 #[pyclass(module = "chompdb")]
-struct Exported(crate::Export, Detail);
+struct Exported {
+    export: crate::Export,
+    detail: Detail,
+}
 
 #[pymethods]
 impl Exported {
@@ -27,11 +30,13 @@ impl Exported {
 
     fn __next__<'py>(&mut self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyAny>>> {
         py.check_signals()?;
-        let item = |(position, value): (Position, u64)| match self.1 {
-            Detail::Outcome => position.to_string().into_bound_py_any(py),
-            Detail::Grundy => (position.to_string(), value).into_bound_py_any(py),
+        let Some(entry) = self.export.next() else { return Ok(None) };
+        let (position, value) = entry.map_err(raise)?;
+        let item = match self.detail {
+            Detail::Outcome => position.to_string().into_bound_py_any(py)?,
+            Detail::Grundy => (position.to_string(), value).into_bound_py_any(py)?,
         };
-        self.0.next().transpose().map_err(raise)?.map(item).transpose()
+        Ok(Some(item))
     }
 }
 
@@ -83,19 +88,8 @@ impl Database {
         let detail = Detail::grundy_if(grundy);
         let options =
             SolveOptions::default().detail(detail).threads(threads).openings_only(openings_only).repair(repair);
-        let mut stopped_by = None;
-        let report = |state: &crate::Progress| {
-            let call = |py: Python<'_>| {
-                progress.iter().try_for_each(|call| call.call1(py, (state.done, state.total)).map(drop))
-            };
-            if stopped_by.is_none() {
-                stopped_by = Python::attach(|py| py.check_signals().and_then(|()| call(py))).err();
-            }
-            if stopped_by.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        };
-        let solved =
-            py.detach(|| self.0.solve(&board, &options, report).and_then(|()| self.0.query_board(&board, detail)));
-        stopped_by.map_or_else(|| solved.map(Answer::from).map_err(raise), Err)
+        with_progress(py, progress, |report| self.0.solve(&board, &options, report))?;
+        py.detach(|| self.0.query_board(&board, detail)).map(Answer::from).map_err(raise)
     }
 
     /// The outcome, every winning move and, if asked, Grundy values.
@@ -147,7 +141,7 @@ impl Database {
     /// Iterates over the losing positions inside a position, in constant memory.
     #[pyo3(signature = (board, *, containing = None, max_cells = None))]
     fn losses(&self, board: &Object<'_>, containing: Option<Object<'_>>, max_cells: Option<u64>) -> PyResult<Exported> {
-        Ok(Exported(self.export(board, Detail::Outcome, containing, max_cells)?, Detail::Outcome))
+        Ok(Exported { export: self.export(board, Detail::Outcome, containing, max_cells)?, detail: Detail::Outcome })
     }
 
     /// Iterates over every position inside a position, with its Grundy value, in constant memory.
@@ -158,7 +152,7 @@ impl Database {
         containing: Option<Object<'_>>,
         max_cells: Option<u64>,
     ) -> PyResult<Exported> {
-        Ok(Exported(self.export(board, Detail::Grundy, containing, max_cells)?, Detail::Grundy))
+        Ok(Exported { export: self.export(board, Detail::Grundy, containing, max_cells)?, detail: Detail::Grundy })
     }
 
     /// The same losses as a NumPy array, with one position's row lengths in each row.

@@ -4,6 +4,7 @@ mod answer;
 mod arrays;
 mod convert;
 mod database;
+mod progress;
 
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -60,21 +61,29 @@ fn play(position: &Bound<'_, PyAny>, r#move: &Bound<'_, PyAny>) -> PyResult<Stri
     Ok(position.play(&move_in(&position, r#move)?).map_err(convert::raise)?.to_string())
 }
 
+fn add_exception<'py>(
+    module: &Bound<'py, PyModule>,
+    name: &str,
+    bases: &[Bound<'py, PyAny>],
+) -> PyResult<Bound<'py, PyAny>> {
+    let py = module.py();
+    let members = PyDict::new(py);
+    members.set_item("__module__", "chompdb")?;
+    members.set_item("solve_command", py.None())?;
+    let class = py.get_type::<PyType>().call1((name, PyTuple::new(py, bases)?, members))?;
+    module.add(name, &class)?;
+    Ok(class)
+}
+
 /// Who wins a position of Chomp, and how.
 #[pymodule]
 fn chompdb<'py>(module: &Bound<'py, PyModule>) -> PyResult<()> {
     let py = module.py();
-    let add_exception = |name: &str, bases: &[Bound<'py, PyAny>]| -> PyResult<Bound<'py, PyAny>> {
-        let members = PyDict::new(py);
-        members.set_item("__module__", "chompdb")?;
-        members.set_item("solve_command", py.None())?;
-        let class = py.get_type::<PyType>().call1((name, PyTuple::new(py, bases)?, members))?;
-        module.add(name, &class).map(|()| class)
-    };
-    let base = add_exception("ChompError", &[py.get_type::<PyException>().into_any()])?;
-    add_exception("BadInputError", &[base.clone(), py.get_type::<PyValueError>().into_any()])?;
-    add_exception("NotInTablesError", &[base.clone(), py.get_type::<PyLookupError>().into_any()])?;
-    add_exception("DatabaseError", &[base, py.get_type::<PyOSError>().into_any()])?;
+
+    let base = add_exception(module, "ChompError", &[py.get_type::<PyException>().into_any()])?;
+    add_exception(module, "BadInputError", &[base.clone(), py.get_type::<PyValueError>().into_any()])?;
+    add_exception(module, "NotInTablesError", &[base.clone(), py.get_type::<PyLookupError>().into_any()])?;
+    add_exception(module, "DatabaseError", &[base, py.get_type::<PyOSError>().into_any()])?;
     module.add_class::<Answer>()?;
     module.add_class::<Database>()?;
     module.add_function(wrap_pyfunction!(query, module)?)?;

@@ -19,7 +19,9 @@ pub struct Bitboard {
 impl Bitboard {
     fn from_row_ends(steps: usize, ends: impl Iterator<Item = usize>) -> Bitboard {
         let mut words = smallvec![0; steps.div_ceil(64)];
-        ends.for_each(|end| words[end / 64] |= 1 << (end % 64));
+        for end in ends {
+            words[end / 64] |= 1 << (end % 64);
+        }
         Bitboard { words, steps }
     }
 
@@ -106,7 +108,9 @@ mod tests {
 
             let row = rng.usize(..rows.len());
             let column = (rng.u32(..rows[row]) * rng.u32(..2)).max(u32::from(row == 0));
-            rows[row..].iter_mut().for_each(|length| *length = column.min(*length));
+            for length in rows[row..].iter_mut() {
+                *length = column.min(*length);
+            }
             assert_eq!(diagram.bite(row as u32, column), Diagram::from_rows(rows.iter().copied()));
         }
     }

@@ -74,17 +74,19 @@ impl Embedding {
 
     /// The elements of a position of the same game; `None` unless it lies inside the whole.
     pub fn elements_of(&self, part: &Position, space: &Space) -> Option<ElementSet> {
-        let count = part.unsorted_moves().take(space.poset.len() + 1).count();
-        let moves: HashSet<Move> = part.unsorted_moves().take(count).collect();
-        let has = |element| self.elements[element] && moves.contains(&self.ideal.label(space, element));
-        Some(space.poset.elements_where(has)).filter(|elements| elements.count_ones(..) == count)
+        let moves: HashSet<Move> = part.unsorted_moves().take(space.poset.len() + 1).collect();
+        let elements = space
+            .poset
+            .elements_where(|element| self.elements[element] && moves.contains(&self.ideal.label(space, element)));
+        (elements.count() == moves.len()).then_some(elements)
     }
 
     pub fn position(&self, space: &Space, rank: u64) -> Result<Position> {
         let present = space.elements_at(rank);
-        let is_bite =
-            |&element: &usize| !present[element] && space.poset.lower()[element].iter().all(|&e| present[e as usize]);
-        let mut bites = self.elements.ones().filter(is_bite).map(|element| self.ideal.label(space, element));
-        bites.try_fold(self.whole.clone(), |position, choice| position.play(&choice))
+        let mut position = self.whole.clone();
+        for element in self.elements.ones().filter(|&element| space.poset.is_addable(element, &present)) {
+            position = position.play(&self.ideal.label(space, element))?;
+        }
+        Ok(position)
     }
 }

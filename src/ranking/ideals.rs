@@ -8,6 +8,7 @@ use std::cmp::Reverse;
 use hashbrown::HashMap;
 
 use crate::{
+    budget::Budget,
     error::Result,
     position::{ElementSet, Poset},
 };
@@ -48,6 +49,26 @@ pub enum Obstacle {
     Effort,
 }
 
+/// When to give up ranking a poset.
+#[derive(Clone, Copy)]
+pub struct RankingLimits {
+    pub most_positions: f64,
+    /// Words of the decision diagram's keys that may be hashed.
+    pub effort: usize,
+    pub budget: Budget,
+}
+
+impl RankingLimits {
+    /// Counts that leave room for sums of ranks; a second or two and a few hundred megabytes.
+    pub const FULL: RankingLimits =
+        RankingLimits { most_positions: 4e18, effort: 60_000_000, budget: Budget::UNLIMITED };
+
+    /// With this share of the effort.
+    pub fn divided_by(self, divisor: usize) -> RankingLimits {
+        RankingLimits { effort: self.effort / divisor, ..self }
+    }
+}
+
 pub struct Ideals {
     nodes: Vec<Node>,
     root: NodeId,
@@ -57,13 +78,16 @@ impl Ideals {
     /// The node of the empty poset.
     pub const END: NodeId = 0;
 
-    /// Gives up once there are surely more than `most` ideals, or once `effort` is spent.
-    pub fn build(poset: &Poset, most: f64, mut effort: usize) -> Result<Ideals, TooMany> {
+    pub fn build(poset: &Poset, limits: RankingLimits) -> Result<Ideals, TooMany> {
         const BITS: usize = usize::BITS as usize;
+        /// What a node costs besides its key, in words.
         const NODE_OVERHEAD: usize = 16;
+        let mut effort = 0;
         let levels = poset.levels();
         let mut widths = vec![0; poset.len()];
-        levels.iter().for_each(|&level| widths[level] += 1);
+        for &level in &levels {
+            widths[level] += 1;
+        }
         // Every subset of one level generates its own ideal.
         let mut at_least = 2f64.powi(widths.into_iter().max().unwrap_or(0));
 
@@ -72,22 +96,27 @@ impl Ideals {
             paths: vec![0.0],
             waiting: vec![HashMap::new(); poset.len()],
         };
-        let root = builder.reach(poset.elements_where(|_| true).as_slice().to_vec(), 0, 1.0);
+        let root = builder.reach(poset.elements_where(|_| true).words().to_vec(), 0, 1.0);
         let mut order = Vec::new();
         let mut all_paths = 1.0;
         for element in 0..poset.len() {
+            if !limits.budget.allows(effort * size_of::<usize>()) {
+                return Err(TooMany { at_least, obstacle: Obstacle::Effort });
+            }
             let first_word = element / BITS;
-            let bitten = poset.upper(element).as_slice();
+            let bitten = poset.upper(element).words();
             let mut level: Vec<_> = std::mem::take(&mut builder.waiting[element]).into_iter().collect();
             level.sort_unstable_by_key(|&(_, id)| id);
             for (mut remaining, id) in level {
                 let paths = builder.paths[id as usize];
                 all_paths += paths;
                 at_least = at_least.max(all_paths);
-                match effort.checked_sub(remaining.len() + NODE_OVERHEAD) {
-                    Some(left) if at_least <= most => effort = left,
-                    _ if at_least > most => return Err(TooMany { at_least, obstacle: Obstacle::Positions }),
-                    _ => return Err(TooMany { at_least, obstacle: Obstacle::Effort }),
+                effort += remaining.len() + NODE_OVERHEAD;
+                if at_least > limits.most_positions {
+                    return Err(TooMany { at_least, obstacle: Obstacle::Positions });
+                }
+                if effort > limits.effort {
+                    return Err(TooMany { at_least, obstacle: Obstacle::Effort });
                 }
                 let without = remaining.iter().zip(&bitten[first_word..]).map(|(word, bitten)| word & !bitten);
                 builder.nodes[id as usize].without = builder.reach(without.collect(), first_word, paths);
@@ -143,6 +172,19 @@ impl Ideals {
         }
     }
 
+    /// The part of a range that has its first element.
+    #[inline(always)]
+    pub fn with_first(&self, range: Range) -> Range {
+        let node = self.node(range.node);
+        Range { start: range.start + self.count(node.without), node: node.with }
+    }
+
+    /// The part of a range that lacks its first element.
+    #[inline(always)]
+    pub fn without_first(&self, range: Range) -> Range {
+        Range { start: range.start, node: self.node(range.node).without }
+    }
+
     /// Follows `has` from `range` down to one rank.
     fn settle(&self, mut range: Range, has: impl Fn(usize) -> bool) -> u64 {
         while range.node != Self::END {
@@ -159,9 +201,9 @@ impl Ideals {
     /// Each element of the position, with the rank that biting it leads to.
     pub fn options<'a>(&'a self, position: &'a ElementSet) -> impl Iterator<Item = (usize, u64)> + 'a {
         let rank = self.rank(position);
-        self.path(self.whole(), rank).filter(|step| step.1).map(|(range, _)| {
+        self.taken_on_path(self.whole(), rank).map(|range| {
             let element = self.node(range.node).element;
-            (element as usize, self.settle(self.narrow(range, element, false), |element| position[element]))
+            (element as usize, self.settle(self.without_first(range), |element| position[element]))
         })
     }
 
@@ -178,7 +220,12 @@ impl Ideals {
 
     /// The elements of the position with this rank, ascending, from the first element of `from` on.
     pub fn unrank(&self, from: Range, rank: u64) -> impl Iterator<Item = usize> + '_ {
-        self.path(from, rank).filter(|step| step.1).map(|step| self.node(step.0.node).element as usize)
+        self.taken_on_path(from, rank).map(|range| self.node(range.node).element as usize)
+    }
+
+    /// The ranges on that way whose first element the position has.
+    pub fn taken_on_path(&self, from: Range, rank: u64) -> impl Iterator<Item = Range> + '_ {
+        self.path(from, rank).filter(|&(_, is_taken)| is_taken).map(|(range, _)| range)
     }
 
     /// For each ideal of `outer`, the rank in `inner` of its part there. `inner` must be an ideal of `outer`.
@@ -199,7 +246,8 @@ impl Ideals {
         while inner.node != outer && inner.node != Self::END {
             let node = self.node(outer);
             self.extend_restriction(self.narrow(inner, node.element, false), node.without, ranks);
-            (inner, outer) = (self.narrow(inner, node.element, true), node.with);
+            inner = self.narrow(inner, node.element, true);
+            outer = node.with;
         }
         let step = u64::from(inner.node == outer);
         ranks.extend((0..self.count(outer)).map(|i| (inner.start + step * i) as u16));

@@ -12,10 +12,10 @@ mod within;
 pub use self::{
     bitboard::Bitboard,
     ideal::{Embedding, Ideal},
-    ideals::{Ideals, NodeId, Obstacle, Range, TooMany},
+    ideals::{Ideals, NodeId, Obstacle, Range, RankingLimits, TooMany},
     neighbours::Neighbours,
     ranks::{Ranks, RowCursor},
     row_bounds::RowBounds,
-    space::{RankingLimits, Space, positions_inside, space_of},
+    space::{Space, positions_inside, space_of},
     within::Within,
 };

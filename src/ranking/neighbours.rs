@@ -19,7 +19,7 @@ impl<'a> Neighbours<'a> {
         Neighbours {
             space,
             rank: 0,
-            position: ElementSet::with_capacity(space.poset.len()),
+            position: ElementSet::empty(space.poset.len()),
             shortcuts,
             walk: 0,
             trail: Vec::new(),
@@ -61,9 +61,9 @@ impl<'a> Neighbours<'a> {
     pub fn options(&mut self) -> impl Iterator<Item = (usize, u64)> {
         let ideals = &self.space.ideals;
         self.walk += 1;
-        ideals.path(ideals.whole(), self.rank).filter(|step| step.1).map(move |(range, _)| {
+        ideals.taken_on_path(ideals.whole(), self.rank).map(move |range| {
             let element = ideals.node(range.node).element;
-            (element as usize, self.follow(ideals.narrow(range, element, false), None).start)
+            (element as usize, self.follow(ideals.without_first(range), None).start)
         })
     }
 
@@ -72,16 +72,14 @@ impl<'a> Neighbours<'a> {
     pub fn for_each_parent(&mut self, mut visit: impl FnMut(u64)) {
         let Space { ideals, poset, .. } = self.space;
         let mut stack = Vec::new();
-        for (range, _) in ideals.path(ideals.whole(), self.rank).filter(|step| !step.1) {
+        for (range, _) in ideals.path(ideals.whole(), self.rank).filter(|&(_, is_taken)| !is_taken) {
             let added = ideals.node(range.node).element;
             self.walk += 1;
-            stack.push(ideals.narrow(range, added, true));
+            stack.push(ideals.with_first(range));
             while let Some(range) = stack.pop() {
                 match self.follow(range, Some(poset.upper(added as usize))) {
                     Range { start, node: Ideals::END } => visit(start),
-                    fork => stack.extend(
-                        [false, true].map(|is_taken| ideals.narrow(fork, ideals.node(fork.node).element, is_taken)),
-                    ),
+                    fork => stack.extend([ideals.without_first(fork), ideals.with_first(fork)]),
                 }
             }
         }

@@ -64,12 +64,16 @@ impl Ranks {
     /// The same, for a diagram that is known to be at most `length` long.
     #[inline]
     pub fn unrank_up_to(&self, mut length: usize, mut rank: u64, rows: usize) -> impl Iterator<Item = usize> + '_ {
+        /// Up to about this many steps, walking down beats the mispredictions of bisecting.
         const SHORT_WALK: usize = 24;
         (1..=rows).rev().map(move |left| {
             let mut low = 0;
             while low + SHORT_WALK < length {
                 let middle = (low + length).div_ceil(2);
-                (low, length) = if self.below(middle, left) <= rank { (middle, length) } else { (low, middle - 1) };
+                // Which half it is cannot be foreseen, so both bounds are picked without a branch.
+                let is_reached = self.below(middle, left) <= rank;
+                low = if is_reached { middle } else { low };
+                length = if is_reached { length } else { middle - 1 };
             }
             while self.below(length, left) > rank {
                 length -= 1;
@@ -90,12 +94,12 @@ impl Ranks {
     /// `measure` of each of the first `count` diagrams of `rows` rows.
     pub fn tabulate<T>(count: u64, rows: usize, mut measure: impl FnMut(&[usize]) -> T) -> Vec<T> {
         let mut lengths = vec![0; rows];
-        let mut next = |_| {
-            let result = measure(&lengths);
+        let mut results = Vec::with_capacity(count as usize);
+        for _ in 0..count {
+            results.push(measure(&lengths));
             Ranks::advance(&mut lengths);
-            result
-        };
-        (0..count).map(&mut next).collect()
+        }
+        results
     }
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use hashbrown::HashMap;
 
-use super::{Ideals, Obstacle, TooMany};
+use super::{Ideals, Obstacle, RankingLimits, TooMany};
 use crate::{
     error::{Error, ErrorKind, Result},
     position::{Board, Cell, ElementSet, Labels, MAX_ELEMENTS, Poset, Remainder, Solid, digest},
@@ -25,24 +25,11 @@ pub struct Space {
     pub title: Option<String>,
 }
 
-/// When to give up ranking a poset.
-#[derive(Clone, Copy)]
-pub struct RankingLimits {
-    pub most_positions: f64,
-    /// Words of the decision diagram's keys that may be hashed.
-    pub effort: usize,
-}
-
-impl RankingLimits {
-    /// Counts that leave room for sums of ranks; a second or two and a few hundred megabytes.
-    pub const FULL: RankingLimits = RankingLimits { most_positions: 4e18, effort: 60_000_000 };
-}
-
 impl Space {
     pub fn of_solid(solid: &Solid, limits: RankingLimits) -> Result<Space, TooMany> {
         let (poset, cells) =
             Poset::of_cells(solid).ok_or(TooMany { at_least: MAX_ELEMENTS as f64, obstacle: Obstacle::Elements })?;
-        let ideals = Ideals::build(&poset, limits.most_positions, limits.effort)?;
+        let ideals = Ideals::build(&poset, limits)?;
         Ok(Space { poset, ideals, names: Names::Cells(cells), title: None })
     }
 
@@ -56,8 +43,11 @@ impl Space {
         by_level.sort_by_key(|&element| levels[element]);
         let mut at_least = 0f64;
         for (share, order) in [256, 16, 1].into_iter().flat_map(|share| [(share, &own), (share, &by_level)]) {
+            if limits.budget.is_late() {
+                break;
+            }
             let poset = whole.poset().restricted(order);
-            match Ideals::build(&poset, limits.most_positions, limits.effort / share) {
+            match Ideals::build(&poset, limits.divided_by(share)) {
                 Ok(ideals) => {
                     let words = order.iter().map(|&element| whole.names()[element].clone()).collect();
                     return Ok(Space { poset, ideals, names: Names::Words(words), title: Some(whole.short_title()) });
@@ -77,7 +67,7 @@ impl Space {
         }
         let (words, lower): (Vec<String>, _) = elements.into_iter().unzip();
         let poset = Poset::new(lower, words.iter().map(|name| digest::name_key(name)).collect());
-        let ideals = Ideals::build(&poset, RankingLimits::FULL.most_positions, RankingLimits::FULL.effort).ok()?;
+        let ideals = Ideals::build(&poset, RankingLimits::FULL).ok()?;
         Some(Space { poset, ideals, names: Names::Words(words), title: None })
     }
 
@@ -97,7 +87,7 @@ impl Space {
 
     /// The elements of the position that has this rank.
     pub fn elements_at(&self, rank: u64) -> ElementSet {
-        let mut elements = ElementSet::with_capacity(self.poset.len());
+        let mut elements = ElementSet::empty(self.poset.len());
         elements.extend(self.ideals.unrank(self.ideals.whole(), rank));
         elements
     }
@@ -110,17 +100,21 @@ impl Space {
     /// The elements of a box position; `None` if it reaches outside the space.
     pub fn elements_of_solid(&self, solid: &Solid) -> Option<ElementSet> {
         let axes = solid.long_axes();
-        let has = |cell: &Cell| solid.place(&axes, cell).is_some_and(|cell| solid.contains(&cell));
-        let elements = self.poset.elements_where(|element| self.cells().get(element).is_some_and(has));
-        (solid.cells().take(self.poset.len() + 2).count() == elements.count_ones(..) + 1).then_some(elements)
+        let elements = self.poset.elements_where(|element| {
+            let cell = self.cells().get(element).and_then(|cell| solid.place(&axes, cell));
+            cell.is_some_and(|cell| solid.contains(&cell))
+        });
+        let own_cells = solid.cells().skip(1).take(self.poset.len() + 1).count();
+        (own_cells == elements.count()).then_some(elements)
     }
 
     /// The elements of a position in the poset that the space was made from; `None` if it reaches outside the space.
     pub fn elements_of_remainder(&self, remainder: &Remainder) -> Option<ElementSet> {
         let numbers: HashMap<&str, usize> = self.words().iter().map(String::as_str).zip(0..).collect();
-        let mut elements = ElementSet::with_capacity(self.poset.len());
+        let mut elements = ElementSet::empty(self.poset.len());
         for element in remainder.elements().ones() {
-            elements.set(*numbers.get(remainder.poset().names()[element].as_str())?, true);
+            let name = remainder.poset().names()[element].as_str();
+            elements.insert(*numbers.get(name)?);
         }
         Some(elements)
     }
@@ -143,15 +137,21 @@ pub fn space_of(board: &Board, limits: RankingLimits) -> Result<Option<Arc<Space
         Board::Poset(poset) => Space::of_remainder(&Remainder::whole(poset.clone()), limits),
         _ => Err(TooMany { at_least, obstacle: Obstacle::Positions }),
     };
-    space
-        .map(|space| Some(Arc::new(space)))
-        .map_err(|too_many| TooMany { at_least: too_many.at_least.max(at_least), ..too_many })
+    match space {
+        Ok(space) => Ok(Some(Arc::new(space))),
+        Err(too_many) => Err(TooMany { at_least: too_many.at_least.max(at_least), ..too_many }),
+    }
 }
 
 /// The empty board is not counted.
 pub fn positions_inside(board: &Board) -> Result<u128> {
-    let ranked = || Some(space_of(board, RankingLimits::FULL).ok()??.ideals.len().into());
-    let uncountable =
-        || Error::new(ErrorKind::NoRoom, format!("{board} has too many positions to count; choose a smaller one"));
-    board.exact_positions().or_else(ranked).ok_or_else(uncountable)
+    if let Some(count) = board.exact_positions() {
+        return Ok(count);
+    }
+    match space_of(board, RankingLimits::FULL) {
+        Ok(Some(space)) => Ok(space.ideals.len().into()),
+        _ => {
+            Err(Error::new(ErrorKind::NoRoom, format!("{board} has too many positions to count; choose a smaller one")))
+        }
+    }
 }

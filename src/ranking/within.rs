@@ -22,7 +22,7 @@ pub struct Within {
 
 impl Within {
     pub fn new(ideals: &Ideals, allowed: ElementSet) -> Within {
-        Within::between(ideals, ElementSet::with_capacity(allowed.len()), allowed, u64::MAX)
+        Within::between(ideals, ElementSet::empty(allowed.words().len() * usize::BITS as usize), allowed, u64::MAX)
     }
 
     /// Only the positions that have the `required` elements, which are closed downwards, and at most `most` in all.
@@ -53,10 +53,12 @@ impl Within {
             }
             if u64::from(facts.required) <= most {
                 let element = node.element as usize;
-                let narrow = |is_taken| ideals.narrow(range, node.element, is_taken);
-                self.stack
-                    .extend(most.checked_sub(1).filter(|_| self.allowed[element]).map(|most| (narrow(true), most)));
-                self.stack.extend((!self.required[element]).then(|| (narrow(false), most)));
+                if self.allowed[element] && most > 0 {
+                    self.stack.push((ideals.with_first(range), most - 1));
+                }
+                if !self.required[element] {
+                    self.stack.push((ideals.without_first(range), most));
+                }
             }
         }
     }
@@ -71,8 +73,13 @@ impl Within {
         let mut range = ideals.whole();
         while range.node != Ideals::END {
             let node = ideals.node(range.node);
-            let later = index.checked_sub(self.facts[node.without as usize].allowed_count);
-            (range, index) = (ideals.narrow(range, node.element, later.is_some()), later.unwrap_or(index));
+            let without = self.facts[node.without as usize].allowed_count;
+            if index < without {
+                range = ideals.without_first(range);
+            } else {
+                range = ideals.with_first(range);
+                index -= without;
+            }
         }
         range.start
     }
@@ -85,13 +92,18 @@ impl Within {
         for id in ideals.bottom_up().into_iter().rev() {
             let node = ideals.node(id);
             let own = std::mem::take(&mut paths[id as usize]);
-            let with = (self.allowed[node.element as usize] && !own.is_empty()).then_some((node.with, 1));
-            for (child, taken) in [(node.without, 0)].into_iter().chain(with) {
-                let sums = &mut paths[child as usize];
-                sums.resize(sums.len().max(own.len() + taken), 0);
-                sums[taken..].iter_mut().zip(&own).for_each(|(sum, more)| *sum += more);
+            add_shifted(&mut paths[node.without as usize], &own, 0);
+            if self.allowed[node.element as usize] && !own.is_empty() {
+                add_shifted(&mut paths[node.with as usize], &own, 1);
             }
         }
         paths.swap_remove(Ideals::END as usize)
+    }
+}
+
+fn add_shifted(sums: &mut Vec<u64>, counts: &[u64], shift: usize) {
+    sums.resize(sums.len().max(counts.len() + shift), 0);
+    for (sum, count) in sums[shift..].iter_mut().zip(counts) {
+        *sum += count;
     }
 }

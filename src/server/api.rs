@@ -2,22 +2,30 @@
 
 use std::time::{Duration, Instant};
 
-use http_body_util::{BodyExt, Limited};
-use hyper::StatusCode;
+use axum::{
+    body::Bytes,
+    extract::{FromRequest, Request},
+    http::StatusCode,
+};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    connections::STALL_LIMIT,
-    queues::Service,
-    reply::{Body, Parameters, Refusal, Reply, parse_position},
+    parameters::{Parameters, parse_position},
+    queues::Shared,
+    reply::{Body, Refusal, Reply},
+    socket::STALL_LIMIT,
 };
-use crate::{Answer, Database, Detail, Info, Position, Result, Source, database::Effort, position::Kind};
+use crate::{
+    Database, Detail, Info, Position, Result, Source,
+    position::Kind,
+    sources::{Effort, Moves, Question},
+};
 
 /// A position of up to this many cells is looked up on the thread that read the request.
 const LIGHT_CELLS: f64 = 4096.0;
 /// Past this many, the values of its moves take as much memory as a search.
 const HEAVY_CELLS: f64 = 100_000.0;
-const MAX_BODY_BYTES: usize = 1 << 20;
+pub const MAX_BODY_BYTES: usize = 1 << 20;
 const MAX_BATCH: usize = 10_000;
 const MAX_OPENINGS: usize = 250_000;
 const MAX_REPLY_BYTES: usize = 32 << 20;
@@ -32,28 +40,58 @@ fn cells(position: &Position) -> f64 {
     }
 }
 
-fn is_heavy(position: &Position, detail: Detail) -> bool {
-    detail.has_values() && cells(position) > HEAVY_CELLS
+/// What a request wants to know of each position.
+#[derive(Clone, Copy)]
+struct Wanted {
+    detail: Detail,
+    moves: Moves,
 }
 
-pub(super) async fn query(service: &Service, parameters: Parameters) -> Reply {
+impl Wanted {
+    fn of(parameters: &Parameters) -> Result<Wanted, Refusal> {
+        Ok(Wanted { detail: parameters.detail()?, moves: Moves::EveryWinning })
+    }
+
+    /// `None` if it takes more effort than this.
+    fn ask(self, database: &Database, position: &Position, effort: Effort) -> Result<Option<Body>, Refusal> {
+        let is_heavy = self.detail.has_values() && cells(position) > HEAVY_CELLS;
+        match effort {
+            Effort::Search => Ok(Some(self.search(database, position)?)),
+            Effort::Recall if is_heavy => Ok(None),
+            Effort::Recall => {
+                let answer = database.answer(&Question::new(position, self.detail, self.moves, effort))?;
+                Ok(answer.as_ref().map(Body::of))
+            }
+        }
+    }
+
+    fn search(self, database: &Database, position: &Position) -> Reply {
+        Ok(Body::of(&database.query(position, self.detail)?))
+    }
+}
+
+pub(super) async fn query(service: Shared, parameters: Parameters) -> Reply {
     let position = parameters.position("position")?;
-    let detail = parameters.detail()?;
-    let look_up = move |database: &Database, position: &Position| {
-        Ok(database.query_with(position, detail, Effort::Recall)?.as_ref().map(Body::of))
-    };
+    let wanted = Wanted::of(&parameters)?;
     let found = if cells(&position) <= LIGHT_CELLS {
-        look_up(&service.database, &position)?
-    } else if is_heavy(&position, detail) {
-        None
+        wanted.ask(&service.database, &position, Effort::Recall)?
     } else {
         let position = position.clone();
-        service.reading.run(move |database| look_up(database, &position)).await?
+        service.reading.run(move |database| wanted.ask(database, &position, Effort::Recall)).await?
     };
     match found {
         Some(body) => Ok(body),
-        None => service.searching.run(move |database| Ok(Body::of(&database.query(&position, detail)?))).await,
+        None => service.searching.run(move |database| wanted.search(database, &position)).await,
     }
+}
+
+async fn read_body(request: Request) -> Result<Bytes, Refusal> {
+    let Ok(body) = tokio::time::timeout(STALL_LIMIT, Bytes::from_request(request, &())).await else {
+        return Err(Refusal::new(StatusCode::REQUEST_TIMEOUT, "the body did not arrive in time; send it at once"));
+    };
+    body.map_err(|_| {
+        Refusal::too_large(format!("the body is cut short or has more than {MAX_BODY_BYTES} bytes; split the batch"))
+    })
 }
 
 #[derive(Deserialize)]
@@ -67,31 +105,26 @@ enum BatchRequest {
     },
 }
 
-pub(super) async fn batch(service: &Service, parameters: Parameters, body: hyper::body::Incoming) -> Reply {
-    let body = tokio::time::timeout(STALL_LIMIT, Limited::new(body, MAX_BODY_BYTES).collect()).await;
-    let body = body
-        .map_err(|_| Refusal::new(StatusCode::REQUEST_TIMEOUT, "the body did not arrive in time; send it at once"))?;
-    let body = body.map_err(|_| {
-        Refusal::too_large(format!("the body is cut short or has more than {MAX_BODY_BYTES} bytes; split the batch"))
-    })?;
-    let (texts, detail) = match serde_json::from_slice(&body.to_bytes()) {
-        Ok(BatchRequest::Object { positions, grundy: true }) => (positions, Detail::Grundy),
-        Ok(BatchRequest::Object { positions, .. } | BatchRequest::List(positions)) => (positions, parameters.detail()?),
+pub(super) async fn batch(service: Shared, parameters: Parameters, request: Request) -> Reply {
+    let body = read_body(request).await?;
+    let mut wanted = Wanted::of(&parameters)?;
+    let texts = match serde_json::from_slice(&body) {
+        Ok(BatchRequest::List(positions)) => positions,
+        Ok(BatchRequest::Object { positions, grundy }) => {
+            if grundy {
+                wanted.detail = Detail::Grundy;
+            }
+            positions
+        }
         Err(_) => return Err(Refusal::bad(r#"the body must be JSON like {"positions":["8x10","5,3,2"]}"#)),
     };
     if texts.len() > MAX_BATCH {
         return Err(Refusal::too_large(format!("a batch may have at most {MAX_BATCH} positions; split it")));
     }
-    let batch = Batch { replies: texts.iter().map(|_| None).collect(), texts, bytes: 0 };
-    let look_up = move |database: &Database| {
-        batch.fill(|position| {
-            if is_heavy(position, detail) { Ok(None) } else { database.query_with(position, detail, Effort::Recall) }
-        })
-    };
-    let mut batch = service.reading.run(look_up).await?;
+    let batch = Batch { replies: texts.iter().map(|_| None).collect(), texts, wanted, bytes: 0 };
+    let mut batch = service.reading.run(|database| batch.fill(database, Effort::Recall)).await?;
     if batch.replies.iter().any(Option::is_none) {
-        let search = move |database: &Database| batch.fill(|position| database.query(position, detail).map(Some));
-        batch = service.searching.run(search).await?;
+        batch = service.searching.run(|database| batch.fill(database, Effort::Search)).await?;
     }
     let replies: Vec<Vec<u8>> = batch.replies.into_iter().flatten().map(|Body(json)| json).collect();
     Ok(Body([&b"["[..], &replies.join(&b","[..]), b"]"].concat()))
@@ -99,13 +132,14 @@ pub(super) async fn batch(service: &Service, parameters: Parameters, body: hyper
 
 struct Batch {
     texts: Vec<String>,
+    wanted: Wanted,
     replies: Vec<Option<Body>>,
     bytes: usize,
 }
 
 impl Batch {
-    /// Gives a reply to each position that has none yet, unless `ask` has no answer.
-    fn fill(mut self, ask: impl Fn(&Position) -> crate::Result<Option<Answer>>) -> Result<Batch, Refusal> {
+    /// Gives a reply to each position that has none yet, unless that takes more effort than this.
+    fn fill(mut self, database: &Database, effort: Effort) -> Result<Batch, Refusal> {
         #[derive(Serialize)]
         struct BadLine {
             line: usize,
@@ -116,12 +150,13 @@ impl Batch {
         let deadline = Instant::now() + BATCH_TIME;
         for ((line, text), reply) in (1..).zip(&self.texts).zip(&mut self.replies).filter(|(_, reply)| reply.is_none())
         {
-            let answer = match Instant::now() < deadline {
-                true => parse_position(text).and_then(|position| Ok(ask(&position)?)),
-                false => Err(Refusal::busy()),
+            let answer = if Instant::now() < deadline {
+                parse_position(text).and_then(|position| self.wanted.ask(database, &position, effort))
+            } else {
+                Err(Refusal::busy())
             };
             *reply = match answer {
-                Ok(answer) => answer.as_ref().map(Body::of),
+                Ok(body) => body,
                 Err(refusal) => Some(Body::of(&BadLine { line, status: refusal.status.as_u16(), refusal })),
             };
             self.bytes += reply.as_ref().map_or(0, |Body(json)| json.len());
@@ -133,16 +168,15 @@ impl Batch {
     }
 }
 
-pub(super) async fn openings(service: &Service, parameters: Parameters) -> Reply {
+pub(super) async fn openings(service: Shared, parameters: Parameters) -> Reply {
     let board = parameters.position("board")?;
     let detail = parameters.detail()?;
     let min_moves = parameters.text("min_moves").map_or(Ok(0), str::parse);
     let min_moves: usize = min_moves.map_err(|_| Refusal::bad("`min_moves` must be a whole number"))?;
-    let known = {
+    let is_stored = {
         let board = board.clone();
-        service.reading.run(move |database| Ok(database.query_with(&board, detail, Effort::Recall)?)).await?
+        service.reading.run(move |database| is_stored(database, &board, detail)).await?
     };
-    let is_stored = known.is_some_and(|answer| matches!(answer.source, Source::Table | Source::Bundled));
     let list = move |database: &Database| {
         let mut rows = database.openings(&board, detail)?.take(MAX_OPENINGS + 1).collect::<crate::Result<Vec<_>>>()?;
         if rows.len() > MAX_OPENINGS {
@@ -153,9 +187,15 @@ pub(super) async fn openings(service: &Service, parameters: Parameters) -> Reply
         rows.retain(|opening| opening.winning_moves.len() >= min_moves);
         Ok(Body::of(&rows))
     };
-    if is_stored { &service.reading } else { &service.searching }.run(list).await
+    let queue = if is_stored { &service.reading } else { &service.searching };
+    queue.run(list).await
 }
 
-pub(super) async fn info(service: &Service) -> Reply {
+fn is_stored(database: &Database, board: &Position, detail: Detail) -> Result<bool, Refusal> {
+    let known = database.answer(&Question::new(board, detail, Moves::EveryWinning, Effort::Recall))?;
+    Ok(known.is_some_and(|answer| matches!(answer.source, Source::Table | Source::Bundled)))
+}
+
+pub(super) async fn info(service: Shared) -> Reply {
     service.reading.run(|database| Ok(Body::of(&Info { directory: None, ..database.info()? }))).await
 }

@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 
 use hyper::StatusCode;
 use serde::Serialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{
-    queues::{Service, WorkQueue},
-    reply::{Body, Parameters, Refusal, Reply},
+    parameters::Parameters,
+    queues::{Shared, WorkQueue},
+    reply::{Body, Refusal, Reply},
 };
 use crate::{
     Database, Detail, ErrorKind, Move, Position,
@@ -59,23 +60,35 @@ fn for_page(mut refusal: Refusal) -> Refusal {
     refusal
 }
 
-/// Runs `work` on the position that the `moves` lead to, and gives it each move with the position before it.
-async fn after_moves(
-    queue: &WorkQueue,
-    parameters: Parameters,
-    work: impl FnOnce(&Database, &Position, &[(Position, Move)]) -> crate::Result<serde_json::Value> + Send + 'static,
-) -> Reply {
-    let replay = move |database: &Database| {
+/// A game so far.
+struct Game {
+    position: Position,
+    /// Each move, with the position before it.
+    played: Vec<(Position, Move)>,
+}
+
+impl Game {
+    fn replay(parameters: &Parameters) -> Result<Game, Refusal> {
         let mut position = parameters.position("position")?;
         let mut played = Vec::new();
         for text in parameters.text("moves").unwrap_or_default().split_whitespace() {
             let choice = Syntax::default().choice(&position, text)?;
             let next = position.play(&choice)?;
-            played.push((std::mem::replace(&mut position, next), choice));
+            played.push((position, choice));
+            position = next;
         }
-        Ok(Body::of(&work(database, &position, &played)?))
-    };
-    queue.run(replay).await.map_err(for_page)
+        Ok(Game { position, played })
+    }
+}
+
+/// Runs `work` on the game that the request describes.
+async fn after_moves(
+    queue: &WorkQueue,
+    parameters: Parameters,
+    work: impl FnOnce(&Database, &Game) -> crate::Result<Value> + Send + 'static,
+) -> Reply {
+    let reply = queue.run(move |database| Ok(Body::of(&work(database, &Game::replay(&parameters)?)?))).await;
+    reply.map_err(for_page)
 }
 
 fn game_name(position: &Position) -> &'static str {
@@ -97,44 +110,48 @@ fn has_buttons(position: &Position) -> bool {
 }
 
 fn heights(position: &Position) -> Option<Vec<Vec<u32>>> {
-    has_buttons(position).then(|| Stacks::of(position)).flatten().map(|stacks| stacks.heights)
+    if !has_buttons(position) {
+        return None;
+    }
+    Some(Stacks::of(position)?.heights)
 }
 
 /// What there is to draw.
-pub(super) async fn state(service: &Service, parameters: Parameters) -> Reply {
-    let describe = |_: &Database, position: &Position, played: &[(Position, Move)]| {
-        let start = played.first().map_or(position, |(start, _)| start);
-        let (piles, passes) = match &position.kind {
-            Kind::Nim(nim) => (nim.heaps().iter().map(|&size| (size, size)).collect(), None),
-            Kind::Tokens(tokens) => {
-                (vec![(tokens.count, tokens.most_safe())], Some(tokens.passes.map(|passes| passes.to_string())))
-            }
-            _ => (Vec::new(), None),
-        };
-        let rules = if let Kind::Tokens(tokens) = start.kind { Some(tokens) } else { None };
-        let is_listed = has_buttons(position) && piles.iter().all(|&(_, most)| most <= MOST_TAKE_BUTTONS);
-        let is_flat_or_box = matches!(position.sides().len(), 2 | 3) && matches!(game_name(position), "bar" | "box");
-        let choices =
-            (is_listed && (!is_flat_or_box || heights(position).is_some())).then(|| position.moves()).transpose()?;
-        Ok(json!({
-            "position": position,
-            "game": game_name(position),
-            "played": played.iter().map(|(_, made)| choice(made)).collect::<Vec<_>>(),
-            "is_over": position.unsorted_moves().next().is_none(),
-            "take": rules.map(|rules| rules.take.to_string()),
-            "heights": heights(position),
-            "previous_heights": played.last().and_then(|(previous, _)| heights(previous)),
-            "start_heights": heights(start),
-            "piles": piles.iter().map(|(size, most)| json!({"size": size.to_string(), "most": most.to_string()})).collect::<Vec<_>>(),
-            "passes": passes.filter(|_| rules.is_some_and(|rules| rules.passes != [0, 0])),
-            "choices": choices.map(|moves| moves.iter().map(choice).collect::<Vec<_>>()),
-        }))
-    };
-    after_moves(&service.reading, parameters, describe).await
+pub(super) async fn state(service: Shared, parameters: Parameters) -> Reply {
+    after_moves(&service.reading, parameters, |_, game| describe_state(game)).await
 }
 
-pub(super) async fn engine(service: &Service, parameters: Parameters) -> Reply {
-    after_moves(&service.searching, parameters, |database, position, _| {
+fn describe_state(Game { position, played }: &Game) -> crate::Result<Value> {
+    let start = played.first().map_or(position, |(start, _)| start);
+    let (piles, passes) = match &position.kind {
+        Kind::Nim(nim) => (nim.heaps().iter().map(|&size| (size, size)).collect(), None),
+        Kind::Tokens(tokens) => {
+            (vec![(tokens.count, tokens.most_safe())], Some(tokens.passes.map(|passes| passes.to_string())))
+        }
+        _ => (Vec::new(), None),
+    };
+    let rules = if let Kind::Tokens(tokens) = start.kind { Some(tokens) } else { None };
+    let is_listed = has_buttons(position) && piles.iter().all(|&(_, most)| most <= MOST_TAKE_BUTTONS);
+    let is_flat_or_box = matches!(position.sides().len(), 2 | 3) && matches!(game_name(position), "bar" | "box");
+    let lists_choices = is_listed && (!is_flat_or_box || heights(position).is_some());
+    let choices = if lists_choices { Some(position.moves()?) } else { None };
+    Ok(json!({
+        "position": position,
+        "game": game_name(position),
+        "played": played.iter().map(|(_, made)| choice(made)).collect::<Vec<_>>(),
+        "is_over": position.unsorted_moves().next().is_none(),
+        "take": rules.map(|rules| rules.take.to_string()),
+        "heights": heights(position),
+        "previous_heights": played.last().and_then(|(previous, _)| heights(previous)),
+        "start_heights": heights(start),
+        "piles": piles.iter().map(|(size, most)| json!({"size": size.to_string(), "most": most.to_string()})).collect::<Vec<_>>(),
+        "passes": passes.filter(|_| rules.is_some_and(|rules| rules.passes != [0, 0])),
+        "choices": choices.map(|moves| moves.iter().map(choice).collect::<Vec<_>>()),
+    }))
+}
+
+pub(super) async fn engine(service: Shared, parameters: Parameters) -> Reply {
+    after_moves(&service.searching, parameters, |database, Game { position, .. }| {
         Ok(json!(database.best_move(position)?.as_ref().map(choice)))
     })
     .await
@@ -149,88 +166,96 @@ fn if_known<T>(result: crate::Result<T>) -> crate::Result<Option<T>> {
 }
 
 /// Whether the engine can answer every position that may arise.
-pub(super) async fn playable(service: &Service, parameters: Parameters) -> Reply {
-    after_moves(&service.searching, parameters, |database, position, _| {
+pub(super) async fn playable(service: Shared, parameters: Parameters) -> Reply {
+    after_moves(&service.searching, parameters, |database, Game { position, .. }| {
         Ok(json!(if_known(database.ensure_playable(position))?.is_some()))
     })
     .await
 }
 
 /// Null if nothing is known. Where Grundy values are not, the winning bites still come.
-pub(super) async fn hints(service: &Service, parameters: Parameters) -> Reply {
+pub(super) async fn hints(service: Shared, parameters: Parameters) -> Reply {
     let detail = parameters.detail()?;
-    let describe = move |database: &Database, position: &Position, _: &[(Position, Move)]| {
-        let is_drawn = has_buttons(position);
-        let fuller = match (detail, is_drawn) {
-            (Detail::Grundy, true) => if_known(database.query(position, detail))?,
-            (Detail::Grundy | Detail::Outcome, _) => None,
-        };
-        let Some(answer) =
-            fuller.map_or_else(|| if_known(database.query(position, Detail::Outcome)), |answer| Ok(Some(answer)))?
-        else {
-            return Ok(json!(null));
-        };
-        let asks_again = detail.has_values() && !is_drawn;
-        let grundy = if asks_again { if_known(database.grundy(position))? } else { answer.grundy };
-        let values = answer
-            .move_values
-            .map(|values| values.iter().map(|(choice, value)| (choice.compact(), *value)).collect::<BTreeMap<_, _>>());
-        let listed = answer.winning_moves.iter().take(if is_drawn { MOST_BUTTONS } else { MOST_LISTED_BITES });
-        Ok(json!({
-            "winning": listed.map(choice).collect::<Vec<_>>(),
-            "winning_count": answer.winning_moves.len(),
-            "grundy": grundy.map(|grundy| grundy.to_string()),
-            "values": values,
-        }))
-    };
-    after_moves(&service.searching, parameters, describe).await
+    after_moves(&service.searching, parameters, move |database, game| describe_hints(database, &game.position, detail))
+        .await
+}
+
+fn describe_hints(database: &Database, position: &Position, detail: Detail) -> crate::Result<Value> {
+    let is_drawn = has_buttons(position);
+    let mut answer = None;
+    if detail.has_values() && is_drawn {
+        answer = if_known(database.query(position, detail))?;
+    }
+    if answer.is_none() {
+        answer = if_known(database.query(position, Detail::Outcome))?;
+    }
+    let Some(answer) = answer else { return Ok(Value::Null) };
+    let asks_again = detail.has_values() && !is_drawn;
+    let grundy = if asks_again { if_known(database.grundy(position))? } else { answer.grundy };
+    let values = answer
+        .move_values
+        .map(|values| values.iter().map(|(choice, value)| (choice.compact(), *value)).collect::<BTreeMap<_, _>>());
+    let listed = answer.winning_moves.iter().take(if is_drawn { MOST_BUTTONS } else { MOST_LISTED_BITES });
+    Ok(json!({
+        "winning": listed.map(choice).collect::<Vec<_>>(),
+        "winning_count": answer.winning_moves.len(),
+        "grundy": grundy.map(|grundy| grundy.to_string()),
+        "values": values,
+    }))
 }
 
 /// What `chomp explain` gives.
-pub(super) async fn why(service: &Service, parameters: Parameters) -> Reply {
-    let describe = |database: &Database, position: &Position, _: &[(Position, Move)]| {
-        let found = database.explain(position)?;
-        let label = |played: &Move| choice(played).label;
-        let replies = found
-            .replies
-            .map(|all| all.iter().map(|pair| [label(&pair.reply), label(&pair.answer)]).collect::<Vec<_>>());
-        Ok(json!({
-            "move": found.r#move.as_ref().map(label),
-            "replies": replies,
-            "is_complete": found.replies_are_complete,
-            "stealing": found.strategy_stealing.map(|it| json!({"corner": label(&it.corner), "refutation": it.refutations.first().map(label)})),
-            "table": found.table,
-        }))
-    };
-    after_moves(&service.searching, parameters, describe).await
+pub(super) async fn why(service: Shared, parameters: Parameters) -> Reply {
+    after_moves(&service.searching, parameters, |database, game| describe_why(database, &game.position)).await
+}
+
+fn label(played: &Move) -> String {
+    choice(played).label
+}
+
+fn describe_why(database: &Database, position: &Position) -> crate::Result<Value> {
+    let found = database.explain(position)?;
+
+    let replies =
+        found.replies.map(|all| all.iter().map(|pair| [label(&pair.reply), label(&pair.answer)]).collect::<Vec<_>>());
+    Ok(json!({
+        "move": found.r#move.as_ref().map(label),
+        "replies": replies,
+        "is_complete": found.replies_are_complete,
+        "stealing": found.strategy_stealing.map(|it| json!({"corner": label(&it.corner), "refutation": it.refutations.first().map(label)})),
+        "table": found.table,
+    }))
 }
 
 /// The known openings of some columns of the grid, from the length `from` on.
-pub(super) async fn grid(service: &Service, parameters: Parameters) -> Reply {
+pub(super) async fn grid(service: Shared, parameters: Parameters) -> Reply {
     let from: u32 = parameters.text("from").and_then(|text| text.parse().ok()).unwrap_or(1);
-    let list = move |database: &Database| {
-        let mut reach = database.known_lengths(Detail::Outcome)?;
-        let longest = reach.iter().copied().max().unwrap_or(1);
-        // A theorem gives one and two rows at any length.
-        reach.iter_mut().take(2).for_each(|length| *length = longest);
-        let lengths = from.clamp(1, longest)..=longest.min(from.clamp(1, longest) + GRID_COLUMNS - 1);
-        let is_known = |&[rows, columns]: &[u32; 2]| {
-            reach.get(rows.min(columns) as usize - 1).is_some_and(|&length| rows.max(columns) <= length)
-        };
-        let boards = (1..=reach.len() as u32)
-            .flat_map(|rows| lengths.clone().map(move |columns| [rows, columns]))
-            .filter(is_known);
-        let openings =
-            boards.map(|sides| database.opening(sides.to_vec(), Detail::Outcome)).collect::<crate::Result<Vec<_>>>()?;
-        Ok(Body::of(
-            &json!({"from": lengths.start(), "to": lengths.end(), "step": GRID_COLUMNS, "longest": longest, "openings": openings}),
-        ))
-    };
-    service.reading.run(list).await.map_err(for_page)
+    service.reading.run(move |database| grid_from(database, from)).await.map_err(for_page)
+}
+
+fn grid_from(database: &Database, from: u32) -> Reply {
+    let mut reach = database.known_lengths(Detail::Outcome)?;
+    let longest = reach.iter().copied().max().unwrap_or(1);
+    // A theorem gives one and two rows at any length.
+    for length in reach.iter_mut().take(2) {
+        *length = longest;
+    }
+    let lengths = from.clamp(1, longest)..=longest.min(from.clamp(1, longest) + GRID_COLUMNS - 1);
+    let mut openings = Vec::new();
+    for rows in 1..=reach.len() as u32 {
+        for columns in lengths.clone() {
+            if rows.max(columns) <= reach[rows.min(columns) as usize - 1] {
+                openings.push(database.opening(vec![rows, columns], Detail::Outcome)?);
+            }
+        }
+    }
+    Ok(Body::of(
+        &json!({"from": lengths.start(), "to": lengths.end(), "step": GRID_COLUMNS, "longest": longest, "openings": openings}),
+    ))
 }
 
 /// The known 2D boards with several winning openings.
-pub(super) async fn several(service: &Service) -> Reply {
+pub(super) async fn several(service: Shared) -> Reply {
     let list = |database: &Database| {
         let flat = database
             .known_openings(Detail::Outcome, 2)?

@@ -5,11 +5,14 @@ use std::{sync::Arc, time::Duration};
 use hyper::StatusCode;
 use tokio::sync::Semaphore;
 
-use super::reply::{Refusal, log_error};
+use super::{log::log_error, reply::Refusal};
 use crate::{Database, Result, machine};
 
 const MOST_WAITING: usize = 16;
 const LONGEST_WAIT: Duration = Duration::from_secs(5);
+
+/// What every route is given.
+pub type Shared = axum::extract::State<Arc<Service>>;
 
 pub struct Service {
     pub database: Arc<Database>,
@@ -23,12 +26,9 @@ impl Service {
     pub fn new(database: Database) -> Service {
         let database = Arc::new(database);
         let cores = machine::cores();
-        let queue = |width| WorkQueue {
-            database: database.clone(),
-            running: Arc::new(Semaphore::new(width)),
-            waiting: Semaphore::new(MOST_WAITING),
-        };
-        Service { reading: queue(cores.clamp(2, 8)), searching: queue((cores / 2).clamp(1, 4)), database }
+        let reading = WorkQueue::new(database.clone(), cores.clamp(2, 8));
+        let searching = WorkQueue::new(database.clone(), (cores / 2).clamp(1, 4));
+        Service { reading, searching, database }
     }
 }
 
@@ -39,6 +39,9 @@ pub struct WorkQueue {
 }
 
 impl WorkQueue {
+    fn new(database: Arc<Database>, width: usize) -> WorkQueue {
+        WorkQueue { database, running: Arc::new(Semaphore::new(width)), waiting: Semaphore::new(MOST_WAITING) }
+    }
     pub(super) async fn run<T: Send + 'static>(
         &self,
         work: impl FnOnce(&Database) -> Result<T, Refusal> + Send + 'static,
@@ -50,7 +53,11 @@ impl WorkQueue {
         drop(place);
         let database = self.database.clone();
         // The work keeps its permit even if the caller hangs up.
-        let done = tokio::task::spawn_blocking(move || (work(&database), permit).0).await;
+        let done = tokio::task::spawn_blocking(move || {
+            let _permit = permit;
+            work(&database)
+        })
+        .await;
         done.map_err(|cause| {
             log_error(&cause.to_string());
             Refusal::new(StatusCode::INTERNAL_SERVER_ERROR, "the server failed; please report the request")

@@ -1,28 +1,17 @@
-//! Requests in, JSON out.
+//! Answers and errors as JSON.
 
-use std::{
-    collections::HashMap,
-    io::{self, Write},
-    sync::{
-        Mutex, PoisonError,
-        atomic::{AtomicUsize, Ordering::Relaxed},
-    },
-    time::{Duration, Instant, SystemTime},
-};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use http_body_util::Full;
-use hyper::{
-    StatusCode,
+use axum::{
     body::Bytes,
-    header::{self, HeaderValue},
+    http::{HeaderValue, StatusCode, header},
+    response::{IntoResponse, Response},
 };
 use serde::Serialize;
 
-use crate::{Detail, Error, ErrorKind, Position, Result, position::printable};
+use super::log::log_error;
+use crate::{Error, ErrorKind, Result};
 
-const MAX_POSITION_BYTES: usize = 8192;
-
-pub type Response = hyper::Response<Full<Bytes>>;
 pub type Reply = Result<Body, Refusal>;
 
 /// JSON text.
@@ -55,41 +44,22 @@ impl Drop for InFlight {
     }
 }
 
-pub fn response(content_type: &'static str, content: Bytes) -> Response {
-    let mut response = Response::new(content.into());
-    response.headers_mut().insert(header::CONTENT_TYPE, HeaderValue::from_static(content_type));
-    response
+fn json_response(json: Bytes) -> Response {
+    ([(header::CONTENT_TYPE, "application/json")], json).into_response()
 }
 
-impl Body {
-    pub fn into_response(self) -> Response {
+impl IntoResponse for Body {
+    fn into_response(self) -> Response {
         let Body(json) = self;
         if json.len() < LARGE_REPLY_BYTES {
-            return response("application/json", json.into());
+            return json_response(json.into());
         }
         let others = BYTES_IN_FLIGHT.fetch_add(json.len(), Relaxed);
         let reply = InFlight(json);
         if others > 0 && others + reply.0.len() > MOST_BYTES_IN_FLIGHT {
             return Refusal::busy().into_response();
         }
-        response("application/json", Bytes::from_owner(reply))
-    }
-}
-
-/// Tells the operator, but not the same thing twice in a short time.
-pub fn log_error(message: &str) {
-    const QUIET_TIME: Duration = Duration::from_secs(10);
-    static LAST: Mutex<Option<(String, Instant)>> = Mutex::new(None);
-    let mut last = LAST.lock().unwrap_or_else(PoisonError::into_inner);
-    if last.as_ref().is_none_or(|(said, at)| said != message || at.elapsed() > QUIET_TIME) {
-        *last = Some((message.to_owned(), Instant::now()));
-        drop(last);
-        let _ = writeln!(
-            io::stderr(),
-            "{} error: {}",
-            humantime::format_rfc3339_seconds(SystemTime::now()),
-            printable(message)
-        );
+        json_response(Bytes::from_owner(reply))
     }
 }
 
@@ -115,17 +85,18 @@ impl Refusal {
         Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, message)
     }
 
-    pub fn into_response(self) -> Response {
-        let mut response = Body::of(&self).into_response();
-        *response.status_mut() = self.status;
+    pub fn busy() -> Refusal {
+        Refusal::new(StatusCode::SERVICE_UNAVAILABLE, "the server is busy with other requests; try again shortly")
+    }
+}
+
+impl IntoResponse for Refusal {
+    fn into_response(self) -> Response {
+        let mut response = (self.status, Body::of(&self)).into_response();
         if self.status == StatusCode::SERVICE_UNAVAILABLE {
             response.headers_mut().insert(header::RETRY_AFTER, HeaderValue::from_static("2"));
         }
         response
-    }
-
-    pub fn busy() -> Refusal {
-        Refusal::new(StatusCode::SERVICE_UNAVAILABLE, "the server is busy with other requests; try again shortly")
     }
 }
 
@@ -142,42 +113,5 @@ impl From<Error> for Refusal {
             }
         };
         Refusal { status, error: error.to_string(), solve: error.solve_command().map(str::to_owned) }
-    }
-}
-
-pub fn parse_position(text: &str) -> Result<Position, Refusal> {
-    if text.len() > MAX_POSITION_BYTES {
-        let remedy = "write equal rows as 5^100, or use the command line";
-        return Err(Refusal::too_large(format!("a position may have at most {MAX_POSITION_BYTES} bytes; {remedy}")));
-    }
-    Ok(Position::parse_untrusted(text)?)
-}
-
-/// The query string.
-pub struct Parameters(HashMap<String, String>);
-
-impl Parameters {
-    pub fn parse(query: &str) -> Parameters {
-        Parameters(form_urlencoded::parse(query.as_bytes()).into_owned().collect())
-    }
-
-    pub fn text(&self, name: &str) -> Option<&str> {
-        self.0.get(name).map(String::as_str)
-    }
-
-    pub fn position(&self, name: &str) -> Result<Position, Refusal> {
-        parse_position(self.text(name).ok_or_else(|| Refusal::bad(format!("`{name}` is missing; add ?{name}=8x10")))?)
-    }
-
-    pub fn flag(&self, name: &str) -> Result<bool, Refusal> {
-        match self.text(name) {
-            None | Some("false" | "0") => Ok(false),
-            Some("" | "true" | "1") => Ok(true),
-            Some(_) => Err(Refusal::bad(format!("`{name}` must be true or false"))),
-        }
-    }
-
-    pub fn detail(&self) -> Result<Detail, Refusal> {
-        self.flag("grundy").map(Detail::grundy_if)
     }
 }

@@ -10,10 +10,10 @@ use crate::{
     answer::Detail,
     bits::Portable,
     error::{Result, refuse},
-    kernel::{Tile, Tuning, grid::Family, poset::PosetLosses},
+    kernel::{KernelKind, Tile, Tuning, grid::Family, poset::PosetLosses},
     position::Board,
     ranking::RankingLimits,
-    store::{Shape, Tables},
+    store::{Domain, Tables},
     sweep::share_out,
 };
 
@@ -34,7 +34,7 @@ pub struct ClusterModel {
 impl ClusterModel {
     pub fn of(board: &Board, cores: &[usize], tuning: &Tuning) -> Result<ClusterModel> {
         // Only the tile kernels share their work among machines.
-        let tuning = &Tuning { use_strip: Some(false), ..*tuning };
+        let tuning = &Tuning { forced: Some(KernelKind::Tiles), ..*tuning };
         let request = Request::in_memory(Detail::Outcome, RankingLimits::FULL, tuning);
         let Ok(plan) = Plan::new(std::slice::from_ref(board), &request, &Tables::default(), &[]) else {
             refuse!("{board} is too large to plan; choose a smaller board")
@@ -55,7 +55,9 @@ impl ClusterModel {
                 for (makespan, &cores) in model.makespans.iter_mut().zip(cores) {
                     let mut loads = vec![0; cores];
                     let shares = share_out(layer.iter().map(|tile| tile.len), cores);
-                    layer.iter().zip(shares).for_each(|(tile, core)| loads[core] += tile.len);
+                    for (tile, core) in layer.iter().zip(shares) {
+                        loads[core] += tile.len;
+                    }
                     *makespan += loads.into_iter().max().unwrap_or(0) as f64;
                 }
             }
@@ -66,9 +68,9 @@ impl ClusterModel {
 
 /// The positions in all the source ranges of the tiles. Drops the tile that a rule settles without work.
 fn positions_read(job: &Job, tiles: &mut Vec<Tile>, tuning: &Tuning) -> f64 {
-    match (&job.method, &job.key.shape) {
+    match (&job.method, &job.key.domain) {
         (Method::Poset(space), shape) => PosetLosses::new(Portable, space, shape.sides(), tuning).positions_read(),
-        (Method::Grid, &Shape::Family(row_count)) => {
+        (Method::Grid, &Domain::Family(row_count)) => {
             let family = Family::new(row_count as usize, job.from as usize..job.to as usize, &[]);
             tiles.retain(|tile| !family.is_square(&family.slabs(tile)));
             tiles.iter().map(|tile| family.positions_read(tile) as f64).sum()

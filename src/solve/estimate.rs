@@ -1,6 +1,6 @@
 //! What a solve will cost.
 
-use std::fmt;
+use std::{cmp::Ordering, fmt};
 
 use serde::{Serialize, Serializer, ser::SerializeMap};
 
@@ -37,23 +37,24 @@ pub struct Estimate {
     pub(crate) is_lower_bound: bool,
 }
 
+/// Figures stop here, so that they stay finite, as JSON needs.
+const LARGEST: f64 = 1e300;
 /// Creating and syncing the files of one volume.
 const VOLUME_NANOSECONDS: f64 = 1e6;
-/// The speed-up on several cores is this power of their number.
+/// The speed-up on several cores is this power of their number, which gives the 1.8 to 1.9 that is measured on two.
 const SCALING_POWER: f64 = 0.9;
 
 impl Estimate {
     pub(crate) fn of(cost: Cost, threads: usize, backend: Backend) -> Estimate {
         let threads = threads.min(cost.most_threads);
         let speed = backend.relative_speed() * (threads.min(machine::cores()) as f64).powf(SCALING_POWER);
-        let figures = [
-            cost.positions,
-            (cost.nanoseconds / speed + VOLUME_NANOSECONDS) * 1e-9,
-            cost.disk_bytes,
-            cost.shared_bytes + cost.bytes_per_thread * threads as f64,
-        ];
-        let [positions, seconds, disk_bytes, memory_bytes] = figures.map(|figure| figure.min(1e300));
-        Estimate { positions, seconds, disk_bytes, memory_bytes, ..Estimate::default() }
+        Estimate {
+            positions: cost.positions.min(LARGEST),
+            seconds: ((cost.nanoseconds / speed + VOLUME_NANOSECONDS) * 1e-9).min(LARGEST),
+            disk_bytes: cost.disk_bytes.min(LARGEST),
+            memory_bytes: (cost.shared_bytes + cost.bytes_per_thread * threads as f64).min(LARGEST),
+            ..Estimate::default()
+        }
     }
 
     /// For a board whose positions cannot be ranked, and number `at_least` this many.
@@ -71,7 +72,7 @@ impl Estimate {
                 Extent { positions: at_least, elements, nodes: 1e6, sides: &sides }.cost(content)
             }
         };
-        let is_lower_bound = !(2..=3).contains(&sides.len()) || at_least >= 1e300;
+        let is_lower_bound = !(2..=3).contains(&sides.len()) || at_least >= LARGEST;
         let estimate = Estimate::of(cost, request.threads, request.tuning.backend);
         Estimate { exact_positions: board.exact_positions(), is_lower_bound, ..estimate }
     }
@@ -88,11 +89,25 @@ impl Estimate {
         }
     }
 
+    /// Work that fits comes first, the faster before the slower. Of the rest, the leaner comes first.
+    pub(super) fn compare(&self, other: &Estimate, memory: Memory) -> Ordering {
+        match (self.fits_in(memory), other.fits_in(memory)) {
+            (true, true) => self.seconds.total_cmp(&other.seconds),
+            (true, false) => Ordering::Less,
+            (false, true) => Ordering::Greater,
+            (false, false) => self.address_bytes().total_cmp(&other.address_bytes()),
+        }
+    }
+
+    fn address_bytes(&self) -> f64 {
+        self.memory_bytes + self.mapped_bytes
+    }
+
     /// Whether the work keeps within these limits, with room for the estimate's error.
     pub(super) fn fits_in(&self, memory: Memory) -> bool {
         const MARGIN: f64 = 1.15;
         const STACKS_AND_BUFFERS: f64 = 24e6;
-        let addresses = (self.memory_bytes + self.mapped_bytes) * MARGIN + STACKS_AND_BUFFERS;
+        let addresses = self.address_bytes() * MARGIN + STACKS_AND_BUFFERS;
         self.memory_bytes * MARGIN <= memory.heap && addresses <= memory.address_space
     }
 }
@@ -114,16 +129,23 @@ impl fmt::Display for Estimate {
 impl Serialize for Estimate {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut map = serializer.serialize_map(None)?;
-        let whole = |map: &mut S::SerializeMap, name, exact: Option<u128>, rough: f64| match exact
-            .or((rough < 1e30).then_some(rough as u128))
-        {
-            Some(number) => map.serialize_entry(name, &number),
-            None => map.serialize_entry(name, &rough),
-        };
-        whole(&mut map, "positions", self.exact_positions, self.positions)?;
+        match self.exact_positions {
+            Some(count) => map.serialize_entry("positions", &count)?,
+            None => map.serialize_entry("positions", &Whole(self.positions))?,
+        }
         map.serialize_entry("estimated_seconds", &self.seconds)?;
-        whole(&mut map, "estimated_disk_bytes", None, self.disk_bytes)?;
-        whole(&mut map, "estimated_memory_bytes", None, self.memory_bytes)?;
+        map.serialize_entry("estimated_disk_bytes", &Whole(self.disk_bytes))?;
+        map.serialize_entry("estimated_memory_bytes", &Whole(self.memory_bytes))?;
         map.end()
+    }
+}
+
+/// A figure that is written as an integer, unless it is too long for that.
+struct Whole(f64);
+
+impl Serialize for Whole {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let &Whole(figure) = self;
+        if figure < 1e30 { serializer.serialize_u128(figure as u128) } else { serializer.serialize_f64(figure) }
     }
 }

@@ -7,6 +7,7 @@ use std::{
 
 use super::{Estimate, Planner, Request, Writer};
 use crate::{
+    budget::Budget,
     error::{ErrorKind, Result},
     position::Board,
     ranking::RankingLimits,
@@ -14,6 +15,7 @@ use crate::{
     sweep::{Control, Report},
 };
 
+/// Smaller boards take less time than their files do.
 const FIRST_BUDGET: f64 = 1e6;
 /// A box is solved from nothing each time, so rounds this far apart waste at most a third.
 const GROWTH: f64 = 4.0;
@@ -52,9 +54,10 @@ enum Attempt {
 }
 
 fn exceeded(estimate: &Estimate, bytes_left: f64, seconds_left: f64) -> Option<Limit> {
-    (estimate.disk_bytes * MARGIN > bytes_left)
-        .then_some(Limit::Room)
-        .or((estimate.seconds > seconds_left).then_some(Limit::Time))
+    if estimate.disk_bytes * MARGIN > bytes_left {
+        return Some(Limit::Room);
+    }
+    (estimate.seconds > seconds_left).then_some(Limit::Time)
 }
 
 impl Growth {
@@ -68,11 +71,15 @@ impl Growth {
                 match attempt(&board)? {
                     Attempt::Stored => {}
                     Attempt::Solved => has_solved = true,
-                    Attempt::Skipped(cause) => limit = limit.filter(|&known| known == Limit::Time).or(Some(cause)),
+                    // More time is the remedy that is easier to come by.
+                    Attempt::Skipped(_) if limit == Some(Limit::Time) => {}
+                    Attempt::Skipped(cause) => limit = Some(cause),
                     Attempt::Stopped(cause) => return Ok(cause),
                 }
             }
-            if let Some(limit) = limit.filter(|_| !has_solved) {
+            if let Some(limit) = limit
+                && !has_solved
+            {
                 return Ok(limit);
             }
             budget *= GROWTH;
@@ -107,10 +114,11 @@ impl Growth {
                 return Ok(Attempt::Skipped(limit));
             }
             announce(board);
-            let control = Control::new(deadline, bytes_left);
+            let control = Control::new(Budget::new(deadline, bytes_left));
             let Err(error) = control.supervise(request.threads, report, || writer.solve(boards, request, &control))
             else {
-                (estimated, took) = (estimated + estimate.seconds, took + control.progress().elapsed.as_secs_f64());
+                estimated += estimate.seconds;
+                took += control.progress().elapsed.as_secs_f64();
                 solved.push(board.clone());
                 return Ok(Attempt::Solved);
             };
@@ -147,53 +155,72 @@ impl Growth {
             let Ok(mut plan) = planner.jobs(&boards, request) else { return Ok(Attempt::Skipped(Limit::Room)) };
             plan.jobs.drain(..earlier_jobs);
             let estimate = plan.estimate_for(board);
-            let lacks_room = (!planner.room.holds(&total.then(estimate))).then_some(Limit::Room);
-            Ok(match lacks_room.or(exceeded(&estimate, bytes - total.disk_bytes, seconds - total.seconds)) {
-                _ if plan.jobs.is_empty() => Attempt::Stored,
-                Some(limit) => Attempt::Skipped(limit),
-                None => {
-                    let is_kept = matches!(request.scope, Scope::EveryPosition);
-                    total = total
-                        .then(Estimate { disk_bytes: if is_kept { estimate.disk_bytes } else { 0.0 }, ..estimate });
-                    steps.push((board.clone(), estimate));
-                    Attempt::Solved
-                }
-            })
+            if plan.jobs.is_empty() {
+                return Ok(Attempt::Stored);
+            }
+            if !planner.room.holds(&total.then(estimate)) {
+                return Ok(Attempt::Skipped(Limit::Room));
+            }
+            if let Some(limit) = exceeded(&estimate, bytes - total.disk_bytes, seconds - total.seconds) {
+                return Ok(Attempt::Skipped(limit));
+            }
+            let disk_bytes = if request.scope == Scope::EveryPosition { estimate.disk_bytes } else { 0.0 };
+            total = total.then(Estimate { disk_bytes, ..estimate });
+            steps.push((board.clone(), estimate));
+            Ok(Attempt::Solved)
         })?;
         Ok((steps, limit))
     }
 
     /// The largest boards with at most `budget` positions, longest first.
     fn boards_under(&self, budget: f64) -> Vec<Board> {
-        let fits = |sides: &[u32]| Board::with_sides(sides).least_positions() <= budget;
-        let mut bases = vec![Vec::new()];
         let mut boards = Vec::new();
-        for _ in 1..self.dimensions {
-            let wider = |base: Vec<u32>| {
-                let sides =
-                    (base.last().copied().unwrap_or(self.min_side)..).map(move |side| [&base[..], &[side]].concat());
-                sides.take_while(|base| {
-                    fits(&[&base[..], &vec![base[base.len() - 1]; self.dimensions - base.len()]].concat())
-                })
-            };
-            bases = bases.into_iter().flat_map(wider).collect();
-        }
-        for base in bases {
-            let mut low = base[base.len() - 1];
-            let mut high = 1_000_000_000;
-            while low < high {
-                let middle = low.midpoint(high + 1);
-                (low, high) = if fits(&[&base[..], &[middle]].concat()) { (middle, high) } else { (low, middle - 1) };
-            }
-            boards.push(Board::with_sides(&[&base[..], &[low]].concat()));
-        }
+        self.collect_boards(&mut Vec::new(), budget, &mut boards);
         largest(boards)
+    }
+
+    /// Adds the longest board over each way to continue these ascending sides.
+    fn collect_boards(&self, sides: &mut Vec<u32>, budget: f64, boards: &mut Vec<Board>) {
+        if sides.len() + 1 == self.dimensions {
+            boards.push(self.padded(sides, self.longest_last_side(sides, budget)));
+            return;
+        }
+        let shortest = sides.last().copied().unwrap_or(self.min_side);
+        for side in shortest.. {
+            if self.padded(sides, side).least_positions() > budget {
+                break;
+            }
+            sides.push(side);
+            self.collect_boards(sides, budget, boards);
+            sides.pop();
+        }
+    }
+
+    fn longest_last_side(&self, sides: &[u32], budget: f64) -> u32 {
+        let mut low = sides[sides.len() - 1];
+        let mut high = 1_000_000_000;
+        while low < high {
+            let middle = low.midpoint(high + 1);
+            if self.padded(sides, middle).least_positions() <= budget {
+                low = middle;
+            } else {
+                high = middle - 1;
+            }
+        }
+        low
+    }
+
+    /// The board that has these sides, and `side` for all the others.
+    fn padded(&self, sides: &[u32], side: u32) -> Board {
+        let mut sides = sides.to_vec();
+        sides.resize(self.dimensions, side);
+        Board::with_sides(&sides)
     }
 }
 
 fn largest(mut boards: Vec<Board>) -> Vec<Board> {
     boards.dedup();
-    let is_inside_another =
-        |board: &Board| boards.iter().any(|other| other != board && board.fits_inside(&other.sides()));
-    boards.iter().filter(|board| !is_inside_another(board)).cloned().collect()
+    let mut largest = boards.clone();
+    largest.retain(|board| !boards.iter().any(|other| other != board && board.fits_inside(&other.sides())));
+    largest
 }

@@ -7,7 +7,7 @@ use crate::{
     bits::with_simd,
     error::{Error, Result},
     kernel::{
-        Kernel, Tuning,
+        Kernel, KernelKind, LossOutput, Tuning,
         cost::{Cost, Span},
         grid,
         grid::{Family, GridLosses, GridValues},
@@ -15,18 +15,15 @@ use crate::{
         strip,
     },
     ranking::Space,
-    store::{Shape, Stored, TableKey, Tables},
+    store::{Stored, TableKey, Tables},
     sweep::{Schedule, Sweep},
-    table::{Checkpoint, Content, Table, VolumeDirectory, VolumeName},
+    table::{Checkpoint, Content, Summary, Table, VolumeDirectory, VolumeName},
 };
 
 #[derive(Clone)]
 pub enum Method {
     Grid,
-    /// Without `keep_losses` a win/loss job yields a summary and no blocks.
-    Strip {
-        keep_losses: bool,
-    },
+    Strip(LossOutput),
     Poset(Arc<Space>),
 }
 
@@ -46,29 +43,62 @@ pub fn poset_kernel<'a>(space: &'a Space, sides: &'a [u32], content: Content, tu
     })
 }
 
-/// Each kernel that can do the job, with its cost and the bytes of tables that it maps.
-fn candidates(key: &TableKey, span: Span, space: Option<Arc<Space>>, tuning: &Tuning) -> Vec<(Method, Cost, f64)> {
+/// A kernel that can do a job.
+struct Candidate {
+    method: Method,
+    cost: Cost,
+    /// Of the tables that it reads.
+    mapped_bytes: f64,
+}
+
+fn candidates(key: &TableKey, span: Span, space: Option<Arc<Space>>, tuning: &Tuning) -> Vec<Candidate> {
     if let Some(space) = space {
-        let cost = Extent::of(&space, key.shape.sides()).cost(key.content);
-        return vec![(Method::Poset(space), cost, cost.disk_bytes)];
+        let cost = Extent::of(&space, key.domain.sides()).cost(key.content);
+        return vec![Candidate { method: Method::Poset(space), cost, mapped_bytes: cost.disk_bytes }];
     }
-    let grid_cost = |span| match key.content {
-        Content::Losses => grid::cost_of_losses(span, tuning),
-        Content::Values => grid::cost_of_values(span, tuning),
-    };
+    let families = (1..=span.rows).map(|rows| Span { rows, from: 0, ..span });
+    let mapped_bytes = families.map(|family| grid_cost(family, key.content, tuning).disk_bytes).sum();
+    let grid = Candidate { method: Method::Grid, cost: grid_cost(span, key.content, tuning), mapped_bytes };
     let strip_cost = match key.content {
         Content::Losses => strip::cost_of_losses(span),
         Content::Values => strip::cost_of_values(span, tuning),
     };
-    let stored: f64 = (1..=span.rows).map(|rows| grid_cost(Span { rows, from: 0, ..span }).disk_bytes).sum();
-    let grid = (Method::Grid, grid_cost(span), stored);
+    let Some(cost) = strip_cost else { return vec![grid] };
     // A strip kernel reads tables only to continue them.
-    let strip =
-        strip_cost.map(|cost| (Method::Strip { keep_losses: true }, cost, if span.from == 0 { 0.0 } else { stored }));
-    match (strip, tuning.use_strip) {
-        (Some(strip), None) => vec![grid, strip],
-        (Some(strip), Some(true)) => vec![strip],
-        _ => vec![grid],
+    let mapped_bytes = if span.from == 0 { 0.0 } else { mapped_bytes };
+    let strip = Candidate { method: Method::Strip(LossOutput::Stored), cost, mapped_bytes };
+    match tuning.forced {
+        None => vec![grid, strip],
+        Some(KernelKind::Fibres) => vec![strip],
+        Some(KernelKind::Tiles) => vec![grid],
+    }
+}
+
+fn grid_cost(span: Span, content: Content, tuning: &Tuning) -> Cost {
+    match content {
+        Content::Losses => grid::cost_of_losses(span, tuning),
+        Content::Values => grid::cost_of_values(span, tuning),
+    }
+}
+
+impl Candidate {
+    fn estimate(&self, request: &Request) -> Estimate {
+        let mut estimate = Estimate::of(self.cost, request.threads, request.tuning.backend);
+        estimate.mapped_bytes = self.mapped_bytes;
+        if self.method.loss_output().is_none() {
+            estimate.seconds /= request.processes as f64;
+        }
+        estimate
+    }
+}
+
+impl Method {
+    /// `None` for a kernel that reads its own table, and so must store it. Only those share their work among processes.
+    pub fn loss_output(&self) -> Option<LossOutput> {
+        match self {
+            Method::Strip(output) => Some(*output),
+            Method::Grid | Method::Poset(_) => None,
+        }
     }
 }
 
@@ -81,22 +111,15 @@ impl Job {
         checkpoint: Option<&Checkpoint>,
         request: &Request,
     ) -> Job {
-        let span = Span { rows: key.shape.rows(), from: lengths.start, to: lengths.end };
-        let job = |(method, cost, mapped_bytes): (Method, Cost, f64)| {
-            let mut estimate = Estimate { mapped_bytes, ..Estimate::of(cost, request.threads, request.tuning.backend) };
-            if !matches!(method, Method::Strip { .. }) {
-                estimate.seconds /= request.processes as f64;
-            }
-            Job { key: key.clone(), from: span.from, to: span.to, method, estimate }
-        };
-        let mut jobs: Vec<Job> = candidates(&key, span, space, request.tuning).into_iter().map(job).collect();
-        let order = |job: &Job| match job.estimate.fits_in(request.memory) {
-            true => (false, job.estimate.seconds),
-            false => (true, job.estimate.memory_bytes + job.estimate.mapped_bytes),
-        };
-        jobs.sort_by(|a, b| order(a).partial_cmp(&order(b)).unwrap_or(std::cmp::Ordering::Equal));
-        let is_begun = |job: &Job| checkpoint.is_some_and(|checkpoint| job.can_resume(checkpoint, request));
-        let Some((begun, checkpoint)) = jobs.iter().position(is_begun).zip(checkpoint) else {
+        let span = Span { rows: key.domain.rows(), from: lengths.start, to: lengths.end };
+        let mut jobs = Vec::new();
+        for candidate in candidates(&key, span, space, request.tuning) {
+            let estimate = candidate.estimate(request);
+            jobs.push(Job { key: key.clone(), from: span.from, to: span.to, method: candidate.method, estimate });
+        }
+        jobs.sort_by(|a, b| a.estimate.compare(&b.estimate, request.memory));
+        let Some(checkpoint) = checkpoint else { return jobs.swap_remove(0) };
+        let Some(begun) = jobs.iter().position(|job| job.can_resume(checkpoint, request)) else {
             return jobs.swap_remove(0);
         };
         let mut job = jobs.swap_remove(begun);
@@ -110,10 +133,11 @@ impl Job {
     fn can_resume(&self, checkpoint: &Checkpoint, request: &Request) -> bool {
         // Listing the tiles of a hopeless job would itself take too long.
         const MOST_SECONDS: f64 = 3e6;
-        let fingerprint = || Schedule::new(self.kernel(&[], request.tuning).tiles()).fingerprint();
-        self.estimate.fits_in(request.memory)
-            && self.estimate.seconds < MOST_SECONDS
-            && checkpoint.plan == Some(fingerprint())
+        if !self.estimate.fits_in(request.memory) || self.estimate.seconds >= MOST_SECONDS {
+            return false;
+        }
+        let schedule = Schedule::new(self.kernel(&[], request.tuning).tiles());
+        checkpoint.plan == Some(schedule.fingerprint())
     }
 
     pub fn volume(&self) -> VolumeName {
@@ -121,32 +145,30 @@ impl Job {
     }
 
     pub fn kernel<'a>(&'a self, narrower: &'a [&'a Table], tuning: &Tuning) -> Box<dyn Kernel + 'a> {
-        let row_count = self.key.shape.rows() as usize;
-        let sides = self.key.shape.sides();
-        let family = || Family::new(row_count, self.from as usize..self.to as usize, narrower);
-        with_simd!(tuning.backend, |simd| match (&self.method, self.key.content) {
-            (Method::Poset(space), content) => poset_kernel(space, sides, content, tuning),
-            (&Method::Strip { keep_losses }, Content::Losses) =>
-                strip::losses_kernel(simd, family(), keep_losses, tuning),
-            (Method::Strip { .. }, Content::Values) => Box::new(strip::StripValues::new(simd, family(), tuning)),
-            (Method::Grid, Content::Losses) => Box::new(GridLosses::new(simd, family(), tuning)),
-            (Method::Grid, Content::Values) => Box::new(GridValues::new(simd, family(), tuning)),
+        let content = self.key.content;
+        if let Method::Poset(space) = &self.method {
+            return poset_kernel(space, self.key.domain.sides(), content, tuning);
+        }
+        let family = Family::new(self.key.domain.rows() as usize, self.from as usize..self.to as usize, narrower);
+        with_simd!(tuning.backend, |simd| match (self.method.loss_output(), content) {
+            (Some(output), Content::Losses) => strip::losses_kernel(simd, family, output, tuning),
+            (Some(_), Content::Values) => Box::new(strip::StripValues::new(simd, family, tuning)),
+            (None, Content::Losses) => Box::new(GridLosses::new(simd, family, tuning)),
+            (None, Content::Values) => Box::new(GridValues::new(simd, family, tuning)),
         })
     }
 
     /// The finished tables that the job reads: the narrower families, and its own table up to where it starts.
     pub fn sources<'t>(&self, tables: &'t Tables) -> Result<(Vec<&'t Table>, Table)> {
-        let reaching = |key: TableKey, length| {
-            let vanished = || Error::damaged(key.to_string().as_ref(), "it has gone missing during the run");
-            tables.get(&key).filter(|stored| stored.length >= length).map(|stored| &stored.table).ok_or_else(vanished)
-        };
-        let narrower = (1..self.key.shape.rows())
-            .map(|row_count| reaching(self.key.with_shape(Shape::Family(row_count)), self.to));
+        let mut narrower = Vec::new();
+        for key in self.key.narrower() {
+            narrower.push(table_reaching(self.to, &key, tables)?);
+        }
         let own = match self.from {
             0 => Table::new(self.key.content, Vec::new()),
-            from => reaching(self.key.clone(), from)?.up_to(from),
+            from => table_reaching(from, &self.key, tables)?.up_to(from),
         };
-        Ok((narrower.collect::<Result<_>>()?, own))
+        Ok((narrower, own))
     }
 
     pub fn run_on_disk(&self, sweep: Sweep, tables: &Tables, volumes: &VolumeDirectory, tuning: &Tuning) -> Result<()> {
@@ -157,11 +179,20 @@ impl Job {
     pub fn run_in_memory(&self, sweep: Sweep, tables: &mut Tables, tuning: &Tuning) -> Result<()> {
         let (narrower, mut table) = self.sources(tables)?;
         let added = sweep.in_memory(&*self.kernel(&narrower, tuning), &mut table)?;
-        let mut summary =
-            tables.get(&self.key).map(|stored| stored.summary().cloned()).transpose()?.unwrap_or_default();
+        let mut summary = match tables.get(&self.key) {
+            Some(stored) => stored.summary()?.clone(),
+            None => Summary::default(),
+        };
         summary.absorb(added);
         let space = if let Method::Poset(space) = &self.method { Some(space.clone()) } else { None };
         tables.insert(Stored::in_memory(self.key.clone(), table, self.to, summary, space));
         Ok(())
+    }
+}
+
+fn table_reaching<'t>(length: u32, key: &TableKey, tables: &'t Tables) -> Result<&'t Table> {
+    match tables.get(key) {
+        Some(stored) if stored.length >= length => Ok(&stored.table),
+        _ => Err(Error::damaged(key.to_string().as_ref(), "it has gone missing during the run")),
     }
 }

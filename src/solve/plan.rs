@@ -1,6 +1,6 @@
 //! From boards to the jobs that are still missing.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, ops::Range};
 
 use super::{
     Request,
@@ -8,11 +8,14 @@ use super::{
     job::{Job, Method},
 };
 use crate::{
+    budget::Budget,
     error::Result,
+    kernel::{LossOutput, Tuning},
     position::{Board, MAX_ELEMENTS},
     ranking::{Obstacle, TooMany, positions_inside, space_of},
     store::{Scope, TableKey, Tables, needs},
-    table::{Checkpoint, Content, VolumeName},
+    sweep::{Control, Sweep},
+    table::{Checkpoint, Content},
     units::count,
 };
 
@@ -45,9 +48,7 @@ impl Plan {
         let mut lengths = BTreeMap::new();
         let content = request.detail.content();
         for (index, board) in boards.iter().enumerate() {
-            let is_inside =
-                |outer: &Board| outer != board && matches!(board, Board::Box(_)) && board.fits_inside(&outer.sides());
-            let is_subsumed = matches!(request.scope, Scope::EveryPosition) && boards.iter().any(is_inside);
+            let is_subsumed = request.scope == Scope::EveryPosition && is_inside_another(board, boards);
             if is_subsumed || boards[..index].contains(board) || tables.cover(board, request.detail, request.scope) {
                 continue;
             }
@@ -58,53 +59,72 @@ impl Plan {
                     obstacle,
                 })
             })?;
-            for (shape, to) in needs(board, content) {
-                let key = TableKey::full(content, shape);
+            for (domain, to) in needs(board, content) {
+                let key = TableKey::full(content, domain);
                 let length = lengths.entry(key.clone()).or_insert_with(|| tables.length(&key));
                 while *length < to {
-                    let continues = |name: &VolumeName| *name == key.volume(*length, name.to) && name.to <= to;
-                    let begun =
-                        unfinished.iter().filter(|begun| continues(&begun.name)).max_by_key(|begun| begun.name.to);
+                    let begun = longest_begun(&key, *length..to, unfinished);
                     let end = begun.map_or(to, |begun| begun.name.to);
-                    jobs.push(Job::new(
-                        key.clone(),
-                        std::mem::replace(length, end)..end,
-                        space.clone(),
-                        begun,
-                        request,
-                    ));
+                    jobs.push(Job::new(key.clone(), *length..end, space.clone(), begun, request));
+                    *length = end;
                 }
             }
         }
         if let Some(last) = jobs.last_mut()
-            && let Method::Strip { keep_losses } = &mut last.method
-            && let (Scope::Openings, Content::Losses) = (request.scope, content)
-            && unfinished.iter().all(|begun| begun.name != last.key.volume(last.from, last.to))
+            && last.method.loss_output().is_some()
+            && request.scope == Scope::Openings
+            && content == Content::Losses
+            && unfinished.iter().all(|begun| begun.name != last.volume())
             && last.estimate.seconds < CHECKPOINT_SECONDS
         {
-            (*keep_losses, last.estimate.disk_bytes) = (false, SUMMARY_BYTES_PER_LENGTH * f64::from(last.to));
+            last.method = Method::Strip(LossOutput::OnlyCounted);
+            last.estimate.disk_bytes = SUMMARY_BYTES_PER_LENGTH * f64::from(last.to);
         }
         Ok(Plan { jobs })
     }
 
     /// The work that is left, beside the number of all positions inside the board.
     pub fn estimate_for(&self, board: &Board) -> Estimate {
-        let ranked = || {
-            self.jobs.iter().find_map(|job| match &job.method {
-                Method::Poset(space) if needs(board, job.key.content).any(|(shape, _)| shape == job.key.shape) => {
-                    Some(space.ideals.len().into())
-                }
-                _ => None,
-            })
-        };
-        let exact_positions = board.exact_positions().or_else(ranked).or_else(|| positions_inside(board).ok());
+        let exact_positions = board.exact_positions().or_else(|| self.ranked_positions(board));
         let positions = exact_positions.map_or_else(|| board.least_positions(), |count| count as f64);
         Estimate { positions, exact_positions, ..self.estimate() }
+    }
+
+    /// Ranking takes long, so a job that has done it is asked first.
+    fn ranked_positions(&self, board: &Board) -> Option<u128> {
+        for job in &self.jobs {
+            if let Method::Poset(space) = &job.method
+                && needs(board, job.key.content).any(|(domain, _)| domain == job.key.domain)
+            {
+                return Some(space.ideals.len().into());
+            }
+        }
+        positions_inside(board).ok()
+    }
+
+    /// Adds the jobs' tables to these, on this thread.
+    pub fn run_in_memory(&self, tables: &mut Tables, budget: Budget, tuning: &Tuning) -> Result<()> {
+        let control = Control::new(budget);
+        for job in &self.jobs {
+            job.run_in_memory(Sweep::alone(&control), tables, tuning)?;
+        }
+        Ok(())
     }
 
     pub fn estimate(&self) -> Estimate {
         self.jobs.iter().fold(Estimate::default(), |total, job| total.then(job.estimate))
     }
+}
+
+/// A box's table answers for every box inside it.
+fn is_inside_another(board: &Board, boards: &[Board]) -> bool {
+    matches!(board, Board::Box(_)) && boards.iter().any(|outer| outer != board && board.fits_inside(&outer.sides()))
+}
+
+/// The unfinished volume that starts at these lengths, and covers the most of them.
+fn longest_begun<'a>(key: &TableKey, lengths: Range<u32>, unfinished: &'a [Checkpoint]) -> Option<&'a Checkpoint> {
+    let continuing = unfinished.iter().filter(|begun| begun.name == key.volume(lengths.start, begun.name.to));
+    continuing.filter(|begun| begun.name.to <= lengths.end).max_by_key(|begun| begun.name.to)
 }
 
 impl Hopeless {

@@ -46,19 +46,17 @@ impl Planner {
         self.room.refuse(&hopeless.board, &hopeless.reason(), request, &self.tables)
     }
 
-    fn ensure_room(&self, plan: &Plan, board: &Board, request: &Request) -> Result<()> {
+    /// The error blames this board.
+    pub fn ensure_room(&self, plan: &Plan, board: &Board, request: &Request) -> Result<()> {
         if plan.jobs.is_empty() || self.room.holds(&plan.estimate()) {
             return Ok(());
         }
         Err(self.room.refuse(board, &self.room.shortfall(&plan.estimate_for(board)), request, &self.tables))
     }
 
-    /// The jobs for `boards`. With `checks_room`, it fails if they do not fit.
-    pub fn plan(&self, boards: &[Board], request: &Request, checks_room: bool) -> Result<Plan> {
-        let plan = self.jobs(boards, request).map_err(|hopeless| self.refuse(&hopeless, request))?;
-        let largest = boards.iter().max_by(|a, b| a.least_positions().total_cmp(&b.least_positions()));
-        largest.filter(|_| checks_room).map_or(Ok(()), |board| self.ensure_room(&plan, board, request))?;
-        Ok(plan)
+    /// Like [`Planner::jobs`], with the error for a board that cannot be ranked.
+    pub fn plan(&self, boards: &[Board], request: &Request) -> Result<Plan> {
+        self.jobs(boards, request).map_err(|hopeless| self.refuse(&hopeless, request))
     }
 
     pub fn forecast(&self, board: &Board, request: &Request) -> Forecast {

@@ -1,6 +1,6 @@
 //! Frees disk: deletes the tables that others replace, or all that some boards do not need.
 
-use std::{collections::BTreeMap, fs};
+use std::{cmp::Reverse, collections::BTreeMap, fs};
 
 use serde::Serialize;
 
@@ -8,8 +8,8 @@ use crate::{
     answer::Detail,
     error::{Result, refuse},
     position::{Board, Position},
-    store::{Layout, Scope, Shape, Stored, TableKey, Tables, needs},
-    table::{Access, Catalog, WriteLock},
+    store::{Domain, Layout, Scope, Stored, TableKey, Tables, needs},
+    table::{Access, Catalog, VolumeName, WriteLock},
 };
 
 /// What to prune. The default deletes abandoned work, and the tables that others replace.
@@ -47,69 +47,100 @@ pub struct Pruned {
 /// For each table that stays, the length up to which its volumes stay.
 type Kept = BTreeMap<TableKey, u32>;
 
+/// A sealed volume that is to go.
+struct Doomed {
+    key: TableKey,
+    name: VolumeName,
+    is_in_use: bool,
+    report: Pruned,
+}
+
 pub fn prune(layout: &Layout, options: &PruneOptions) -> Result<Vec<Pruned>> {
-    let _lock = (!options.dry_run).then(|| WriteLock::acquire(layout.main.directory())).transpose()?;
-    Catalog::scan(&[layout.main.directory()], &Access::Mapped)?.check_formats(true)?;
+    let _lock = if options.dry_run { None } else { Some(WriteLock::acquire(layout.main.directory())?) };
+    layout.main_catalog()?.refuse_newer_formats()?;
     if !options.dry_run {
         layout.main.finish_sealing()?;
     }
     let tables = layout.tables(Scope::EveryPosition)?;
-    let scratch = Catalog::scan(&[layout.scratch.directory()], &Access::Mapped)?;
-    let catalog = tables.catalog();
     // With a volume missing, what the others build on cannot be told.
-    catalog.missing().first().map_or(Ok(()), |(_, error)| Err(error.clone()))?;
-    let irreplaceable = with_sources(&tables, irreplaceable(&tables));
-    let kept = if options.keep.is_empty() {
-        irreplaceable.clone()
-    } else {
-        with_sources(&tables, needed_by(&tables, &options.keep)?)
-    };
+    tables.catalog().refuse_gaps()?;
+    let doomed = doomed_volumes(&tables, &options.keep)?;
+    let mut pruned = abandoned(layout)?;
+    if !options.dry_run {
+        delete(layout, &doomed)?;
+    }
+    pruned.extend(doomed.into_iter().map(|volume| volume.report));
+    Ok(pruned)
+}
+
+/// Each volume comes before those that it builds on, so that a crash leaves a whole database.
+fn doomed_volumes(tables: &Tables, keep: &[Position]) -> Result<Vec<Doomed>> {
+    let catalog = tables.catalog();
+    let irreplaceable = with_sources(tables, irreplaceable(tables));
+    let kept = if keep.is_empty() { irreplaceable.clone() } else { with_sources(tables, needed_by(tables, keep)?) };
     let mut doomed = Vec::new();
     for volume in catalog.volumes() {
-        let (name, Some(key)) = (volume.name(), TableKey::parse(&volume.name().table)) else { continue };
-        let is_used = catalog.volumes_of(&name.table).iter().any(|used| used.name() == name);
-        let is_in = |kept: &Kept| is_used && kept.get(&key).is_some_and(|&length| name.from < length);
-        if is_in(&kept) {
+        let name = volume.name();
+        let Some(key) = TableKey::parse(&name.table) else { continue };
+        let is_in_use = catalog.is_in_use(name);
+        if is_in_use && includes(&kept, &key, name) {
             volume.ensure_complete()?;
-        } else {
-            let reason = if is_in(&irreplaceable) { "not needed" } else { "replaced" };
-            doomed.push((
-                is_used,
-                key,
-                name.clone(),
-                Pruned { volume: name.to_string(), bytes: volume.bytes(catalog.files()), reason },
-            ));
+            continue;
         }
+        let reason = if is_in_use && includes(&irreplaceable, &key, name) { "not needed" } else { "replaced" };
+        let report = Pruned { volume: name.to_string(), bytes: catalog.bytes_of(volume), reason };
+        doomed.push(Doomed { key, name: name.clone(), is_in_use, report });
     }
-    // Each volume goes before those that it builds on, so that a crash leaves a whole database.
-    doomed.sort_by(|a, b| (a.0, &b.1, &b.2).cmp(&(b.0, &a.1, &a.2)));
-    let begun = layout.unfinished()?.into_iter().map(|begun| (begun.name, begun.bytes));
-    let abandoned = begun.chain(scratch.volumes().map(|volume| (volume.name().clone(), volume.bytes(scratch.files()))));
-    let abandoned: Vec<Pruned> =
-        abandoned.map(|(name, bytes)| Pruned { volume: name.to_string(), bytes, reason: "abandoned" }).collect();
-    if !options.dry_run {
-        [&layout.main, &layout.scratch].into_iter().try_for_each(|directory| directory.remove_unfinished(|_| true))?;
-        layout.scratch.remove_sealed(|_| true)?;
-        doomed.iter().try_for_each(|(_, _, name, _)| layout.main.unseal_and_remove(name))?;
-        layout.main.remove_unfinished(|_| true)?;
-        // This fails, as it should, if someone keeps other files there.
-        let _ = fs::remove_dir(layout.scratch.directory());
+    doomed.sort_by_cached_key(|volume| (volume.is_in_use, Reverse((volume.key.clone(), volume.name.clone()))));
+    Ok(doomed)
+}
+
+fn includes(kept: &Kept, key: &TableKey, name: &VolumeName) -> bool {
+    kept.get(key).is_some_and(|&length| name.from < length)
+}
+
+fn abandoned(layout: &Layout) -> Result<Vec<Pruned>> {
+    let reason = "abandoned";
+    let mut volumes = Vec::new();
+    for begun in layout.unfinished()? {
+        volumes.push(Pruned { volume: begun.name.to_string(), bytes: begun.bytes, reason });
     }
-    Ok(abandoned.into_iter().chain(doomed.into_iter().map(|(.., pruned)| pruned)).collect())
+    let scratch = Catalog::scan(&[layout.scratch.directory()], &Access::Mapped)?;
+    for volume in scratch.volumes() {
+        volumes.push(Pruned { volume: volume.name().to_string(), bytes: scratch.bytes_of(volume), reason });
+    }
+    Ok(volumes)
+}
+
+fn delete(layout: &Layout, doomed: &[Doomed]) -> Result<()> {
+    layout.main.remove_unfinished(|_| true)?;
+    layout.scratch.remove_unfinished(|_| true)?;
+    layout.scratch.remove_sealed(|_| true)?;
+    for volume in doomed {
+        layout.main.unseal_and_remove(&volume.name)?;
+    }
+    layout.main.remove_unfinished(|_| true)?;
+    // This fails, as it should, if someone keeps other files there.
+    let _ = fs::remove_dir(layout.scratch.directory());
+    Ok(())
 }
 
 /// The tables that no other one answers for.
 fn irreplaceable(tables: &Tables) -> Kept {
-    let replaces = |other: &Stored, own: &Stored| {
-        let encloses = matches!(&own.key.shape, Shape::Box(sides) if Board::Box(sides.clone()).fits_inside(other.key.shape.sides()));
-        let has_positions =
-            other.key.shape == own.key.shape && other.length >= own.length || encloses && !other.key.openings_only;
-        let has_detail = Detail::of(other.key.content).tells(Detail::of(own.key.content))
-            && (own.key.openings_only || !other.key.openings_only);
-        other.key != own.key && has_positions && has_detail
-    };
     let staying = tables.iter().filter(|own| !tables.iter().any(|other| replaces(other, own)));
     staying.map(|stored| (stored.key.clone(), stored.length)).collect()
+}
+
+fn replaces(other: &Stored, own: &Stored) -> bool {
+    let has_detail = Detail::of(other.key.content).tells(Detail::of(own.key.content));
+    if other.key == own.key || !has_detail || !other.key.scope.serves(own.key.scope) {
+        return false;
+    }
+    if other.key.domain == own.key.domain {
+        return other.length >= own.length;
+    }
+    let Domain::Box(sides) = &own.key.domain else { return false };
+    other.key.has_blocks() && Board::Box(sides.clone()).fits_inside(other.key.domain.sides())
 }
 
 /// The tables that give the fullest answers inside the boards.
@@ -118,28 +149,32 @@ fn needed_by(tables: &Tables, positions: &[Position]) -> Result<Kept> {
     for position in positions {
         let board = Board::around(position)?;
         let mut served = Vec::<Detail>::new();
-        for (scope, detail) in [Scope::EveryPosition, Scope::Openings]
-            .into_iter()
-            .flat_map(|scope| [(scope, Detail::Grundy), (scope, Detail::Outcome)])
-        {
-            if served.iter().any(|known| known.tells(detail)) {
-                continue;
+        for scope in [Scope::EveryPosition, Scope::Openings] {
+            for detail in [Detail::Grundy, Detail::Outcome] {
+                if served.iter().any(|known| known.tells(detail)) {
+                    continue;
+                }
+                let Some(used) = tables_serving(&board, detail, scope, tables) else { continue };
+                for (key, length) in used {
+                    keep(&mut kept, key, length);
+                }
+                served.push(detail);
             }
-            let own = tables.own_tables(&board, detail, scope).zip(needs(&board, detail.content()).next());
-            let Some((used, length)) = own
-                .map(|(used, (_, length))| (used, length))
-                .or_else(|| Some((vec![tables.find_box(&board, detail, scope)?], 1)))
-            else {
-                continue;
-            };
-            used.into_iter().for_each(|stored| keep(&mut kept, stored.key.clone(), length));
-            served.push(detail);
         }
         if served.is_empty() {
             refuse!("{position} is not stored, so nothing was deleted; `chomp info` lists the boards that can be kept");
         }
     }
     Ok(kept)
+}
+
+/// Each with the length that the board needs of it.
+fn tables_serving(board: &Board, detail: Detail, scope: Scope, tables: &Tables) -> Option<Vec<(TableKey, u32)>> {
+    let Some(own) = tables.own_tables(board, detail, scope) else {
+        return Some(vec![(tables.find_box(board, detail, scope)?.key.clone(), 1)]);
+    };
+    let lengths = needs(board, detail.content()).map(|(_, length)| length);
+    Some(own.into_iter().map(|stored| stored.key.clone()).zip(lengths).collect())
 }
 
 fn keep(kept: &mut Kept, key: TableKey, length: u32) {
@@ -150,11 +185,11 @@ fn keep(kept: &mut Kept, key: TableKey, length: u32) {
 /// Adds what the tables build on: each narrower family, as far as the last volume that stays.
 fn with_sources(tables: &Tables, mut kept: Kept) -> Kept {
     let widest_first = tables.iter().collect::<Vec<_>>().into_iter().rev();
-    for stored in widest_first.filter(|stored| stored.key.shape.rows() > 1 && !stored.key.openings_only) {
+    for stored in widest_first.filter(|stored| stored.key.domain.rows() > 1 && stored.key.has_blocks()) {
         let Some(&length) = kept.get(&stored.key) else { continue };
         let reach =
             stored.table.volumes().iter().map(|volume| volume.name().to).find(|&to| to >= length).unwrap_or(length);
-        keep(&mut kept, stored.key.with_shape(Shape::Family(stored.key.shape.rows() - 1)), reach);
+        keep(&mut kept, stored.key.with_domain(Domain::Family(stored.key.domain.rows() - 1)), reach);
     }
     kept
 }

@@ -6,7 +6,7 @@ use crate::{
     error::{Error, ErrorKind, Result},
     position::Board,
     ranking::space_of,
-    store::{Scope, Shape, TableKey},
+    store::{Domain, Scope, TableKey},
     sweep::Control,
     table::VolumeName,
     verify::{check_volumes, volume_faults},
@@ -15,14 +15,7 @@ use crate::{
 impl Writer<'_> {
     /// A poset's table can be recomputed only if its file is among `boards`.
     pub fn repair(&self, boards: &[Board], control: &Control) -> Result<()> {
-        let names = self.team.lead(|| {
-            self.remove_damaged_scratch(control)?;
-            let faults = volume_faults(&self.layout.tables(Scope::EveryPosition)?, &|_| control.check())?;
-            match faults.iter().find(|(_, error)| error.kind() != ErrorKind::Damaged) {
-                Some((_, error)) => Err(error.clone()),
-                None => Ok(faults.into_iter().map(|(name, _)| name).collect::<Vec<VolumeName>>()),
-            }
-        })?;
+        let names = self.team.lead(|| self.find_damage(control))?;
         let mut damaged: Vec<(TableKey, VolumeName)> =
             names.into_iter().filter_map(|name| Some((TableKey::parse(&name.table)?, name))).collect();
         // Sorted, every volume comes after those that it is computed from.
@@ -30,10 +23,10 @@ impl Writer<'_> {
         damaged.dedup();
         let mut without_file = None;
         for (key, name) in damaged {
-            let board = match &key.shape {
-                &Shape::Family(short) => Some(Board::Flat { short, long: name.to }),
-                Shape::Box(sides) => Some(Board::Box(sides.clone())),
-                &Shape::Poset(fingerprint) => boards
+            let board = match &key.domain {
+                &Domain::Family(short) => Some(Board::Flat { short, long: name.to }),
+                Domain::Box(sides) => Some(Board::Box(sides.clone())),
+                &Domain::Poset(fingerprint) => boards
                     .iter()
                     .find(|board| matches!(board, Board::Poset(poset) if poset.fingerprint() == fingerprint))
                     .cloned(),
@@ -43,16 +36,26 @@ impl Writer<'_> {
                 None => without_file = Some(name),
             }
         }
-        self.team.agree(without_file.map_or(Ok(()), |name| {
-            let remedy =
-                "run `chomp solve --repair poset:FILE` with the file that it was solved from, or delete its files";
-            Err(Error::new(ErrorKind::Damaged, format!("{name} is damaged; {remedy}")))
-        }))
+        let Some(name) = without_file else { return Ok(()) };
+        let remedy = "run `chomp solve --repair poset:FILE` with the file that it was solved from, or delete its files";
+        self.team.agree(Err(Error::new(ErrorKind::Damaged, format!("{name} is damaged; {remedy}"))))
+    }
+
+    fn find_damage(&self, control: &Control) -> Result<Vec<VolumeName>> {
+        self.remove_damaged_scratch(control)?;
+        let mut names = Vec::new();
+        for (name, error) in volume_faults(&self.layout.tables(Scope::EveryPosition)?, &|_| control.check())? {
+            if error.kind() != ErrorKind::Damaged {
+                return Err(error);
+            }
+            names.push(name);
+        }
+        Ok(names)
     }
 
     fn recompute(&self, key: TableKey, name: &VolumeName, board: &Board, control: &Control) -> Result<()> {
         let request = Request { detail: Detail::of(key.content), scope: Scope::EveryPosition, ..self.request };
-        if key.openings_only {
+        if !key.has_blocks() {
             return self.recompute_summary(&key, name, board, &Request { scope: Scope::Openings, ..request }, control);
         }
         self.run_expected(&self.job(key, name.from, name.to, board, &request)?, request.scope, control)
@@ -66,9 +69,8 @@ impl Writer<'_> {
         request: &Request,
         control: &Control,
     ) -> Result<()> {
-        let key = key.with_openings_only(false);
-        for key in (1..key.shape.rows()).map(|row_count| key.with_shape(Shape::Family(row_count))).chain([key.clone()])
-        {
+        let key = key.with_scope(Scope::EveryPosition);
+        for key in key.narrower().chain([key.clone()]) {
             let length = self.team.agree(self.layout.tables(request.scope))?.length(&key);
             if length < name.to {
                 self.run_expected(&self.job(key, length, name.to, board, request)?, request.scope, control)?;
@@ -76,17 +78,19 @@ impl Writer<'_> {
         }
         self.team.lead(|| {
             let solved = self.layout.tables(request.scope)?;
-            solved.get(&key).map_or(Ok(()), |stored| self.seal_summary(stored, name.from, name.to))?;
+            if let Some(stored) = solved.get(&key) {
+                self.seal_summary(stored, name.from, name.to)?;
+            }
             drop(solved);
             self.layout.scratch.remove_sealed(|_| true)
         })
     }
 
     fn job(&self, key: TableKey, from: u32, to: u32, board: &Board, request: &Request) -> Result<Job> {
-        let impossible = |_| {
-            Error::new(ErrorKind::Damaged, format!("{key} is named like a table that cannot exist; remove its files"))
+        let Ok(space) = space_of(board, request.limits) else {
+            let message = format!("{key} is named like a table that cannot exist; remove its files");
+            return Err(Error::new(ErrorKind::Damaged, message));
         };
-        let space = space_of(board, request.limits).map_err(impossible)?;
         let mut job = [Job::new(key, from..to, space, None, request)];
         self.follow_leader(&mut job)?;
         Ok(job[0].clone())
@@ -94,7 +98,8 @@ impl Writer<'_> {
 
     fn run_expected(&self, job: &Job, scope: Scope, control: &Control) -> Result<()> {
         control.expect(job.estimate.positions.round() as u64);
-        self.run(job, scope, control).map(drop)
+        self.run(job, scope, control)?;
+        Ok(())
     }
 
     /// Scratch tables are cheap to lose, so one fault drops them all.

@@ -7,7 +7,6 @@ use crate::{
     error::{Error, ErrorKind},
     machine::Memory,
     position::Board,
-    ranking::RankingLimits,
     store::Tables,
     units,
 };
@@ -49,21 +48,28 @@ impl Room {
 
     /// The error for a board that cannot be solved here, with the largest of its kind that could.
     pub fn refuse(&self, board: &Board, reason: &str, request: &Request, tables: &Tables) -> Error {
-        let request =
-            Request { limits: RankingLimits { effort: request.limits.effort / 16, ..request.limits }, ..*request };
-        let capped = |cap: u32| Board::with_sides(&board.sides().iter().map(|&side| side.min(cap)).collect::<Vec<_>>());
-        let fits =
-            |cap| Plan::new(&[capped(cap)], &request, tables, &[]).is_ok_and(|plan| self.holds(&plan.estimate()));
+        // The search for the largest board ranks several, and a refusal should come at once.
+        let request = Request { limits: request.limits.divided_by(16), ..*request };
         let mut low = 1;
         let mut high = board.sides().last().copied().unwrap_or(1);
         while low + 1 < high {
             let middle = low.midpoint(high).min(2 * low);
-            (low, high) = if fits(middle) { (middle, high) } else { (low, middle) };
+            let plan = Plan::new(&[capped(board, middle)], &request, tables, &[]);
+            if plan.is_ok_and(|plan| self.holds(&plan.estimate())) {
+                low = middle;
+            } else {
+                high = middle;
+            }
         }
         let remedy = match low {
             1 => "choose a smaller game".to_owned(),
-            _ => format!("the largest such board that fits is {}", capped(low)),
+            _ => format!("the largest such board that fits is {}", capped(board, low)),
         };
         Error::new(ErrorKind::NoRoom, format!("{board} does not fit: {reason}; {remedy}"))
     }
+}
+
+fn capped(board: &Board, longest_side: u32) -> Board {
+    let sides: Vec<u32> = board.sides().iter().map(|&side| side.min(longest_side)).collect();
+    Board::with_sides(&sides)
 }

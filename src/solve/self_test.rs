@@ -6,11 +6,11 @@ use super::{Plan, Request};
 use crate::{
     answer::Detail,
     bits::{Backend, Portable},
-    kernel::Tuning,
+    budget::Budget,
+    kernel::{KernelKind, Tuning},
     position::Board,
     ranking::RankingLimits,
     store::Tables,
-    sweep::{Control, Solo, Sweep},
     table::Summary,
 };
 
@@ -24,8 +24,12 @@ pub fn vetted(tuning: &Tuning) -> Tuning {
 
 fn vet<T: PartialEq>(backend: Backend, results: fn(Backend) -> Option<T>, warnings: &mut dyn Write) -> Backend {
     let portable = Backend::Portable(Portable);
-    let run = |backend| std::panic::catch_unwind(|| results(backend)).ok().flatten();
-    if backend.name() == portable.name() || run(backend).is_some_and(|found| Some(found) == run(portable)) {
+    if backend.name() == portable.name() {
+        return backend;
+    }
+    let [own, expected] =
+        [backend, portable].map(|backend| std::panic::catch_unwind(|| results(backend)).unwrap_or(None));
+    if own.is_some() && own == expected {
         return backend;
     }
     let name = backend.name();
@@ -39,34 +43,34 @@ fn vet<T: PartialEq>(backend: Backend, results: fn(Backend) -> Option<T>, warnin
 /// The summaries of a small job for each kernel, in which every tile but the first reads others.
 fn sample_results(backend: Backend) -> Option<Vec<Summary>> {
     let samples: [(&[u32], _, _); 6] = [
-        (&[7, 9], Detail::Outcome, false),
-        (&[5, 8], Detail::Grundy, false),
-        (&[4, 70], Detail::Outcome, true),
-        (&[3, 24], Detail::Grundy, true),
-        (&[3, 3, 4], Detail::Outcome, false),
-        (&[2, 3, 4], Detail::Grundy, false),
+        (&[7, 9], Detail::Outcome, KernelKind::Tiles),
+        (&[5, 8], Detail::Grundy, KernelKind::Tiles),
+        (&[4, 70], Detail::Outcome, KernelKind::Fibres),
+        (&[3, 24], Detail::Grundy, KernelKind::Fibres),
+        (&[3, 3, 4], Detail::Outcome, KernelKind::Tiles),
+        (&[2, 3, 4], Detail::Grundy, KernelKind::Tiles),
     ];
-    let control = Control::unlimited();
+
     let mut summaries = Vec::new();
-    for (sides, detail, use_strip) in samples {
+    for (sides, detail, kind) in samples {
         let tuning = Tuning {
             grid_tile: 8000,
             grid_leaf: 200,
             poset_tile: 500,
             poset_leaf: 256,
-            use_strip: Some(use_strip),
+            forced: Some(kind),
             ..Tuning::tiny(backend)
         };
         let request = Request::in_memory(detail, RankingLimits::FULL, &tuning);
         let mut tables = Tables::default();
-        for job in Plan::new(&[Board::with_sides(sides)], &request, &tables, &[]).ok()?.jobs {
-            job.run_in_memory(Sweep { team: &Solo, control: &control, threads: 1 }, &mut tables, &tuning).ok()?;
-        }
+        let plan = Plan::new(&[Board::with_sides(sides)], &request, &tables, &[]).ok()?;
+        plan.run_in_memory(&mut tables, Budget::UNLIMITED, &tuning).ok()?;
         for stored in tables.iter() {
-            let values =
-                stored.table.grundy(0).ok()?.map(|_| stored.histogram(0..stored.ranks_of_length(stored.length)?.end));
             let mut summary = stored.summary().ok()?.clone();
-            summary.counts.extend(values.transpose().ok()?);
+            if detail.has_values() {
+                let end = stored.rank_end().ok()?;
+                summary.counts.push(stored.histogram(0..end).ok()?);
+            }
             summaries.push(summary);
         }
     }

@@ -12,12 +12,12 @@ use super::{
 };
 use crate::{
     error::Result,
-    kernel::Tuning,
+    kernel::{LossOutput, Tuning},
     machine::Memory,
     position::Board,
     store::{Layout, Scope, Stored, TableKey, Tables, needs},
     sweep::{Control, Sweep, Team},
-    table::{Access, Catalog, Content, Contents, Counts, Table, VolumeDirectory, VolumeName, WriteLock},
+    table::{Content, Contents, Counts, Table, WriteLock},
 };
 
 pub struct Writer<'a> {
@@ -40,29 +40,36 @@ impl<'a> Writer<'a> {
     pub fn lock(&self) -> Result<Option<WriteLock>> {
         let mut lock = None;
         self.team.lead(|| {
-            Catalog::scan(&[self.layout.main.directory()], &Access::Mapped)?.check_formats(self.tolerates_damage)?;
+            let catalog = self.layout.main_catalog()?;
+            if self.tolerates_damage {
+                catalog.refuse_newer_formats()?;
+            } else {
+                catalog.check_headers()?;
+            }
             lock = Some(WriteLock::acquire(self.layout.main.directory())?);
-            [&self.layout.main, &self.layout.scratch].into_iter().try_for_each(VolumeDirectory::finish_sealing)?;
+            self.layout.main.finish_sealing()?;
+            self.layout.scratch.finish_sealing()?;
             self.tidy()?;
-            [&self.layout.main, &self.layout.scratch]
-                .into_iter()
-                .filter(|_| self.team.size() > 1)
-                .try_for_each(VolumeDirectory::prepare_for_team)
+            if self.team.size() > 1 {
+                self.layout.main.prepare_for_team()?;
+                self.layout.scratch.prepare_for_team()?;
+            }
+            Ok(())
         })?;
         Ok(lock)
     }
 
     /// Removes scratch volumes and checkpoints that can no longer continue their tables.
     fn tidy(&self) -> Result<()> {
-        let kept = Catalog::scan(&[self.layout.main.directory()], &Access::Mapped)?;
+        let kept = self.layout.main_catalog()?;
         let all = self.layout.tables(Scope::Openings)?;
-        let is_in_use =
-            |name: &VolumeName| all.catalog().volumes_of(&name.table).iter().any(|volume| volume.name() == name);
-        self.layout.scratch.remove_sealed(|name| !is_in_use(name) || name.from < kept.length(&name.table))?;
+        self.layout
+            .scratch
+            .remove_sealed(|name| !all.catalog().is_in_use(name) || name.from < kept.length(&name.table))?;
         self.layout.scratch.remove_unfinished(|name| name.from != all.catalog().length(&name.table))?;
-        let is_repair = |name: &VolumeName| kept.volumes().any(|volume| volume.name() == name);
         self.layout.main.remove_unfinished(|name| {
-            name.from != kept.length(&name.table) && !(self.tolerates_damage && is_repair(name))
+            let is_repair = self.tolerates_damage && kept.volumes().any(|volume| volume.name() == name);
+            name.from != kept.length(&name.table) && !is_repair
         })?;
         // This fails, as it should, while anything is left to resume.
         let _ = std::fs::remove_dir(self.layout.scratch.directory());
@@ -71,11 +78,20 @@ impl<'a> Writer<'a> {
 
     /// The jobs for `boards`, unless they cannot fit.
     pub fn plan(&self, boards: &[Board], request: &Request) -> Result<Plan> {
-        Planner::new(Some(self.layout.main.directory()), request)?.plan(boards, request, self.team.member() == 0)
+        let planner = Planner::new(Some(self.layout.main.directory()), request)?;
+        let plan = planner.plan(boards, request)?;
+        let largest = boards.iter().max_by(|a, b| a.least_positions().total_cmp(&b.least_positions()));
+        if let Some(board) = largest
+            && self.team.member() == 0
+        {
+            planner.ensure_room(&plan, board, request)?;
+        }
+        Ok(plan)
     }
 
     pub fn solve(&self, boards: &[Board], request: &Request, control: &Control) -> Result<()> {
-        let mut plan = self.team.agree(self.refuse_gaps().and_then(|()| self.plan(boards, request)))?;
+        self.team.agree(self.refuse_gaps())?;
+        let mut plan = self.team.agree(self.plan(boards, request))?;
         self.follow_leader(&mut plan.jobs)?;
         control.expect(plan.estimate().positions.round() as u64);
         let mut counted_only = None;
@@ -92,18 +108,20 @@ impl<'a> Writer<'a> {
 
     /// Makes every member use the first one's kernels, since machines of different speeds could choose differently.
     pub fn follow_leader(&self, jobs: &mut [Job]) -> Result<()> {
-        let strip_of =
-            |job: &Job| if let Method::Strip { keep_losses } = job.method { Some(keep_losses) } else { None };
-        let choices: Vec<Option<bool>> = self.team.lead(|| Ok(jobs.iter().map(strip_of).collect()))?;
-        for (job, strip) in jobs.iter_mut().zip(choices).filter(|(job, strip)| strip_of(job) != *strip) {
-            job.method = strip.map_or(Method::Grid, |keep_losses| Method::Strip { keep_losses });
+        let choices: Vec<_> = self.team.lead(|| Ok(jobs.iter().map(|job| job.method.loss_output()).collect()))?;
+        for (job, choice) in jobs.iter_mut().zip(choices) {
+            if job.method.loss_output() != choice {
+                job.method = choice.map_or(Method::Grid, Method::Strip);
+            }
         }
         Ok(())
     }
 
     fn refuse_gaps(&self) -> Result<()> {
-        let catalog = Catalog::scan(&[self.layout.main.directory()], &Access::Mapped)?;
-        catalog.missing().first().filter(|_| !self.tolerates_damage).map_or(Ok(()), |(_, error)| Err(error.clone()))
+        if self.tolerates_damage {
+            return Ok(());
+        }
+        self.layout.main_catalog()?.refuse_gaps()
     }
 
     /// Runs one job. One that stores no losses yields the tables with its summary in memory.
@@ -111,8 +129,9 @@ impl<'a> Writer<'a> {
         let sweep = Sweep { team: self.team, control, threads: self.request.threads };
         let tuning = &vetted(self.request.tuning);
         let mut tables = self.team.agree(self.layout.tables(scope))?;
-        if !matches!(job.method, Method::Strip { keep_losses: false }) {
-            return job.run_on_disk(sweep, &tables, self.layout.target(scope), tuning).map(|()| None);
+        if job.method.loss_output() != Some(LossOutput::OnlyCounted) {
+            job.run_on_disk(sweep, &tables, self.layout.target(scope), tuning)?;
+            return Ok(None);
         }
         self.team.lead(|| job.run_in_memory(sweep, &mut tables, tuning))?;
         Ok(Some(tables))
@@ -120,16 +139,19 @@ impl<'a> Writer<'a> {
 
     /// Seals the summaries of the scratch tables as tables of their own, then removes the scratch tables.
     fn keep_openings(&self, boards: &[Board], request: &Request, solved: Option<Tables>) -> Result<()> {
-        let solved = solved.map_or_else(|| self.layout.tables(Scope::Openings), Ok)?;
+        let solved = match solved {
+            Some(tables) => tables,
+            None => self.layout.tables(Scope::Openings)?,
+        };
         let content = request.detail.content();
         let mut used = Vec::new();
-        for (shape, to) in boards.iter().flat_map(|board| needs(board, content)) {
-            let key = TableKey::full(content, shape);
+        for (domain, to) in boards.iter().flat_map(|board| needs(board, content)) {
+            let key = TableKey::full(content, domain);
             let kept = self.layout.tables(Scope::EveryPosition)?;
             if let Some(stored) = solved.get(&key).filter(|stored| stored.length >= to)
-                && kept.find(&key.shape, to, request.detail, Scope::Openings).is_none()
+                && kept.find(&key.domain, to, request.detail, Scope::Openings).is_none()
             {
-                self.seal_summary(stored, kept.length(&key.with_openings_only(true)), to)?;
+                self.seal_summary(stored, kept.length(&key.with_scope(Scope::Openings)), to)?;
             }
             used.push(key.to_string());
         }
@@ -144,13 +166,13 @@ impl<'a> Writer<'a> {
         if stored.is_family() {
             summary.retain_lengths(from + 1..=to);
         }
-        let counts = |length| match stored.table.content() {
+        let counts = (from + 1..=to).into_par_iter().map(|length| match stored.table.content() {
             Content::Values => stored.counts_with_histogram(length),
             Content::Losses => stored.counts(length),
-        };
-        summary.counts = (from + 1..=to).into_par_iter().map(counts).collect::<Result<Vec<Counts>>>()?;
+        });
+        summary.counts = counts.collect::<Result<Vec<Counts>>>()?;
         stored.table.ensure_unchanged()?;
-        let name = stored.key.with_openings_only(true).volume(from, to);
+        let name = stored.key.with_scope(Scope::Openings).volume(from, to);
         self.layout.main.begin(&name, 0)?;
         // An empty part lets either file show that the other is missing.
         let part_sizes = &[self.layout.main.log(&name, 0, 0)?.close()?];

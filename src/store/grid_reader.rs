@@ -3,12 +3,13 @@
 use smallvec::SmallVec;
 
 use super::{
-    key::Shape,
+    key::{Domain, Scope},
     stored::Stored,
-    tables::{Scope, Tables},
+    tables::Tables,
 };
 use crate::{
-    answer::{Analysis, Detail},
+    analysis::Analysis,
+    answer::Detail,
     error::Result,
     position::{Board, Diagram, Move, square},
     ranking::Bitboard,
@@ -19,11 +20,12 @@ use crate::{
 pub fn locate<'t>(tables: &'t Tables, diagram: &Diagram, detail: Detail) -> Result<Option<(&'t Stored, u64)>> {
     let rows = diagram.rows();
     let columns = diagram.columns();
-    let family = Shape::Family(rows.min(columns));
+    let family = Domain::Family(rows.min(columns));
     let Some(stored) = tables.find(&family, rows.max(columns), detail, Scope::EveryPosition) else { return Ok(None) };
     let ranks = stored.ranks()?;
     let path = Bitboard::from(diagram);
-    Ok(Some((stored, if rows > columns { path.mirror() } else { path }.rank(ranks))))
+    let path = if rows > columns { path.mirror() } else { path };
+    Ok(Some((stored, path.rank(ranks))))
 }
 
 pub fn is_loss_by_rule(tables: &Tables, diagram: &Diagram, detail: Detail) -> Option<bool> {
@@ -41,7 +43,8 @@ pub fn is_loss(tables: &Tables, diagram: &Diagram) -> Result<Option<bool>> {
 
 pub fn analyse(tables: &Tables, diagram: &Diagram, detail: Detail) -> Result<Option<Analysis>> {
     if diagram.rows() > diagram.columns() {
-        return Ok(analyse(tables, &diagram.mirror(), detail)?.map(|analysis| analysis.rename_moves(Move::transposed)));
+        let mirrored = analyse(tables, &diagram.mirror(), detail)?;
+        return Ok(mirrored.map(|analysis| analysis.rename_moves(Move::transposed)));
     }
     let Some((stored, rank)) = locate(tables, diagram, detail)? else {
         return if is_loss_by_rule(tables, diagram, detail).is_some() {
@@ -57,7 +60,7 @@ pub fn analyse(tables: &Tables, diagram: &Diagram, detail: Detail) -> Result<Opt
     let rows = lengths.len();
     let mut values = Vec::new();
     let mut winning_moves = Vec::new();
-    let cell = |row: usize, column: usize| Move::from_cell(&[row as u32, column as u32]);
+
     if Detail::Outcome.tells(detail) && table.is_loss(rank)? {
         return Ok(Some(Analysis::of_winning_moves(winning_moves, grundy.map(u64::from))));
     }
@@ -65,7 +68,7 @@ pub fn analyse(tables: &Tables, diagram: &Diagram, detail: Detail) -> Result<Opt
     let mut open_rows = rows;
     // Bites in the first column leave fewer rows, and so lead to other families.
     for row in 1..rows {
-        let Some(narrower) = tables.find(&Shape::Family(row as u32), diagram.columns(), detail, Scope::EveryPosition)
+        let Some(narrower) = tables.find(&Domain::Family(row as u32), diagram.columns(), detail, Scope::EveryPosition)
         else {
             return Ok(None);
         };
@@ -102,7 +105,13 @@ fn analyse_square(tables: &Tables, diagram: &Diagram) -> Result<Option<Analysis>
     let mut winning_moves = Vec::new();
     for [row, column] in diagram.cells().skip(1) {
         let Some(is_loss) = is_loss(tables, &diagram.bite(row, column))? else { return Ok(None) };
-        winning_moves.extend(is_loss.then(|| Move::from_cell(&[row, column])));
+        if is_loss {
+            winning_moves.push(Move::from_cell(&[row, column]));
+        }
     }
     Ok(Some(Analysis::of_winning_moves(winning_moves, None)))
+}
+
+fn cell(row: usize, column: usize) -> Move {
+    Move::from_cell(&[row as u32, column as u32])
 }

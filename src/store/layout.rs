@@ -5,7 +5,7 @@ use std::path::Path;
 use super::{Scope, Tables};
 use crate::{
     error::Result,
-    table::{Access, Checkpoint, VolumeDirectory},
+    table::{Access, Catalog, Checkpoint, VolumeDirectory},
 };
 
 /// Tables that are needed only until their openings are known go in this subdirectory.
@@ -33,6 +33,11 @@ impl Layout {
         Tables::on_disk(directories, Access::Mapped)
     }
 
+    /// The finished files, without the scratch ones.
+    pub fn main_catalog(&self) -> Result<Catalog> {
+        Catalog::scan(&[self.main.directory()], &Access::Mapped)
+    }
+
     /// Where a job puts its volumes.
     pub fn target(&self, scope: Scope) -> &VolumeDirectory {
         match scope {
@@ -49,10 +54,14 @@ impl Layout {
 
 /// The size of the table files in a database directory and its own subdirectories.
 pub fn bytes_under(directory: &Path) -> u64 {
-    let size = |entry: std::fs::DirEntry| match (entry.metadata(), entry.file_name().to_str()) {
-        (Ok(file), _) if file.is_file() => file.len(),
-        (_, Some(SCRATCH | "unfinished")) => bytes_under(&entry.path()),
-        _ => 0,
-    };
-    std::fs::read_dir(directory).into_iter().flatten().flatten().map(size).sum()
+    let Ok(entries) = std::fs::read_dir(directory) else { return 0 };
+    let mut bytes = 0;
+    for entry in entries.flatten() {
+        match (entry.metadata(), entry.file_name().to_str()) {
+            (Ok(file), _) if file.is_file() => bytes += file.len(),
+            (_, Some(SCRATCH | "unfinished")) => bytes += bytes_under(&entry.path()),
+            _ => {}
+        }
+    }
+    bytes
 }

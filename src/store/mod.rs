@@ -3,6 +3,7 @@
 pub mod grid_reader;
 mod key;
 mod layout;
+mod live;
 mod reader;
 mod region;
 pub mod space_reader;
@@ -10,10 +11,11 @@ mod stored;
 mod tables;
 
 pub use self::{
-    key::{Shape, TableKey, needs, square_by_rule},
+    key::{Domain, Scope, TableKey, needs, square_by_rule},
     layout::{Layout, bytes_under},
+    live::LiveTables,
     reader::{analyse_stored, probe_stored, stored_opening, value_elsewhere},
-    region::{Families, Region},
+    region::{Families, FamilyRanks, Orientation, Region},
     stored::Stored,
-    tables::{Scope, Tables},
+    tables::Tables,
 };

@@ -1,26 +1,33 @@
 //! Answers about any position from whichever table has it.
 
-use super::{Scope, Shape, Stored, Tables, grid_reader, space_reader};
+use super::{Domain, Scope, Stored, Tables, grid_reader, space_reader};
 use crate::{
-    answer::{Analysis, Detail, on_flat, on_full},
+    analysis::{Analysis, on_flat, on_full},
+    answer::Detail,
     error::Result,
-    position::{Board, Kind, Move, Position, square},
+    position::{Board, Diagram, Kind, Move, Outcome, Position, square},
     ranking::Ideal,
 };
 
-/// What `tables` know of a Chomp position. It has the Grundy value if any of them does.
+/// What `tables` know of a position. It has the Grundy value if any of them does.
 pub fn analyse_stored(tables: &Tables, position: &Position, detail: Detail) -> Result<Option<Analysis>> {
-    let mut found = from_first_table(tables, position, detail)?;
-    if let Some(analysis) = found.as_mut().filter(|analysis| analysis.grundy.is_none()) {
+    if matches!(position.kind, Kind::Nim(_) | Kind::Tokens(_)) {
+        return Ok(None);
+    }
+    let Some(mut analysis) = from_first_table(tables, position, detail)? else { return Ok(None) };
+    if analysis.grundy.is_none() {
         analysis.grundy = value_elsewhere(tables, position)?;
     }
-    Ok(found)
+    Ok(Some(analysis))
 }
 
 /// The Grundy value of a position whose first table has only wins and losses, if another has it.
 pub fn value_elsewhere(tables: &Tables, position: &Position) -> Result<Option<u64>> {
-    let fuller = tables.has_values().then(|| from_first_table(tables, position, Detail::Grundy)).transpose()?;
-    Ok(fuller.flatten().and_then(|fuller| fuller.grundy))
+    if !tables.has_values() {
+        return Ok(None);
+    }
+    let fuller = from_first_table(tables, position, Detail::Grundy)?;
+    Ok(fuller.and_then(|fuller| fuller.grundy))
 }
 
 fn from_first_table(tables: &Tables, position: &Position, detail: Detail) -> Result<Option<Analysis>> {
@@ -30,51 +37,85 @@ fn from_first_table(tables: &Tables, position: &Position, detail: Detail) -> Res
     if let Some(stored) = tables.enclosing(&Board::around(position)?, detail)
         && let Some(ideal) = Ideal::of(position)
     {
-        return space_reader::analyse(&ideal, stored.space()?, &stored.table, detail);
+        return space_reader::analyse(&ideal, stored, detail);
     }
     on_full(position, |board| stored_opening(tables, board, detail))
 }
 
 /// The answer that a table's summary has for a full board, on its ascending sides.
 pub fn stored_opening(tables: &Tables, board: &Board, detail: Detail) -> Result<Option<Analysis>> {
-    let family = |row_count, length| tables.find(&Shape::Family(row_count), length, detail, Scope::Openings);
-    let (stored, mut sides) = match *board {
-        Board::Flat { short, long } if family(short, long).is_some() => (family(short, long), board.sides()),
-        _ if tables.leave_to_rule(board, detail, Scope::Openings) => {
-            return Ok(Some(Analysis::of_winning_moves(vec![square::opening()], None)));
-        }
-        _ => (tables.find_box(board, detail, Scope::Openings), board.sides()),
-    };
-    let Some(stored) = stored else { return Ok(None) };
-    let padding = if let Shape::Box(outer) = &stored.key.shape { outer.len() - sides.len() } else { 0 };
-    sides.splice(0..0, std::iter::repeat_n(1, padding));
-    let is_inside = |cell: &Vec<u32>| cell.len() == sides.len() && cell.iter().zip(&sides).all(|(x, side)| x < side);
-    let opening = stored.summary()?.opening(&sides).filter(|opening| opening.cells.iter().all(is_inside));
-    let opening = opening.ok_or_else(|| stored.inconsistent("its summary lacks a board"))?;
-    let moves = opening.cells.iter().map(|cell| Move::from_cell(&cell[padding..])).collect();
-    Ok(Some(Analysis::of_winning_moves(moves, opening.grundy.map(u64::from))))
+    if let &Board::Flat { short, long } = board
+        && let Some(family) = tables.find(&Domain::Family(short), long, detail, Scope::Openings)
+    {
+        return Ok(Some(recorded_opening(family, board)?));
+    }
+    if tables.leave_to_rule(board, detail, Scope::Openings) {
+        return Ok(Some(Analysis::of_winning_moves(vec![square::opening()], None)));
+    }
+    let Some(stored) = tables.find_box(board, detail, Scope::Openings) else { return Ok(None) };
+    Ok(Some(recorded_opening(stored, board)?))
 }
 
-/// Whether the position loses, and its Grundy value if the table has it, from one lookup.
+fn recorded_opening(stored: &Stored, board: &Board) -> Result<Analysis> {
+    let own_sides = board.sides();
+    // In a box of more dimensions, the board has sides of 1 along the first.
+    let padding = stored.key.domain.sides().len().saturating_sub(own_sides.len());
+    let sides = [vec![1; padding], own_sides].concat();
+    let Some(record) = stored.summary()?.opening(&sides).filter(|record| record.is_well_formed()) else {
+        return Err(stored.inconsistent("its summary lacks a board"));
+    };
+    let moves = record.cells.iter().map(|cell| Move::from_cell(&cell[padding..])).collect();
+    Ok(Analysis::of_winning_moves(moves, record.grundy.map(u64::from)))
+}
+
+/// What one lookup tells.
+pub struct Probe {
+    pub outcome: Outcome,
+    /// If the table has it.
+    pub grundy: Option<u32>,
+}
+
+impl Probe {
+    #[inline]
+    fn at(stored: &Stored, rank: u64) -> Result<Probe> {
+        let grundy = stored.table.grundy(rank)?;
+        let is_loss = match grundy {
+            Some(value) => value == 0,
+            None => stored.table.is_loss(rank)?,
+        };
+        Ok(Probe { outcome: Outcome::loss_if(is_loss), grundy })
+    }
+}
+
 #[inline]
-pub fn probe_stored(tables: &Tables, position: &Position, detail: Detail) -> Result<Option<(bool, Option<u32>)>> {
-    let flattened = if let Kind::Solid(solid) = &position.kind { solid.flatten() } else { None };
-    let diagram = if let Kind::Diagram(diagram) = &position.kind { Some(diagram) } else { flattened.as_ref() };
-    let mut located = diagram.map_or(Ok(None), |diagram| grid_reader::locate(tables, diagram, detail))?;
-    if let (None, Some(diagram)) = (located, diagram)
-        && let Some(is_loss) = grid_reader::is_loss_by_rule(tables, diagram, detail)
-    {
-        return Ok(Some((is_loss, None)));
+pub fn probe_stored(tables: &Tables, position: &Position, detail: Detail) -> Result<Option<Probe>> {
+    let in_families = match &position.kind {
+        Kind::Diagram(diagram) => probe_families(tables, diagram, detail)?,
+        Kind::Solid(solid) => match solid.flatten() {
+            Some(diagram) => probe_families(tables, &diagram, detail)?,
+            None => None,
+        },
+        Kind::Poset(_) => None,
+        Kind::Nim(_) | Kind::Tokens(_) => return Ok(None),
+    };
+    if in_families.is_some() {
+        return Ok(in_families);
     }
-    if located.is_none()
-        && let Some(stored) = Board::around(position).ok().and_then(|board| tables.enclosing(&board, detail))
-        && let (Some(ideal), space) = (Ideal::of(position), stored.space()?)
-    {
-        located = ideal.elements(space).map(|elements| (&**stored, space.ideals.rank(&elements)));
+    probe_enclosing(tables, position, detail)
+}
+
+#[inline]
+fn probe_families(tables: &Tables, diagram: &Diagram, detail: Detail) -> Result<Option<Probe>> {
+    if let Some((stored, rank)) = grid_reader::locate(tables, diagram, detail)? {
+        return Ok(Some(Probe::at(stored, rank)?));
     }
-    let Some((Stored { table, .. }, rank)) = located else { return Ok(None) };
-    Ok(Some(match table.grundy(rank)? {
-        Some(value) => (value == 0, Some(value)),
-        None => (table.is_loss(rank)?, None),
-    }))
+    let by_rule = grid_reader::is_loss_by_rule(tables, diagram, detail);
+    Ok(by_rule.map(|is_loss| Probe { outcome: Outcome::loss_if(is_loss), grundy: None }))
+}
+
+fn probe_enclosing(tables: &Tables, position: &Position, detail: Detail) -> Result<Option<Probe>> {
+    let Some(stored) = tables.enclosing(&Board::around(position)?, detail) else { return Ok(None) };
+    let space = stored.space()?;
+    let Some(elements) = Ideal::of(position).and_then(|ideal| ideal.elements(space)) else { return Ok(None) };
+    Ok(Some(Probe::at(stored, space.ideals.rank(&elements))?))
 }

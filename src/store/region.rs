@@ -18,8 +18,19 @@ pub enum Region {
     Ideals(Arc<Stored>, Box<Embedding>),
 }
 
-/// Ranks of a table, and whether they stand for their mirror images.
-pub type Stretch = (Arc<Stored>, Range<u64>, bool);
+#[derive(Clone, Copy, PartialEq)]
+pub enum Orientation {
+    AsStored,
+    Mirrored,
+}
+
+/// Ranks of one family, which stand for their positions or for the mirror images of those.
+#[derive(Clone)]
+pub struct FamilyRanks {
+    pub stored: Arc<Stored>,
+    pub ranks: Range<u64>,
+    pub orientation: Orientation,
+}
 
 pub struct Families {
     whole: Position,
@@ -34,42 +45,57 @@ pub struct Families {
 impl Region {
     pub fn find(tables: &Tables, position: &Position, detail: Detail) -> Result<Option<Region>> {
         let board = Board::around(position)?;
-        if let Some((own, outline)) = tables.own_tables(&board, detail, Scope::EveryPosition).zip(position.flattened())
+        if let Some(outline) = position.flattened()
+            && let Some(own) = tables.own_tables(&board, detail, Scope::EveryPosition)
         {
-            // A win/loss table is far less to read than a table of values.
-            let long = outline.rows().max(outline.columns());
-            let leanest = |stored: &Arc<Stored>| {
-                let lean = tables.get(&TableKey::full(detail.content(), stored.key.shape.clone()));
-                lean.filter(|lean| lean.length >= long).unwrap_or(stored).clone()
-            };
-            let whole = position.kind.clone().into();
-            let square = square_by_rule(&board, detail.content());
-            return Ok(Some(Region::Families(Box::new(Families {
-                whole,
+            let length = outline.rows().max(outline.columns());
+            let families = Families {
+                whole: position.kind.clone().into(),
                 outline,
-                tables: own.into_iter().map(leanest).collect(),
-                square,
-            }))));
+                tables: own.into_iter().map(|stored| leanest(tables, stored, length, detail)).collect(),
+                square: square_by_rule(&board, detail.content()),
+            };
+            return Ok(Some(Region::Families(Box::new(families))));
         }
-        tables.enclosing(&board, detail).map_or(Ok(None), |stored| Region::inside(stored, position))
+        let Some(stored) = tables.enclosing(&board, detail) else { return Ok(None) };
+        Region::inside(stored, position)
     }
 
     /// In the table of a box or poset, unless the position reaches outside it.
     pub fn inside(stored: &Arc<Stored>, position: &Position) -> Result<Option<Region>> {
-        Ok(Embedding::new(position, stored.space()?)
-            .map(|embedding| Region::Ideals(stored.clone(), Box::new(embedding))))
+        let Some(embedding) = Embedding::new(position, stored.space()?) else { return Ok(None) };
+        Ok(Some(Region::Ideals(stored.clone(), Box::new(embedding))))
+    }
+}
+
+/// A win/loss table is far less to read than a table of values.
+fn leanest(tables: &Tables, stored: &Arc<Stored>, length: u32, detail: Detail) -> Arc<Stored> {
+    match tables.get(&TableKey::full(detail.content(), stored.key.domain.clone())) {
+        Some(lean) if lean.length >= length => lean.clone(),
+        _ => stored.clone(),
     }
 }
 
 impl Families {
+    pub fn ascending_sides(&self) -> [u32; 2] {
+        let rows = self.outline.rows();
+        let columns = self.outline.columns();
+        [rows.min(columns), rows.max(columns)]
+    }
     /// The position of the same game that has this diagram.
     pub fn position(&self, diagram: Diagram) -> Position {
         let Kind::Solid(whole) = &self.whole.kind else { return Kind::Diagram(diagram).into() };
         let axes = whole.long_axes();
         let corners = diagram.numbered_runs().map(|(row, length, _)| [row, length]).chain([[diagram.rows(), 0]]);
-        let bites = corners.filter_map(|corner| whole.place(&axes, &corner));
-        Kind::Solid(bites.fold(whole.clone(), |left, cell| if left.contains(&cell) { left.bite(cell) } else { left }))
-            .into()
+        let mut left = whole.clone();
+        for corner in corners {
+            if let Some(cell) = whole.place(&axes, &corner)
+                && left.contains(&cell)
+            {
+                left = left.bite(cell);
+            }
+        }
+        Kind::Solid(left).into()
     }
 
     /// The diagram of a position of the same game; `None` unless it lies inside the whole.
@@ -79,32 +105,32 @@ impl Families {
         };
         let moves: HashSet<Move> =
             part.unsorted_moves().take(self.outline.area() as usize).chain([whole.poison()]).collect();
-        let has = |row, column| moves.contains(&whole.label_on_long_axes(&[row, column]));
-        let lengths = (0..)
-            .zip(self.outline.row_lengths())
-            .map(|(row, length)| (0..length).take_while(|&column| has(row, column)).count() as u32);
-        Some(Diagram::from_rows(lengths)).filter(|diagram| diagram.area() == moves.len() as u64)
+        let mut lengths = Vec::new();
+        for (row, length) in (0..).zip(self.outline.row_lengths()) {
+            let present = (0..length).take_while(|&column| moves.contains(&whole.label_on_long_axes(&[row, column])));
+            lengths.push(present.count() as u32);
+        }
+        let diagram = Diagram::from_rows(lengths);
+        (diagram.area() == moves.len() as u64).then_some(diagram)
     }
 
     /// For a full board: ranks that hold each of its positions once, but for the squares left to their rule.
     /// Positions have the short side as their rows.
-    pub fn stretches(&self) -> Result<Vec<Stretch>> {
-        let rows = self.outline.rows();
-        let columns = self.outline.columns();
-        let mut stretches = Vec::new();
-        for (family, stored) in (1..).zip(&self.tables) {
-            for (shortest, longest, is_mirrored) in
-                [(family, rows.max(columns), false), (family + 1, rows.min(columns), true)]
+    pub fn ranks(&self) -> Result<Vec<FamilyRanks>> {
+        let [short, long] = self.ascending_sides();
+        let mut all = Vec::new();
+        for (rows, stored) in (1..).zip(&self.tables) {
+            for (lengths, orientation) in
+                [(rows..=long, Orientation::AsStored), (rows + 1..=short, Orientation::Mirrored)]
             {
-                if shortest <= longest {
-                    stretches.push((
-                        stored.clone(),
-                        stored.ranks_of_length(shortest)?.start..stored.ranks_of_length(longest)?.end,
-                        is_mirrored,
-                    ));
+                if lengths.is_empty() {
+                    continue;
                 }
+                let start = stored.ranks_of_length(*lengths.start())?.start;
+                let end = stored.ranks_of_length(*lengths.end())?.end;
+                all.push(FamilyRanks { stored: stored.clone(), ranks: start..end, orientation });
             }
         }
-        Ok(stretches)
+        Ok(all)
     }
 }

@@ -7,7 +7,7 @@ use std::{
 
 use rayon::prelude::*;
 
-use super::key::{Shape, TableKey};
+use super::key::{Domain, TableKey};
 use crate::{
     error::{Error, Result},
     once::get_or_try_init,
@@ -44,58 +44,68 @@ impl Stored {
     }
 
     pub fn summary(&self) -> Result<&Summary> {
-        let read = || {
-            let mut summary = Summary::default();
-            let mut reach = 0;
-            for volume in self.table.volumes() {
-                let mut added = volume.summary()?;
-                if volume.name().from < reach {
-                    added.retain_lengths(reach + 1..=volume.name().to);
-                }
-                summary.absorb(added);
-                reach = volume.name().to;
+        get_or_try_init(&self.summary, || self.read_summary())
+    }
+
+    fn read_summary(&self) -> Result<Summary> {
+        let mut summary = Summary::default();
+        let mut reach = 0;
+        for volume in self.table.volumes() {
+            let mut added = volume.summary()?;
+            if volume.name().from < reach {
+                added.retain_lengths(reach + 1..=volume.name().to);
             }
-            Ok(summary)
-        };
-        get_or_try_init(&self.summary, read)
+            summary.absorb(added);
+            reach = volume.name().to;
+        }
+        Ok(summary)
     }
 
     pub fn is_family(&self) -> bool {
-        matches!(self.key.shape, Shape::Family(_))
+        matches!(self.key.domain, Domain::Family(_))
     }
 
     /// The ranks of one length of a family, or all those of a box or poset.
     pub fn ranks_of_length(&self, length: u32) -> Result<Range<u64>> {
-        let Shape::Family(row_count) = self.key.shape else { return Ok(0..self.space()?.ideals.len()) };
+        let Domain::Family(row_count) = self.key.domain else { return Ok(0..self.space()?.ideals.len()) };
         let ranks = self.ranks()?;
         let length = length as usize;
         let row_count = row_count as usize;
         Ok(ranks.below(length - 1, row_count)..ranks.below(length, row_count))
     }
 
+    /// One past the last rank.
+    pub fn rank_end(&self) -> Result<u64> {
+        Ok(self.ranks_of_length(self.length)?.end)
+    }
+
     /// The position of a family that has this rank.
     pub fn diagram(&self, rank: u64) -> Result<Diagram> {
-        Ok(Diagram::from(&Bitboard::unrank(self.ranks()?, self.key.shape.rows() as usize, rank)))
+        Ok(Diagram::from(&Bitboard::unrank(self.ranks()?, self.key.domain.rows() as usize, rank)))
     }
 
     pub fn counts(&self, length: u32) -> Result<Counts> {
         let counts = &self.summary()?.counts;
-        let found = counts.binary_search_by_key(&length, |counts| counts.length);
-        Ok(found.map_or_else(|_| Counts::new(length as usize, 0, 0), |at| counts[at].clone()))
+        match counts.binary_search_by_key(&length, |counts| counts.length) {
+            Ok(at) => Ok(counts[at].clone()),
+            Err(_) => Ok(Counts::new(length as usize, 0, 0)),
+        }
     }
 
     /// For a table of Grundy values. Where it has the values themselves, they are counted now.
     pub fn counts_with_histogram(&self, length: u32) -> Result<Counts> {
+        /// The values that one thread takes at a time: some milliseconds of work.
         const PIECE: u64 = 1 << 24;
         let mut counts = self.counts(length)?;
-        let ranks = if self.key.openings_only { 0..0 } else { self.ranks_of_length(length)? };
-        let count = |piece: u64| {
-            let start = ranks.start + piece * PIECE;
-            self.histogram(start..ranks.end.min(start + PIECE))
-        };
-        let pieces: Result<Vec<Counts>> =
-            (0..(ranks.end - ranks.start).div_ceil(PIECE)).into_par_iter().map(count).collect();
-        pieces?.iter().for_each(|piece| counts.add(piece, 1));
+        if !self.key.has_blocks() {
+            return Ok(counts);
+        }
+        let ranks = self.ranks_of_length(length)?;
+        let starts: Vec<u64> = ranks.clone().step_by(PIECE as usize).collect();
+        let pieces = starts.into_par_iter().map(|start| self.histogram(start..ranks.end.min(start + PIECE)));
+        for piece in pieces.collect::<Result<Vec<Counts>>>()? {
+            counts.add(&piece, 1);
+        }
         Ok(counts)
     }
 
@@ -118,30 +128,38 @@ impl Stored {
     /// The ranks of a family.
     #[inline]
     pub fn ranks(&self) -> Result<&Ranks> {
-        let make = || {
-            let Shape::Family(row_count) = self.key.shape else { return Err(self.inconsistent("it is no family")) };
-            // The index vouches for the length in the file's name, before that sizes an allocation.
-            let stored_end = self.table.volumes().last().map(|volume| volume.rank_end()).transpose()?;
-            let ranks = Ranks::new(self.length as usize, row_count as usize);
-            self.expect_rank_end(stored_end, ranks.below(self.length as usize, row_count as usize)).map(|()| ranks)
-        };
-        get_or_try_init(&self.ranks, make)
+        get_or_try_init(&self.ranks, || self.make_ranks())
+    }
+
+    fn make_ranks(&self) -> Result<Ranks> {
+        let Domain::Family(rows) = self.key.domain else { return Err(self.inconsistent("it is no family")) };
+        // The index vouches for the length in the file's name, before that sizes an allocation.
+        let stored_end = self.stored_rank_end()?;
+        let ranks = Ranks::new(self.length as usize, rows as usize);
+        self.expect_rank_end(stored_end, ranks.below(self.length as usize, rows as usize))?;
+        Ok(ranks)
     }
 
     /// The ranks of a box or a poset.
     pub fn space(&self) -> Result<&Arc<Space>> {
-        let make = || {
-            let stored_end = self.table.volumes().last().map(|volume| volume.rank_end()).transpose()?;
-            let space = match &self.key.shape {
-                Shape::Box(sides) => {
-                    Space::of_solid(&Solid::full(sides, Labels::Coordinates), RankingLimits::FULL).ok()
-                }
-                _ => Space::of_stored(self.summary()?.elements.clone()),
-            };
-            let space = space.ok_or_else(|| self.inconsistent("its positions cannot be ranked"))?;
-            self.expect_rank_end(stored_end, space.ideals.len()).map(|()| Arc::new(space))
+        get_or_try_init(&self.space, || self.make_space())
+    }
+
+    fn make_space(&self) -> Result<Arc<Space>> {
+        let stored_end = self.stored_rank_end()?;
+        let space = match &self.key.domain {
+            Domain::Box(sides) => Space::of_solid(&Solid::full(sides, Labels::Coordinates), RankingLimits::FULL).ok(),
+            _ => Space::of_stored(self.summary()?.elements.clone()),
         };
-        get_or_try_init(&self.space, make)
+        let Some(space) = space else { return Err(self.inconsistent("its positions cannot be ranked")) };
+        self.expect_rank_end(stored_end, space.ideals.len())?;
+        Ok(Arc::new(space))
+    }
+
+    /// `None` for a table in memory.
+    fn stored_rank_end(&self) -> Result<Option<u64>> {
+        let Some(last) = self.table.volumes().last() else { return Ok(None) };
+        Ok(Some(last.rank_end()?))
     }
 
     fn expect_rank_end(&self, stored: Option<u64>, expected: u64) -> Result<()> {

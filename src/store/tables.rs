@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, path::Path, sync::Arc};
 
 use super::{
-    key::{Shape, TableKey, needs},
+    key::{Domain, Scope, TableKey, needs},
     square_by_rule,
     stored::Stored,
 };
@@ -13,14 +13,6 @@ use crate::{
     position::Board,
     table::{Access, Cache, Catalog, Content, Table},
 };
-
-/// What a table must hold to be of use.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Scope {
-    EveryPosition,
-    /// Its summary is enough.
-    Openings,
-}
 
 #[derive(Clone, Default)]
 pub struct Tables {
@@ -33,21 +25,24 @@ impl Tables {
     /// Volumes in a later directory may continue the tables of an earlier one.
     pub fn on_disk(directories: &[&Path], access: Access) -> Result<Tables> {
         let catalog = Catalog::scan(directories, &access)?;
-        let open = |name: &str| {
-            let key = TableKey::parse(name)?;
+        let mut by_key = BTreeMap::new();
+        for name in catalog.tables() {
+            let Some(key) = TableKey::parse(name) else { continue };
             let table = Table::new(key.content, catalog.volumes_of(name).to_vec());
-            let length = catalog.length(name);
-            Some((key.clone(), Arc::new(Stored::on_disk(key, table, length))))
-        };
-        let by_key: BTreeMap<_, _> = catalog.tables().filter_map(open).collect();
+            by_key.insert(key.clone(), Arc::new(Stored::on_disk(key, table, catalog.length(name))));
+        }
         let cache = if let Access::Copied(cache) = access { Some(cache) } else { None };
         Ok(Tables { catalog: Arc::new(catalog), by_key, cache })
     }
 
     /// Whether reading them anew would serve better, since their cache is full of blocks that are no longer asked for.
     #[inline]
-    pub fn is_worn_out(&self) -> bool {
-        self.cache.as_ref().is_some_and(|cache| cache.is_worn_out())
+    pub fn has_stale_cache(&self) -> bool {
+        self.cache.as_ref().is_some_and(|cache| cache.is_stale())
+    }
+
+    pub fn cached_bytes(&self) -> usize {
+        self.cache.as_ref().map_or(0, |cache| cache.bytes_held())
     }
 
     pub fn has_values(&self) -> bool {
@@ -56,9 +51,8 @@ impl Tables {
 
     /// Whether the tables reach far enough for the rule on squares to stand in for the last family of `board`.
     pub fn leave_to_rule(&self, board: &Board, detail: Detail, scope: Scope) -> bool {
-        let is_stored = |(shape, length)| self.find(&shape, length, detail, scope).is_some();
-        square_by_rule(board, detail.content()).is_some()
-            && needs(board, detail.content()).next_back().is_some_and(is_stored)
+        let Some(side) = square_by_rule(board, detail.content()) else { return false };
+        self.find(&Domain::Family(side - 1), side, detail, scope).is_some()
     }
 
     pub fn catalog(&self) -> &Catalog {
@@ -73,6 +67,15 @@ impl Tables {
         self.by_key.values()
     }
 
+    /// The tables that have this detail, or more.
+    pub fn telling(&self, detail: Detail) -> impl Iterator<Item = &Arc<Stored>> {
+        self.iter().filter(move |stored| Detail::of(stored.key.content).tells(detail))
+    }
+
+    pub fn heap_bytes(&self) -> u64 {
+        self.iter().map(|stored| stored.table.heap_bytes()).sum()
+    }
+
     pub fn get(&self, key: &TableKey) -> Option<&Arc<Stored>> {
         self.by_key.get(key)
     }
@@ -81,32 +84,29 @@ impl Tables {
         self.get(key).map_or(0, |stored| stored.length)
     }
 
-    /// A table of this shape that reaches `length` and can tell `detail`. Grundy values are preferred.
+    /// A table of this domain that reaches `length` and can tell `detail`. Grundy values are preferred.
     #[inline]
-    pub fn find(&self, shape: &Shape, length: u32, detail: Detail, scope: Scope) -> Option<&Arc<Stored>> {
-        let get = |openings_only, content| {
-            self.get(&TableKey { openings_only, content, shape: shape.clone() })
-                .filter(|stored| stored.length >= length)
-        };
-        let of_content = |content| match scope {
-            Scope::EveryPosition => get(false, content),
-            Scope::Openings => get(false, content).or_else(|| get(true, content)),
-        };
-        match detail {
-            Detail::Outcome => of_content(Content::Values).or_else(|| of_content(Content::Losses)),
-            Detail::Grundy => of_content(Content::Values),
+    pub fn find(&self, domain: &Domain, length: u32, detail: Detail, scope: Scope) -> Option<&Arc<Stored>> {
+        for content in [Content::Values, Content::Losses] {
+            for own_scope in [Scope::EveryPosition, Scope::Openings] {
+                if Detail::of(content).tells(detail)
+                    && own_scope.serves(scope)
+                    && let Some(stored) = self.get(&TableKey { scope: own_scope, content, domain: domain.clone() })
+                    && stored.length >= length
+                {
+                    return Some(stored);
+                }
+            }
         }
+        None
     }
 
     /// The smallest stored box that `board` fits in.
     pub fn find_box(&self, board: &Board, detail: Detail, scope: Scope) -> Option<&Arc<Stored>> {
-        let size = |stored: &Stored| match &stored.key.shape {
-            Shape::Box(sides) if board.fits_inside(sides) => Some(sides.iter().map(|&side| f64::from(side)).product()),
-            _ => None,
-        };
-        let sized =
-            self.iter().filter_map(|stored| Some((size(stored)?, self.find(&stored.key.shape, 1, detail, scope)?)));
-        sized.min_by(|a: &(f64, _), b| a.0.total_cmp(&b.0)).map(|(_, stored)| stored)
+        let domains = self.by_key.keys().map(|key| &key.domain);
+        let boxes = domains.filter(|domain| matches!(domain, Domain::Box(sides) if board.fits_inside(sides)));
+        let fitting = boxes.filter_map(|domain| self.find(domain, 1, detail, scope));
+        fitting.min_by_key(|stored| cells_in(stored.key.domain.sides()))
     }
 
     /// How far the families of 1, 2 and more rows all reach, by tables that `counts` accepts. A square left to its
@@ -114,26 +114,29 @@ impl Tables {
     pub fn flat_reach(&self, detail: Detail, counts: impl Fn(&TableKey) -> bool) -> Vec<u32> {
         let mut reach: Vec<u32> = Vec::new();
         for rows in 1.. {
-            let of_family = self.iter().filter(|stored| stored.key.shape == Shape::Family(rows) && counts(&stored.key));
-            let so_far = reach.last().copied().unwrap_or(u32::MAX);
+            let of_family =
+                self.iter().filter(|stored| stored.key.domain == Domain::Family(rows) && counts(&stored.key));
+            let stored_length = of_family.map(|stored| stored.length).max().unwrap_or(0);
             let by_rule = square_by_rule(&Board::with_sides(&[rows, rows]), detail.content()).unwrap_or(0);
-            match of_family.map(|stored| stored.length).fold(by_rule, u32::max).min(so_far) {
-                length if length >= rows => reach.push(length),
-                _ => break,
+            let so_far = reach.last().copied().unwrap_or(u32::MAX);
+            let length = stored_length.max(by_rule).min(so_far);
+            if length < rows {
+                break;
             }
+            reach.push(length);
         }
         reach
     }
 
     /// The tables that make up exactly this board, if all are here.
     pub fn own_tables(&self, board: &Board, detail: Detail, scope: Scope) -> Option<Vec<&Arc<Stored>>> {
-        needs(board, detail.content()).map(|(shape, length)| self.find(&shape, length, detail, scope)).collect()
+        needs(board, detail.content()).map(|(domain, length)| self.find(&domain, length, detail, scope)).collect()
     }
 
     /// The table of a box or poset that has every position of `board`.
     pub fn enclosing(&self, board: &Board, detail: Detail) -> Option<&Arc<Stored>> {
         match board {
-            Board::Poset(poset) => self.find(&Shape::Poset(poset.fingerprint()), 1, detail, Scope::EveryPosition),
+            Board::Poset(poset) => self.find(&Domain::Poset(poset.fingerprint()), 1, detail, Scope::EveryPosition),
             _ => self.find_box(board, detail, Scope::EveryPosition),
         }
     }
@@ -143,4 +146,8 @@ impl Tables {
         let is_flat = matches!(board, Board::Flat { .. });
         self.own_tables(board, detail, scope).is_some() || !is_flat && self.enclosing(board, detail).is_some()
     }
+}
+
+fn cells_in(sides: &[u32]) -> u64 {
+    sides.iter().fold(1, |cells, &side| cells.saturating_mul(side.into()))
 }

@@ -11,6 +11,7 @@ use std::{
 };
 
 use crate::{
+    budget::Budget,
     error::{Error, ErrorKind, Result},
     machine,
 };
@@ -46,10 +47,8 @@ impl Progress {
 }
 
 pub struct Control {
-    /// The name of the pass, and when it began.
-    pass: Mutex<(Option<&'static str>, Instant)>,
-    deadline: Option<Instant>,
-    most_bytes: u64,
+    pass: Mutex<Pass>,
+    budget: Budget,
     stopped: AtomicBool,
     total: AtomicU64,
     done: AtomicU64,
@@ -57,22 +56,34 @@ pub struct Control {
     bytes: AtomicU64,
 }
 
+struct Pass {
+    name: Option<&'static str>,
+    began: Instant,
+}
+
 impl Control {
-    pub fn new(deadline: Option<Instant>, most_bytes: u64) -> Control {
-        let [total, done, resumed, bytes] = Default::default();
-        let pass = Mutex::new((None, Instant::now()));
-        Control { pass, deadline, most_bytes, stopped: false.into(), total, done, resumed, bytes }
+    /// The budget's bytes are for the tables that the work adds.
+    pub fn new(budget: Budget) -> Control {
+        Control {
+            pass: Mutex::new(Pass { name: None, began: Instant::now() }),
+            budget,
+            stopped: false.into(),
+            total: 0.into(),
+            done: 0.into(),
+            resumed: 0.into(),
+            bytes: 0.into(),
+        }
     }
 
     pub fn unlimited() -> Control {
-        Control::new(None, u64::MAX)
+        Control::new(Budget::UNLIMITED)
     }
 
     /// Counts from zero again, for work whose passes differ too much in speed to share one forecast.
     pub fn begin_pass(&self, name: &'static str, positions: impl IntoIterator<Item = u64>) {
         let total = positions.into_iter().fold(0, u64::saturating_add);
         let mut pass = self.pass.lock().unwrap_or_else(PoisonError::into_inner);
-        *pass = (Some(name), Instant::now());
+        *pass = Pass { name: Some(name), began: Instant::now() };
         self.done.store(0, Relaxed);
         self.total.store(total, Relaxed);
     }
@@ -92,21 +103,30 @@ impl Control {
 
     /// Fails once the work should stop.
     pub fn check(&self) -> Result<()> {
-        let is_late = self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
-        if is_late || self.stopped.load(Relaxed) { Err(Error::interrupted()) } else { Ok(()) }
+        if self.budget.is_late() || self.stopped.load(Relaxed) { Err(Error::interrupted()) } else { Ok(()) }
+    }
+
+    pub fn check_and_advance(&self, positions: u64) -> Result<()> {
+        self.check()?;
+        self.advance(positions);
+        Ok(())
     }
 
     pub(super) fn spend_bytes(&self, bytes: u64) -> Result<()> {
-        if self.bytes.fetch_add(bytes, Relaxed) + bytes > self.most_bytes {
-            return Err(Error::new(ErrorKind::NoRoom, "the tables have outgrown their budget; raise it to go on"));
-        }
-        Ok(())
+        let spent = self.bytes.fetch_add(bytes, Relaxed) + bytes;
+        self.budget.check_bytes(spent)
     }
 
     pub fn progress(&self) -> Progress {
         let pass = self.pass.lock().unwrap_or_else(PoisonError::into_inner);
         let [done, total, resumed] = [&self.done, &self.total, &self.resumed].map(|count| count.load(Relaxed));
-        Progress { done, total: total.max(done), resumed, elapsed: pass.1.elapsed(), pass: pass.0 }
+        Progress { done, total: total.max(done), resumed, elapsed: pass.began.elapsed(), pass: pass.name }
+    }
+
+    fn report_to(&self, report: Report) {
+        if report(&self.progress()).is_break() {
+            self.stopped.store(true, Relaxed);
+        }
     }
 
     /// Runs `work` in a pool of `threads` threads. The calling thread stays free to call `report` now and then, so
@@ -118,19 +138,18 @@ impl Control {
         work: impl FnOnce() -> Result<T> + Send,
     ) -> Result<T> {
         let pool = thread_pool(threads)?;
-        let mut report = || self.stopped.fetch_or(report(&self.progress()).is_break(), Relaxed);
         let (sender, receiver) = mpsc::channel();
-        report();
+        self.report_to(report);
         let result = pool.in_place_scope(|scope| {
             scope.spawn(move |_| drop(sender.send(work())));
             loop {
                 match receiver.recv_timeout(REPORT_INTERVAL) {
-                    Err(mpsc::RecvTimeoutError::Timeout) => drop(report()),
+                    Err(mpsc::RecvTimeoutError::Timeout) => self.report_to(report),
                     other => return other,
                 }
             }
         });
-        report();
+        self.report_to(report);
         result.expect("the scope passes on a panic of the work")
     }
 }

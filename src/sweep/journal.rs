@@ -1,6 +1,6 @@
 //! Where finished tiles go, and how they come back as sources for later layers.
 
-use std::{fs, sync::Arc};
+use std::{fs, ops::Range, sync::Arc};
 
 use super::Team;
 use crate::{
@@ -75,7 +75,9 @@ impl<'a> DiskJournal<'a> {
         let mut segments = Vec::new();
         for recovered in team.lead(|| volumes.begin(name, plan))? {
             let segment = Segment::of_file(volumes.part_path(name, recovered.part), 0..recovered.size, None);
-            recovered.receipts.iter().for_each(|receipt| table.add(FreshBlock::all_of(receipt, &segment, 0)));
+            for receipt in &recovered.receipts {
+                table.add(FreshBlock::all_of(receipt, &segment, 0));
+            }
             receipts.extend(recovered.receipts);
             recovered_sizes.resize(recovered.part as usize, 0);
             recovered_sizes.push(recovered.size);
@@ -83,10 +85,20 @@ impl<'a> DiskJournal<'a> {
         }
         // Every member opens the old parts before any member appends to one.
         team.agree(segments.iter().try_for_each(|segment| segment.open()))?;
-        let opened = volumes.log(name, plan, team.member() as u32).and_then(|log| Ok((log.flush()?, log)));
-        let (round_start, log) = team.agree(opened)?;
+        let log = team.agree(volumes.log(name, plan, team.member() as u32))?;
+        let round_start = team.agree(log.flush())?;
         let mappings_left = mappings_for_copies();
         Ok((DiskJournal { team, volumes, name, plan, log, round_start, recovered_sizes, mappings_left }, receipts))
+    }
+
+    /// What the other members need to know: where this one's records of the round lie, and what they hold.
+    fn finish_writing(&mut self, own: &[Recorded]) -> Result<(Range<u64>, Vec<Receipt>)> {
+        let bytes = self.round_start..self.log.flush()?;
+        self.round_start = bytes.end;
+        if self.team.size() == 1 {
+            return Ok((bytes, Vec::new()));
+        }
+        Ok((bytes, own.iter().map(|(receipt, _)| receipt.clone()).collect()))
     }
 
     /// Makes this member's part durable, and returns its size.
@@ -117,13 +129,13 @@ impl Journal for DiskJournal<'_> {
     }
 
     fn end_round(&mut self, number: u32, own: Result<Vec<Recorded>>, table: &mut Table) -> Result<Vec<Recorded>> {
-        let mut all = Vec::new();
-        let written = own.and_then(|own| {
-            let end = self.log.flush()?;
-            all = own;
-            let receipts = all.iter().filter(|_| self.team.size() > 1).map(|(receipt, _)| receipt.clone());
-            Ok((std::mem::replace(&mut self.round_start, end)..end, receipts.collect::<Vec<_>>()))
-        });
+        let (mut all, written) = match own {
+            Ok(own) => {
+                let written = self.finish_writing(&own);
+                (own, written)
+            }
+            Err(error) => (Vec::new(), Err(error)),
+        };
         if self.mappings_left.is_spent() {
             self.mappings_left = mappings_for_copies();
             table.renew_mappings(&self.mappings_left);

@@ -21,11 +21,12 @@ use self::{
 };
 use crate::{
     error::{Error, Result},
-    kernel::Kernel,
+    kernel::{Kernel, Tile},
     table::{Receipt, Summary, Table, VolumeDirectory, VolumeName},
 };
 
-/// Threads meet after about this many tiles, to merge what they have finished into the table.
+/// Threads meet after about this many tiles, to merge what they have finished into the table. The wait for the last
+/// tile is then a small share of a round.
 const TILES_IN_ROUND: usize = 1024;
 
 /// Who does the work. With more than one thread, it must be called inside a rayon pool of that size.
@@ -36,7 +37,11 @@ pub struct Sweep<'a> {
     pub threads: usize,
 }
 
-impl Sweep<'_> {
+impl<'a> Sweep<'a> {
+    /// On this thread.
+    pub fn alone(control: &'a Control) -> Self {
+        Sweep { team: &Solo, control, threads: 1 }
+    }
     /// Adds the kernel's blocks to `table`, on the heap.
     pub fn in_memory(self, kernel: &dyn Kernel, table: &mut Table) -> Result<Summary> {
         let schedule = Schedule::new(kernel.tiles());
@@ -106,9 +111,7 @@ impl Sweep<'_> {
         for numbers in schedule.rounds(least_tiles) {
             let open: Vec<usize> = numbers.filter(|&number| !done[number]).collect();
             let Some(layer) = open.first().map(|&first| tiles[first].layer) else { continue };
-            let shares = share_out(open.iter().map(|&number| tiles[number].len), self.team.size());
-            let (mine, others): (Vec<_>, Vec<_>) =
-                open.into_iter().zip(shares).partition(|&(_, member)| member == self.team.member());
+            let (mine, others) = self.divide(open, tiles);
             let round = Round {
                 control: self.control,
                 kernel,
@@ -118,20 +121,35 @@ impl Sweep<'_> {
                 table,
                 journal: &*journal,
             };
-            let mine = mine.into_iter().map(|(number, _)| number).collect();
+
             let solved = journal.begin_round(layer).and_then(|()| round.solve(mine, &mut seats));
             let unchanged = ensure_sources_unchanged(kernel, table).inspect_err(|cause| journal.retract_round(cause));
             for (receipt, blocks) in journal.end_round(layer, unchanged.and(solved), table)? {
                 summary.absorb(summary_of(&receipt)?);
                 table.add(blocks);
             }
-            self.control.advance(others.iter().map(|&(number, _)| tiles[number].len).sum());
+            self.control.advance(others.iter().map(|&number| tiles[number].len).sum());
         }
         Ok(summary)
+    }
+
+    /// The numbers of this member's tiles, and of the others'.
+    fn divide(self, numbers: Vec<usize>, tiles: &[Tile]) -> (Vec<usize>, Vec<usize>) {
+        let members = share_out(numbers.iter().map(|&number| tiles[number].len), self.team.size());
+        let mut mine = Vec::new();
+        let mut others = Vec::new();
+        for (number, member) in numbers.into_iter().zip(members) {
+            if member == self.team.member() {
+                mine.push(number);
+            } else {
+                others.push(number);
+            }
+        }
+        (mine, others)
     }
 }
 
 fn summary_of(receipt: &Receipt) -> Result<Summary> {
-    let garbled = || Error::damaged("unfinished".as_ref(), "a record's summary cannot be decoded");
-    Summary::from_bytes(&receipt.note).ok_or_else(garbled)
+    let summary = Summary::from_bytes(&receipt.note);
+    summary.ok_or_else(|| Error::damaged("unfinished".as_ref(), "a record's summary cannot be decoded"))
 }

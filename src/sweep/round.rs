@@ -17,7 +17,7 @@ use crate::{
     table::{FreshBlock, Receipt, Table, is_any_mapping_cut},
 };
 
-/// How many waiting tiles a thread considers before it sleeps.
+/// How many waiting tiles a thread considers before it sleeps. The search takes the square of this, under the lock.
 const LOOK_AHEAD: usize = 48;
 
 /// One thread's scratch memory, made when it is first needed.
@@ -46,11 +46,14 @@ struct Queue {
 }
 
 #[derive(Default)]
-struct SharedQueue(Mutex<Queue>, Condvar);
+struct SharedQueue {
+    queue: Mutex<Queue>,
+    changed: Condvar,
+}
 
 impl SharedQueue {
     fn lock(&self) -> MutexGuard<'_, Queue> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -60,14 +63,15 @@ struct EndOnLeaving<'a>(&'a SharedQueue);
 impl Drop for EndOnLeaving<'_> {
     fn drop(&mut self) {
         self.0.lock().waiting.clear();
-        self.0.1.notify_all();
+        self.0.changed.notify_all();
     }
 }
 
 impl<'k> Round<'_, 'k> {
     pub fn solve(&self, numbers: Vec<usize>, seats: &mut [Seat<'k>]) -> Result<Vec<Recorded>> {
         let busy = seats.len().min(numbers.len());
-        let shared = SharedQueue(Queue { waiting: numbers.into(), ..Queue::default() }.into(), Condvar::new());
+        let shared = SharedQueue::default();
+        shared.lock().waiting = numbers.into();
         if busy <= 1 {
             self.work(&shared, &mut seats[0])?;
         } else {
@@ -100,13 +104,15 @@ impl<'k> Round<'_, 'k> {
         while !queue.waiting.is_empty() {
             let Some(number) = self.first_ready(&queue).and_then(|place| queue.waiting.remove(place)) else {
                 queue.sleepers += 1;
-                queue = shared.1.wait(queue).unwrap_or_else(PoisonError::into_inner);
+                queue = shared.changed.wait(queue).unwrap_or_else(PoisonError::into_inner);
                 queue.sleepers -= 1;
                 continue;
             };
             queue.running.push(number);
             if self.tiles[number].layer > self.first_layer {
-                queue.finished[seen..].iter().for_each(|(_, blocks)| view.add_to_view(blocks));
+                for (_, blocks) in &queue.finished[seen..] {
+                    view.add_to_view(blocks);
+                }
                 seen = queue.finished.len();
             }
             drop(queue);
@@ -117,7 +123,7 @@ impl<'k> Round<'_, 'k> {
             queue.running.retain(|&other| other != number);
             queue.finished.extend(solved);
             if queue.sleepers > 0 {
-                shared.1.notify_all();
+                shared.changed.notify_all();
             }
         }
         Ok(())
@@ -150,5 +156,8 @@ impl<'k> Round<'_, 'k> {
 }
 
 pub fn ensure_sources_unchanged(kernel: &dyn Kernel, table: &Table) -> Result<()> {
-    kernel.other_tables().iter().chain([&table]).try_for_each(|table| table.ensure_unchanged())
+    for table in kernel.other_tables().iter().chain([&table]) {
+        table.ensure_unchanged()?;
+    }
+    Ok(())
 }

@@ -36,10 +36,11 @@ impl Schedule {
 /// Gives each of the falling `costs` to the one of `hands` that has least so far.
 pub fn share_out(costs: impl Iterator<Item = u64>, hands: usize) -> Vec<usize> {
     let mut loads: BinaryHeap<_> = (0..hands).map(|hand| Reverse((0u64, hand))).collect();
-    let give = |cost| {
+    let mut shares = Vec::new();
+    for cost in costs {
         let Reverse((load, hand)) = &mut *loads.peek_mut().expect("there is at least one hand");
         *load += cost;
-        *hand
-    };
-    costs.map(give).collect()
+        shares.push(*hand);
+    }
+    shares
 }

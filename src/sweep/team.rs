@@ -40,24 +40,42 @@ impl dyn Team + '_ {
         if self.size() == 1 {
             return own.map(|own| vec![own]);
         }
-        let garbled =
-            |cause| Error::new(ErrorKind::Io, format!("{cause}; run the same build of chomp on every process"));
-        let read = |(member, message): (usize, Vec<u8>)| {
-            let result = postcard::from_bytes::<Result<T>>(&message).map_err(garbled).and_then(|result| result);
-            result.map_err(|error| if member == 0 { error } else { error.within(format_args!("process {member}")) })
-        };
         let messages = self.exchange(postcard::to_stdvec(&own).map_err(garbled)?);
-        messages.into_iter().enumerate().map(read).collect::<Result<_>>().inspect_err(|_| self.fail_together())
+        let mut results = Vec::new();
+        for (member, message) in messages.iter().enumerate() {
+            match decode(message) {
+                Ok(result) => results.push(result),
+                Err(error) => {
+                    self.fail_together();
+                    return Err(if member == 0 { error } else { error.within(format_args!("process {member}")) });
+                }
+            }
+        }
+        Ok(results)
     }
 
     /// Runs `action` on member 0 alone, and gives every member its result.
     pub fn lead<T: Serialize + DeserializeOwned>(&self, action: impl FnOnce() -> Result<T>) -> Result<T> {
-        let results = self.gather((self.member() == 0).then(action).transpose())?;
+        let own = if self.member() == 0 { action().map(Some) } else { Ok(None) };
+        let results = self.gather(own)?;
         Ok(results.into_iter().flatten().next().expect("member 0 has answered"))
     }
 
     /// Goes on only if every member's `own` step succeeded.
     pub fn agree<T>(&self, own: Result<T>) -> Result<T> {
-        self.gather(own.as_ref().map(drop).map_err(Clone::clone)).and(own)
+        let status = match &own {
+            Ok(_) => Ok(()),
+            Err(error) => Err(error.clone()),
+        };
+        self.gather(status)?;
+        own
     }
+}
+
+fn decode<T: DeserializeOwned>(message: &[u8]) -> Result<T> {
+    postcard::from_bytes(message).map_err(garbled)?
+}
+
+fn garbled(cause: postcard::Error) -> Error {
+    Error::new(ErrorKind::Io, format!("{cause}; run the same build of chomp on every process"))
 }

@@ -52,7 +52,8 @@ impl<'a> Block<'a> {
     /// A checked copy of the block at `offset` of a file.
     pub fn read(entry: Entry, file: &File, path: &'a Path, offset: u64) -> Result<Self> {
         let block = Block { entry, onward: read_range(file, path, offset, entry.size as usize)?.into(), path };
-        block.verify_checksum().map(|()| block)
+        block.verify_checksum()?;
+        Ok(block)
     }
 
     fn verify_checksum(&self) -> Result<()> {

@@ -8,9 +8,10 @@ use std::sync::{
 use super::Allowance;
 use crate::machine::Memory;
 
-/// Blocks are kept up to this share of the process's memory, and up to [`MOST_BYTES`].
+/// Blocks are kept up to this share of the process's memory, and up to [`MOST_BYTES`], as the manual promises.
 const SHARE_OF_MEMORY: f64 = 1.0 / 8.0;
 const MOST_BYTES: f64 = 4e9;
+/// A quarter of the lowest usual limit on descriptors, which is 256.
 const MOST_OPEN_FILES: usize = 64;
 /// A single question needs fewer reads than this, so more are a sign that reading ahead will pay.
 const READS_OF_ONE_QUESTION: usize = 1000;
@@ -24,7 +25,7 @@ pub struct Cache {
     pub(super) open_files: Allowance,
     reads: AtomicUsize,
     missed_bytes: AtomicUsize,
-    is_worn_out: AtomicBool,
+    is_stale: AtomicBool,
 }
 
 impl Cache {
@@ -35,7 +36,7 @@ impl Cache {
             open_files: Allowance::new(MOST_OPEN_FILES),
             reads: 0.into(),
             missed_bytes: 0.into(),
-            is_worn_out: false.into(),
+            is_stale: false.into(),
         })
     }
 
@@ -47,9 +48,13 @@ impl Cache {
         });
         let is_admitted = left.take(size);
         if !is_admitted && self.missed_bytes.fetch_add(size, Relaxed) > MISSES_BEFORE_RENEWAL * capacity {
-            self.is_worn_out.store(true, Relaxed);
+            self.is_stale.store(true, Relaxed);
         }
         is_admitted
+    }
+
+    pub fn bytes_held(&self) -> usize {
+        self.bytes.get().map_or(0, |(capacity, left)| capacity - left.left())
     }
 
     /// Counts a read, and returns whether there have been many.
@@ -57,8 +62,9 @@ impl Cache {
         self.reads.fetch_add(1, Relaxed) > READS_OF_ONE_QUESTION
     }
 
+    /// Whether it is full of blocks that are no longer asked for.
     #[inline]
-    pub fn is_worn_out(&self) -> bool {
-        self.is_worn_out.load(Relaxed)
+    pub fn is_stale(&self) -> bool {
+        self.is_stale.load(Relaxed)
     }
 }

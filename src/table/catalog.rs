@@ -2,57 +2,22 @@
 
 use std::{
     cmp::Reverse,
-    collections::{BTreeMap, BTreeSet},
-    fs, io,
-    os::unix::fs::DirEntryExt,
+    collections::BTreeMap,
+    fs,
     path::{Path, PathBuf},
     sync::Arc,
 };
 
 use super::{
     Access, Volume, VolumeName,
-    directory::WORK,
     file::read_start,
     format::{
         header::{INDEX_MAGIC, PREAMBLE_BYTES, read_version},
         name::Role,
     },
+    listing::{FileId, Listing, WORK},
 };
-use crate::error::{Error, ErrorKind, IoContext, Result};
-
-/// The table files in one directory.
-#[derive(Default)]
-pub(super) struct Listing {
-    pub volumes: BTreeMap<VolumeName, BTreeSet<Role>>,
-    /// Files with a table's extension and a name that fits no volume.
-    pub strays: Vec<PathBuf>,
-    files: Vec<FileId>,
-}
-
-impl Listing {
-    pub fn of(directory: &Path) -> Result<Listing> {
-        let mut listing = Listing::default();
-        let entries = match fs::read_dir(directory) {
-            Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(listing),
-            other => other.or_cannot("open the database directory", directory)?,
-        };
-        for entry in entries {
-            let entry = entry.or_cannot("list", directory)?;
-            let file = entry.file_name().to_string_lossy().into_owned();
-            match VolumeName::parse(&file) {
-                Some((name, role)) => {
-                    listing.volumes.entry(name).or_default().insert(role);
-                    listing.files.push(FileId { path: entry.path(), inode: entry.ino() });
-                }
-                None if VolumeName::has_our_extension(&file) && !file.starts_with('.') => {
-                    listing.strays.push(entry.path())
-                }
-                None => {}
-            }
-        }
-        Ok(listing)
-    }
-}
+use crate::error::{Error, ErrorKind, Result};
 
 #[derive(Default)]
 pub struct Catalog {
@@ -64,13 +29,6 @@ pub struct Catalog {
     missing: Vec<(VolumeName, Error)>,
     strays: Vec<PathBuf>,
     files: Vec<FileId>,
-}
-
-/// A file that is replaced keeps its name and changes its inode.
-#[derive(PartialEq)]
-pub struct FileId {
-    pub path: PathBuf,
-    inode: u64,
 }
 
 impl Catalog {
@@ -122,10 +80,7 @@ impl Catalog {
     fn choose_cover(&mut self, table: &str, mut volumes: Vec<Arc<Volume>>) {
         let mut cover = Vec::new();
         let mut reach = 0;
-        while let Some(best) = (0..volumes.len())
-            .filter(|&at| (volumes[at].name().from..volumes[at].name().to).contains(&reach))
-            .min_by_key(|&at| Reverse(volumes[at].name().to))
-        {
+        while let Some(best) = furthest_from(reach, &volumes) {
             reach = volumes[best].name().to;
             cover.push(volumes.remove(best));
         }
@@ -143,6 +98,10 @@ impl Catalog {
 
     pub fn volumes_of(&self, table: &str) -> &[Arc<Volume>] {
         self.usable.get(table).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn is_in_use(&self, name: &VolumeName) -> bool {
+        self.volumes_of(&name.table).iter().any(|volume| volume.name() == name)
     }
 
     /// How far the table reaches without a gap.
@@ -168,14 +127,56 @@ impl Catalog {
         &self.files
     }
 
-    /// Reads the first bytes of every index, and fails on the first that is foreign or of a newer format.
-    pub fn check_formats(&self, tolerate_damage: bool) -> Result<()> {
-        for path in self.volumes().map(|volume| volume.index_path()) {
-            match read_start(&path, PREAMBLE_BYTES).and_then(|bytes| read_version(&bytes, INDEX_MAGIC, &path)) {
-                Err(error) if tolerate_damage && error.kind() == ErrorKind::Damaged => {}
-                other => drop(other?),
+    /// The sizes of a volume's files, whatever state they are in.
+    pub fn bytes_of(&self, volume: &Volume) -> u64 {
+        let prefix = format!("{}.", volume.name());
+        let mut bytes = 0;
+        for file in &self.files {
+            if file.path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(&prefix)) {
+                bytes += fs::metadata(&file.path).map_or(0, |file| file.len());
+            }
+        }
+        bytes
+    }
+
+    /// Fails on the first index whose first bytes are damaged, foreign or of a newer format.
+    pub fn check_headers(&self) -> Result<()> {
+        for volume in self.volumes() {
+            check_header(volume)?;
+        }
+        Ok(())
+    }
+
+    /// Like [`Catalog::check_headers`], but leaves damage to whoever reads or repairs the volume.
+    pub fn refuse_newer_formats(&self) -> Result<()> {
+        for volume in self.volumes() {
+            if let Err(error) = check_header(volume)
+                && error.kind() != ErrorKind::Damaged
+            {
+                return Err(error);
             }
         }
         Ok(())
     }
+
+    /// Fails if other files show that a volume has gone.
+    pub fn refuse_gaps(&self) -> Result<()> {
+        match self.missing.first() {
+            Some((_, error)) => Err(error.clone()),
+            None => Ok(()),
+        }
+    }
+}
+
+fn check_header(volume: &Volume) -> Result<()> {
+    let path = volume.index_path();
+    read_version(&read_start(&path, PREAMBLE_BYTES)?, INDEX_MAGIC, &path)?;
+    Ok(())
+}
+
+/// The place of the volume that reaches furthest among those that go on from this length.
+fn furthest_from(length: u32, volumes: &[Arc<Volume>]) -> Option<usize> {
+    let names = volumes.iter().map(|volume| volume.name()).enumerate();
+    let continuing = names.filter(|(_, name)| (name.from..name.to).contains(&length));
+    continuing.min_by_key(|(_, name)| Reverse(name.to)).map(|(place, _)| place)
 }

@@ -1,7 +1,6 @@
 //! A directory of volumes, as its one writer sees it: starting, resuming, sealing and removing them.
 
 use std::{
-    collections::BTreeSet,
     fs,
     fs::{File, OpenOptions},
     io,
@@ -13,19 +12,17 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Contents, FORMAT_VERSION, Log, Receipt, Table, VolumeName,
-    catalog::Listing,
     file::{read_index, read_start},
     format::{
         header::{PART_MAGIC, read_version},
         index::{PART_HEADER_BYTES, part_header, plan_of_part},
         name::Role,
     },
+    listing::{Listing, WORK},
     mapping::Mapping,
 };
 use crate::error::{ErrorKind, IoContext, Result};
 
-/// The subdirectory for volumes that are not finished. Readers ignore it.
-pub(super) const WORK: &str = "unfinished";
 /// Inside [`WORK`]: copies of each layer, for other machines to read.
 const EXCHANGE: &str = "exchange";
 
@@ -51,10 +48,23 @@ pub struct VolumeDirectory {
     directory: PathBuf,
 }
 
-fn unless_absent(result: io::Result<()>, path: &Path) -> Result<()> {
-    result
-        .or_else(|cause| if cause.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(cause) })
-        .or_cannot("remove", path)
+fn remove_if_present(path: &Path) -> Result<()> {
+    match fs::remove_file(path) {
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(()),
+        other => other.or_cannot("remove", path),
+    }
+}
+
+fn write_durably(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let mut file = File::create(path)?;
+    file.write_all(bytes)?;
+    file.sync_all()
+}
+
+fn cut_durably(path: &Path, size: u64) -> io::Result<()> {
+    let file = OpenOptions::new().write(true).open(path)?;
+    file.set_len(size)?;
+    file.sync_all()
 }
 
 fn sync_directory(path: &Path) -> Result<()> {
@@ -65,10 +75,28 @@ fn sync_directory(path: &Path) -> Result<()> {
 fn remove_volumes(directory: &Path, doomed: impl Fn(&VolumeName) -> bool) -> Result<()> {
     for (name, roles) in Listing::of(directory)?.volumes.iter().filter(|(name, _)| doomed(name)) {
         for path in roles.iter().rev().map(|&role| directory.join(name.file(role))) {
-            unless_absent(fs::remove_file(&path), &path)?;
+            remove_if_present(&path)?;
         }
     }
     Ok(())
+}
+
+/// `None` unless the part begins with this header.
+fn read_records(path: &Path, header: &[u8], part: u32) -> Result<Option<Recovered>> {
+    let bytes = Mapping::of_file(path)?;
+    if !bytes.starts_with(header) {
+        return match read_version(&bytes, PART_MAGIC, path) {
+            Err(error) if error.kind() == ErrorKind::NewerFormat => Err(error),
+            _ => Ok(None),
+        };
+    }
+    let mut receipts = Vec::new();
+    let mut size = header.len();
+    while let Some((receipt, end)) = Receipt::read(&bytes, part, size) {
+        receipts.push(receipt);
+        size = end;
+    }
+    Ok(Some(Recovered { part, size: size as u64, receipts }))
 }
 
 impl VolumeDirectory {
@@ -94,12 +122,15 @@ impl VolumeDirectory {
 
     /// The volumes that were started and not sealed.
     pub fn unfinished(&self) -> Result<Vec<Checkpoint>> {
-        let checkpoint = |(name, roles): (VolumeName, BTreeSet<Role>)| {
-            let size = |&role: &Role| fs::metadata(self.work().join(name.file(role))).map_or(0, |file| file.len());
+        let work = self.work();
+        let mut checkpoints = Vec::new();
+        for (name, roles) in Listing::of(&work)?.volumes {
+            let files = roles.iter().filter_map(|&role| fs::metadata(work.join(name.file(role))).ok());
+            let bytes = files.map(|file| file.len()).sum();
             let header = read_start(&self.part_path(&name, 0), PART_HEADER_BYTES).unwrap_or_default();
-            Checkpoint { bytes: roles.iter().map(size).sum(), plan: plan_of_part(&header, &name, 0), name }
-        };
-        Ok(Listing::of(&self.work())?.volumes.into_iter().map(checkpoint).collect())
+            checkpoints.push(Checkpoint { bytes, plan: plan_of_part(&header, &name, 0), name });
+        }
+        Ok(checkpoints)
     }
 
     /// Creates every directory that other machines will look into. NFS would remember it if they found one missing.
@@ -110,8 +141,10 @@ impl VolumeDirectory {
 
     /// Removes the copies of layers. NFS keeps a file that some machine still has open, so some may stay for now.
     pub fn clear_exchange(&self) {
-        let copies = fs::read_dir(self.work().join(EXCHANGE)).into_iter().flatten().flatten();
-        copies.for_each(|copy| drop(fs::remove_file(copy.path())));
+        let Ok(copies) = fs::read_dir(self.work().join(EXCHANGE)) else { return };
+        for copy in copies.flatten() {
+            let _ = fs::remove_file(copy.path());
+        }
     }
 
     /// Readies the volume for writing. Records of an earlier run of the same `plan` are kept up to the first that is
@@ -119,30 +152,16 @@ impl VolumeDirectory {
     pub fn begin(&self, name: &VolumeName, plan: u64) -> Result<Vec<Recovered>> {
         fs::create_dir_all(self.work()).or_cannot("create", &self.work())?;
         let mut recovered = Vec::new();
-        for role in Listing::of(&self.work())?.volumes.remove(name).unwrap_or_default() {
+        for role in Listing::roles_of(name, &self.work())? {
             let Role::Part(part) = role else { continue };
             let path = self.part_path(name, part);
-            let header = part_header(FORMAT_VERSION, name, plan, part);
-            let bytes = Mapping::of_file(&path)?;
-            if !bytes.starts_with(&header) {
-                let version = read_version(&bytes, PART_MAGIC, &path);
-                drop(bytes);
-                match version {
-                    Err(error) if error.kind() == ErrorKind::NewerFormat => return Err(error),
-                    _ => fs::remove_file(&path).or_cannot("remove", &path)?,
+            match read_records(&path, &part_header(FORMAT_VERSION, name, plan, part), part)? {
+                Some(records) => {
+                    cut_durably(&path, records.size).or_cannot("resume", &path)?;
+                    recovered.push(records);
                 }
-                continue;
+                None => fs::remove_file(&path).or_cannot("remove", &path)?,
             }
-            let mut receipts = Vec::new();
-            let mut size = header.len();
-            while let Some((receipt, end)) = Receipt::read(&bytes, part, size) {
-                receipts.push(receipt);
-                size = end;
-            }
-            drop(bytes);
-            let cut = |file: File| file.set_len(size as u64).and_then(|()| file.sync_all());
-            OpenOptions::new().write(true).open(&path).and_then(cut).or_cannot("resume", &path)?;
-            recovered.push(Recovered { part, size: size as u64, receipts });
         }
         Ok(recovered)
     }
@@ -158,8 +177,7 @@ impl VolumeDirectory {
     pub fn seal(&self, name: &VolumeName, table: &Table, contents: &Contents) -> Result<()> {
         let path = self.work().join(name.file(Role::Index));
         let bytes = contents.to_bytes(name, table.fresh_entries());
-        let write = |mut file: File| file.write_all(&bytes).and_then(|()| file.sync_all());
-        File::create(&path).and_then(write).or_cannot("write", &path)?;
+        write_durably(&path, &bytes).or_cannot("write", &path)?;
         sync_directory(&self.work())?;
         self.finish_sealing()
     }
@@ -176,7 +194,7 @@ impl VolumeDirectory {
                 }
                 other => other?,
             };
-            for role in Listing::of(&self.directory)?.volumes.remove(name).unwrap_or_default().into_iter().rev() {
+            for role in Listing::roles_of(name, &self.directory)?.into_iter().rev() {
                 if !matches!(role, Role::Part(part) if index.has_part(part)) {
                     let replaced = self.directory.join(name.file(role));
                     fs::remove_file(&replaced).or_cannot("replace", &replaced)?;
@@ -203,10 +221,11 @@ impl VolumeDirectory {
     pub fn unseal_and_remove(&self, name: &VolumeName) -> Result<()> {
         let work = self.work();
         fs::create_dir_all(&work).or_cannot("create", &work)?;
-        for role in Listing::of(&self.directory)?.volumes.remove(name).unwrap_or_default().into_iter().rev() {
+        for role in Listing::roles_of(name, &self.directory)?.into_iter().rev() {
             let path = self.directory.join(name.file(role));
             fs::rename(&path, work.join(name.file(role))).or_cannot("remove", &path)?;
-            [&work, &self.directory].into_iter().try_for_each(|directory| sync_directory(directory))?;
+            sync_directory(&work)?;
+            sync_directory(&self.directory)?;
         }
         remove_volumes(&work, |other| other == name)
     }
@@ -215,7 +234,8 @@ impl VolumeDirectory {
         remove_volumes(&self.work(), doomed)?;
         self.clear_exchange();
         // These fail, as they should, while anything is left in them.
-        let _ = (fs::remove_dir(self.work().join(EXCHANGE)), fs::remove_dir(self.work()));
+        let _ = fs::remove_dir(self.work().join(EXCHANGE));
+        let _ = fs::remove_dir(self.work());
         Ok(())
     }
 }

@@ -6,7 +6,7 @@ use std::{
     io,
     io::{BufWriter, Write},
     ops::Range,
-    path::PathBuf,
+    path::{Path, PathBuf},
     sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc},
     thread::JoinHandle,
     time::Duration,
@@ -24,12 +24,41 @@ const WINDOW_BYTES: Range<u64> = 1 << 20..1 << 30;
 struct Writer {
     file: BufWriter<File>,
     size: u64,
-    /// The stretch of the part that the latest record lies in.
+    /// The range of the part that the latest record lies in.
     window: Option<(Range<u64>, Arc<Segment>)>,
     /// A second file that receives the same records.
     copy: Option<(PathBuf, BufWriter<File>)>,
     /// After a failed write or sync the end of the file is unknown, so nothing more may be added or vouched for.
     failure: Option<Error>,
+}
+
+impl Writer {
+    fn append(&mut self, head: &[u8], blocks: &Blocks) -> io::Result<()> {
+        self.file.write_all(head)?;
+        self.file.write_all(&blocks.bytes)?;
+        if let Some((_, copy)) = &mut self.copy {
+            copy.write_all(head)?;
+            copy.write_all(&blocks.bytes)?;
+        }
+        if !blocks.entries.is_empty() {
+            self.file.flush()?;
+        }
+        self.size += (head.len() + blocks.bytes.len()) as u64;
+        Ok(())
+    }
+
+    /// A window that holds all that has been written from `start` on.
+    fn window_from(&mut self, start: u64, path: &Path) -> (Range<u64>, Arc<Segment>) {
+        if let Some((bytes, segment)) = &self.window
+            && self.size <= bytes.end
+        {
+            return (bytes.clone(), segment.clone());
+        }
+        let room = (self.size / 8).clamp(WINDOW_BYTES.start, WINDOW_BYTES.end);
+        let bytes = start - start % LARGEST_PAGE..self.size + room;
+        let segment = Segment::of_file(path.to_owned(), bytes.clone(), None);
+        self.window.insert((bytes, segment)).clone()
+    }
 }
 
 struct Shared {
@@ -49,7 +78,9 @@ impl Shared {
         if let Some(failure) = &writer.failure {
             return Err(failure.clone());
         }
-        action(&mut writer).or_cannot("write", &self.path).inspect_err(|error| writer.failure = Some(error.clone()))
+        let result = action(&mut writer).or_cannot("write", &self.path);
+        writer.failure = result.as_ref().err().cloned();
+        result
     }
 
     fn sync(&self) -> Result<()> {
@@ -97,21 +128,9 @@ impl Log {
     pub fn append(&self, tile: u64, blocks: &Blocks, note: Vec<u8>) -> Result<(Receipt, Vec<FreshBlock>)> {
         let mut receipt = Receipt { tile, entries: blocks.entries.clone(), note };
         let (window, segment) = self.shared.write(|writer| {
-            let head = receipt.place(self.part, writer.size);
-            let start = writer.size - writer.size % LARGEST_PAGE;
-            for file in std::iter::once(&mut writer.file).chain(writer.copy.as_mut().map(|(_, file)| file)) {
-                file.write_all(&head)?;
-                file.write_all(&blocks.bytes)?;
-            }
-            if !blocks.entries.is_empty() {
-                writer.file.flush()?;
-            }
-            writer.size += (head.len() + blocks.bytes.len()) as u64;
-            let window = writer.window.take().filter(|(window, _)| writer.size <= window.end).unwrap_or_else(|| {
-                let window = start..writer.size + (writer.size / 8).clamp(WINDOW_BYTES.start, WINDOW_BYTES.end);
-                (window.clone(), Segment::of_file(self.shared.path.clone(), window, None))
-            });
-            Ok(writer.window.insert(window).clone())
+            let start = writer.size;
+            writer.append(&receipt.place(self.part, start), blocks)?;
+            Ok(writer.window_from(start, &self.shared.path))
         })?;
         let fresh = FreshBlock::all_of(&receipt, &segment, window.start);
         Ok((receipt, fresh))
@@ -137,8 +156,10 @@ impl Log {
 
     /// Makes every record readable, closes the copy, and returns the size of the part.
     pub fn flush(&self) -> Result<u64> {
-        let (size, copy) =
-            self.shared.write(|writer| writer.file.flush().map(|()| (writer.size, writer.copy.take())))?;
+        let (size, copy) = self.shared.write(|writer| {
+            writer.file.flush()?;
+            Ok((writer.size, writer.copy.take()))
+        })?;
         if let Some((path, file)) = copy {
             // NFS reports a full quota only when the file is closed.
             file.into_inner()

@@ -3,25 +3,33 @@
 //! A *table* is a sequence of immutable *volumes*. A volume is an index and one or more *parts*; a part is a log of
 //! *records*, one a tile, which hold the *blocks*. `docs/format.md` gives the bytes.
 
+mod allowance;
 mod block;
 mod cache;
 mod catalog;
+mod check;
+mod copies;
 mod cursor;
 mod directory;
 mod file;
 mod format;
+mod listing;
 mod lock;
 mod log;
+mod lookup;
 mod mapping;
 mod part;
-mod reader;
+mod read_losses;
+mod read_values;
 mod segment;
 mod volume;
 
 pub use self::{
+    allowance::Allowance,
     block::Content,
     cache::Cache,
     catalog::Catalog,
+    check::OnChecked,
     cursor::Cursor,
     directory::{Checkpoint, VolumeDirectory},
     format::{
@@ -34,8 +42,8 @@ pub use self::{
     },
     lock::WriteLock,
     log::Log,
+    lookup::Table,
     mapping::is_any_mapping_cut,
-    reader::Table,
-    segment::{Allowance, FreshBlock, Segment},
-    volume::{Access, OnChecked, Volume},
+    segment::{FreshBlock, Segment},
+    volume::{Access, Volume},
 };

@@ -25,7 +25,7 @@ use crate::{
     once::get_or_try_init,
 };
 
-/// The stretch that is read ahead at a time.
+/// The bytes that are read ahead at a time: enough for a disk to stream them.
 const WINDOW_BYTES: u64 = 2 << 20;
 
 pub struct Part {
@@ -56,11 +56,13 @@ impl Part {
 
     #[inline(always)]
     pub fn mapped(&self) -> Result<&[u8]> {
-        let map = || {
-            let mapping = Mapping::of_file(&self.path)?;
-            self.ensure_matches(&mapping, mapping.len() as u64).map(|()| mapping)
-        };
-        Ok(get_or_try_init(&self.mapping, map)?)
+        Ok(get_or_try_init(&self.mapping, || self.map())?)
+    }
+
+    fn map(&self) -> Result<Mapping> {
+        let mapping = Mapping::of_file(&self.path)?;
+        self.ensure_matches(&mapping, mapping.len() as u64)?;
+        Ok(mapping)
     }
 
     pub fn ensure_unchanged(&self) -> Result<()> {
@@ -70,7 +72,8 @@ impl Part {
     pub fn open(&self) -> Result<File> {
         let (file, size) = open_without_read_ahead(&self.path)?;
         let start = read_range(&file, &self.path, 0, PART_HEADER_BYTES.min(size as usize))?;
-        self.ensure_matches(&start, size).map(|()| file)
+        self.ensure_matches(&start, size)?;
+        Ok(file)
     }
 
     pub fn with_file<T>(&self, cache: &Cache, read: impl FnOnce(&File) -> Result<T>) -> Result<T> {

@@ -5,33 +5,16 @@ use std::{
     path::PathBuf,
     sync::{
         Arc, OnceLock,
-        atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed},
+        atomic::{AtomicBool, Ordering::Relaxed},
     },
 };
 
-use super::{Receipt, block::Block, file::open_table_file, format::record::Entry, mapping::Mapping};
+use super::{Allowance, Receipt, block::Block, file::open_table_file, format::record::Entry, mapping::Mapping};
 use crate::{error::Result, once::get_or_try_init};
 
 /// Every page size is a multiple of the first and a divisor of the second.
 const SMALLEST_PAGE: u64 = 4096;
 pub const LARGEST_PAGE: u64 = 1 << 16;
-
-/// A count of things that may still be taken.
-pub struct Allowance(AtomicUsize);
-
-impl Allowance {
-    pub fn new(count: usize) -> Allowance {
-        Allowance(count.into())
-    }
-
-    pub fn take(&self, count: usize) -> bool {
-        self.0.fetch_update(Relaxed, Relaxed, |left| left.checked_sub(count)).is_ok()
-    }
-
-    pub fn is_spent(&self) -> bool {
-        self.0.load(Relaxed) == 0
-    }
-}
 
 /// Bytes in memory, or a range of a file.
 #[expect(clippy::large_enum_variant, reason = "segments are shared, never moved")]
@@ -61,12 +44,16 @@ impl Segment {
     }
 
     pub fn open(&self) -> Result<()> {
-        if let Segment::File(range) = self { range.mapping().map(drop) } else { Ok(()) }
+        if let Segment::File(range) = self {
+            range.mapping()?;
+        }
+        Ok(())
     }
 
     pub fn ensure_uncut(&self) -> Result<()> {
         let Segment::File(FileRange { path, mapping, .. }) = self else { return Ok(()) };
-        mapping.get().into_iter().flatten().try_for_each(|mapping| mapping.ensure_uncut(path))
+        let Some(Some(mapping)) = mapping.get() else { return Ok(()) };
+        mapping.ensure_uncut(path)
     }
 }
 
@@ -74,10 +61,11 @@ impl FileRange {
     #[inline(always)]
     fn mapping(&self) -> Result<&Option<Mapping>> {
         get_or_try_init(&self.mapping, || {
-            let is_allowed = self.mappings_left.as_ref().is_none_or(|left| left.take(1));
-            is_allowed
-                .then(|| Mapping::new(&self.path, self.bytes.start, Some(self.bytes.end - self.bytes.start)))
-                .transpose()
+            if self.mappings_left.as_ref().is_some_and(|left| !left.take(1)) {
+                return Ok(None);
+            }
+            let len = self.bytes.end - self.bytes.start;
+            Ok(Some(Mapping::new(&self.path, self.bytes.start, Some(len))?))
         })
     }
 }
@@ -99,11 +87,13 @@ impl Clone for FreshBlock {
 impl FreshBlock {
     /// The blocks of a record whose offsets count from `origin` bytes before the segment.
     pub fn all_of(receipt: &Receipt, segment: &Arc<Segment>, origin: u64) -> Vec<FreshBlock> {
-        let block = |&entry: &Entry| {
-            let trusted = AtomicBool::new(matches!(**segment, Segment::Memory(_)));
-            FreshBlock { entry, segment: segment.clone(), offset: entry.offset - origin, trusted }
-        };
-        receipt.entries.iter().map(block).collect()
+        let is_in_memory = matches!(**segment, Segment::Memory(_));
+        let mut blocks = Vec::with_capacity(receipt.entries.len());
+        for &entry in &receipt.entries {
+            let offset = entry.offset - origin;
+            blocks.push(FreshBlock { entry, segment: segment.clone(), offset, trusted: is_in_memory.into() });
+        }
+        blocks
     }
 
     #[inline(always)]
@@ -117,7 +107,7 @@ impl FreshBlock {
             Segment::File(range) => range,
         };
         let Some(mapping) = range.mapping()? else {
-            let file = open_table_file(&range.path)?.0;
+            let (file, _) = open_table_file(&range.path)?;
             return Block::read(entry, &file, &range.path, range.bytes.start + self.offset);
         };
         // The file may end with this block, and only the rest of its last page can be read.

@@ -6,13 +6,19 @@ use hashbrown::HashMap;
 use smallvec::SmallVec;
 
 use crate::{
-    answer::{Analysis, Detail},
+    analysis::Analysis,
+    answer::Detail,
+    budget::Budget,
     position::{Kind, Move, Position, Tokens},
 };
 
 /// Moves that may be followed in about two seconds.
 pub const FULL_EFFORT: usize = 25_000_000;
-/// Bounds the memory of one induction.
+/// The effort between two looks at the budget: about a millisecond.
+const EFFORT_BETWEEN_CHECKS: usize = 1 << 14;
+/// A state's place in the table or on the stack, while those double in size.
+const BYTES_PER_STATE: usize = 160;
+/// Past this many, the table leaves the cache and the full effort takes far more than two seconds.
 const MOST_STATES: usize = 1_500_000;
 
 /// A finite game in which the player left without a move loses. Moves that lose at once do not count as moves.
@@ -38,7 +44,9 @@ pub struct Verdict {
 impl Verdict {
     fn of_options(options: &[Verdict]) -> Verdict {
         let mut seen: SmallVec<[bool; 128]> = smallvec::smallvec![false; options.len() + 1];
-        options.iter().for_each(|option| seen[(option.grundy as usize).min(options.len())] = true);
+        for option in options {
+            seen[(option.grundy as usize).min(options.len())] = true;
+        }
         let grundy = seen[..options.len()].iter().take_while(|&&seen| seen).count() as u32;
         let fastest_win = options.iter().filter(|option| option.grundy == 0).map(|option| option.depth).min();
         let depth = fastest_win.or_else(|| options.iter().map(|option| option.depth).max());
@@ -52,8 +60,13 @@ pub struct Minimax {
     pub moves: Vec<(Move, Verdict)>,
 }
 
-/// `None` if that takes more than `effort`.
-fn evaluate<G: Game>(game: &G, moves: impl Iterator<Item = (Move, G::State)>, effort: usize) -> Option<Minimax> {
+/// `None` if that takes more than `effort`, or more than the budget.
+fn evaluate<G: Game>(
+    game: &G,
+    moves: impl Iterator<Item = (Move, G::State)>,
+    effort: usize,
+    budget: Budget,
+) -> Option<Minimax> {
     let mut effort = effort / game.cost();
     // A position with n moves has at least n² / 2 moves below it in all these games, or far too many positions.
     let most_moves = 2 * effort.isqrt();
@@ -76,7 +89,9 @@ fn evaluate<G: Game>(game: &G, moves: impl Iterator<Item = (Move, G::State)>, ef
                 Some(&verdict) => known.push(verdict),
                 None => stack.push(option),
             }
-            if (stack.len() + memo.len()) * game.cost() > MOST_STATES {
+            let states = (stack.len() + memo.len()) * game.cost();
+            let is_check_due = effort.is_multiple_of(EFFORT_BETWEEN_CHECKS);
+            if states > MOST_STATES || is_check_due && !budget.allows(states * BYTES_PER_STATE) {
                 return None;
             }
         }
@@ -102,15 +117,20 @@ fn heap_sizes(heaps: impl Iterator<Item = u64>) -> HeapSizes {
     sizes
 }
 
+fn after_taking(sizes: &HeapSizes, heap: usize, left: u64) -> HeapSizes {
+    let mut sizes = sizes.clone();
+    sizes[heap] = left;
+    heap_sizes(sizes.into_iter())
+}
+
 impl Game for Heaps {
     type State = HeapSizes;
 
     fn options<'a>(&'a self, sizes: &'a HeapSizes) -> impl Iterator<Item = HeapSizes> + 'a {
         let distinct = (0..sizes.len()).filter(|&heap| heap == 0 || sizes[heap - 1] != sizes[heap]);
-        let with =
-            move |heap, left| heap_sizes((0..sizes.len()).map(|other| if other == heap { left } else { sizes[other] }));
-        distinct
-            .flat_map(move |heap| (u64::from(sizes.len() == 1)..sizes[heap]).rev().map(move |left| with(heap, left)))
+        // The last stone of all may not be taken.
+        let least_left = u64::from(sizes.len() == 1);
+        distinct.flat_map(move |heap| (least_left..sizes[heap]).rev().map(move |left| after_taking(sizes, heap, left)))
     }
 
     fn cost(&self) -> usize {
@@ -129,20 +149,19 @@ impl Game for Pile {
 }
 
 impl Minimax {
-    pub fn of(position: &Position, effort: usize) -> Option<Minimax> {
+    pub fn of(position: &Position, effort: usize, budget: Budget) -> Option<Minimax> {
         match &position.kind {
             Kind::Tokens(tokens) if tokens.count.max(tokens.passes[0]) > effort as u64 => None,
-            Kind::Tokens(tokens) => evaluate(
-                &Pile,
-                tokens.moves().filter_map(|choice| Some((choice.clone(), tokens.play(&choice)?))),
-                effort,
-            ),
+            Kind::Tokens(tokens) => {
+                let moves = tokens.moves().filter_map(|choice| tokens.play(&choice).map(|left| (choice, left)));
+                evaluate(&Pile, moves, effort, budget)
+            }
             Kind::Nim(nim) => {
-                let after = |choice: Move| match position.play(&choice).ok()?.kind {
-                    Kind::Nim(next) => Some((choice, heap_sizes(next.heaps().iter().copied()))),
-                    _ => None,
-                };
-                evaluate(&Heaps(nim.heaps().len()), position.unsorted_moves().filter_map(after), effort)
+                let moves = position.unsorted_moves().filter_map(|choice| {
+                    let Kind::Nim(left) = position.play(&choice).ok()?.kind else { return None };
+                    Some((choice, heap_sizes(left.heaps().iter().copied())))
+                });
+                evaluate(&Heaps(nim.heaps().len()), moves, effort, budget)
             }
             Kind::Diagram(_) | Kind::Solid(_) | Kind::Poset(_) => None,
         }

@@ -1,20 +1,21 @@
 //! Posets that fall apart. Unrelated parts are separate games, so their Grundy values combine by xor.
 
-use std::time::Instant;
-
 use hashbrown::HashMap;
 use smallvec::SmallVec;
 
 use crate::{
-    answer::Analysis,
+    analysis::Analysis,
     bits::ones,
+    budget::Budget,
     position::{ElementSet, Kind, Poset, Position, Remainder},
 };
 
 /// Deeper positions are left to the kernels, so that the search stays within any thread's stack.
 const DEEPEST: usize = 300;
+/// A fraction of a millisecond of work.
 const WORDS_BETWEEN_CHECKS: usize = 1 << 16;
-const MOST_REMEMBERED_WORDS: usize = 16 << 20;
+/// The memo doubles as it grows, and holds both copies for a moment.
+const BYTES_PER_REMEMBERED_WORD: usize = 3 * size_of::<usize>();
 /// What an entry of the memo costs besides its key.
 const WORDS_PER_ENTRY: usize = 8;
 
@@ -35,14 +36,14 @@ pub struct Parts<'a> {
     effort: usize,
     most_effort: usize,
     next_check: usize,
-    deadline: Instant,
+    budget: Budget,
 }
 
 impl<'a> Parts<'a> {
-    pub fn new(position: &'a Remainder, deadline: Instant) -> Self {
+    pub fn new(position: &'a Remainder, budget: Budget) -> Self {
         let poset = position.poset().poset();
         let minimal = position.elements().ones().filter(|&element| poset.lower()[element].is_empty()).collect();
-        Parts { position, poset, minimal, values: HashMap::new(), effort: 0, most_effort: 0, next_check: 0, deadline }
+        Parts { position, poset, minimal, values: HashMap::new(), effort: 0, most_effort: 0, next_check: 0, budget }
     }
 
     /// The connected parts of a set that is closed downwards. Each is a union of what lies above minimal elements.
@@ -50,13 +51,17 @@ impl<'a> Parts<'a> {
         let mut parts: SmallVec<[Words; 4]> = SmallVec::new();
         for &least in self.minimal.iter().filter(|&&least| set[least / 64] >> (least % 64) & 1 == 1) {
             let mut part: Words =
-                self.poset.upper(least).as_slice().iter().zip(set).map(|(above, left)| above & left).collect();
+                self.poset.upper(least).words().iter().zip(set).map(|(above, left)| above & left).collect();
             let is_alone = members(&part).nth(1).is_none();
             self.effort += set.len() * if is_alone { 1 } else { 1 + parts.len() };
             if !is_alone {
                 parts.retain(|other| {
                     let is_apart = other.iter().zip(&part).all(|(a, b)| a & b == 0);
-                    part.iter_mut().zip(&*other).filter(|_| !is_apart).for_each(|(word, more)| *word |= more);
+                    if !is_apart {
+                        for (word, more) in part.iter_mut().zip(&*other) {
+                            *word |= more;
+                        }
+                    }
                     is_apart
                 });
             }
@@ -67,18 +72,23 @@ impl<'a> Parts<'a> {
 
     /// The position's own parts.
     pub fn positions(&mut self) -> Vec<Position> {
-        let parts = self.split(self.position.elements().as_slice());
-        let position = |part: Words| {
-            let elements = ElementSet::with_capacity_and_blocks(self.poset.len(), part);
-            Kind::Poset(self.position.with_elements(elements)).into()
-        };
-        parts.into_iter().map(position).collect()
+        let parts = self.split(self.position.elements().words());
+        let mut positions = Vec::new();
+        for part in parts {
+            let elements = ElementSet::from_words(self.poset.len(), &part);
+            positions.push(Kind::Poset(self.position.with_elements(elements)).into());
+        }
+        positions
     }
 
     fn value_after(&mut self, part: &[usize], element: usize, depth: usize) -> Option<u32> {
         let left: Words =
-            part.iter().zip(self.poset.upper(element).as_slice()).map(|(word, bitten)| word & !bitten).collect();
-        self.split(&left).into_iter().try_fold(0, |sum, part| Some(sum ^ self.value(part, depth + 1)?))
+            part.iter().zip(self.poset.upper(element).words()).map(|(word, bitten)| word & !bitten).collect();
+        let mut sum = 0;
+        for part in self.split(&left) {
+            sum ^= self.value(part, depth + 1)?;
+        }
+        Some(sum)
     }
 
     fn value(&mut self, part: Words, depth: usize) -> Option<u32> {
@@ -86,11 +96,15 @@ impl<'a> Parts<'a> {
             return Some(value);
         }
         if self.effort >= self.next_check {
-            let is_full = self.values.len() * (part.len() + WORDS_PER_ENTRY) > MOST_REMEMBERED_WORDS;
-            (self.effort < self.most_effort && !is_full && Instant::now() < self.deadline).then_some(())?;
+            let remembered = self.values.len() * (part.len() + WORDS_PER_ENTRY);
+            if self.effort >= self.most_effort || !self.budget.allows(remembered * BYTES_PER_REMEMBERED_WORD) {
+                return None;
+            }
             self.next_check = self.effort + WORDS_BETWEEN_CHECKS;
         }
-        (depth < DEEPEST).then_some(())?;
+        if depth >= DEEPEST {
+            return None;
+        }
         let mut options =
             members(&part).map(|element| self.value_after(&part, element, depth)).collect::<Option<Vec<u32>>>()?;
         options.sort_unstable();
@@ -99,15 +113,18 @@ impl<'a> Parts<'a> {
         Some(value)
     }
 
-    /// `None` if it takes more than this effort in all, or passes the deadline. What was learnt serves the next call.
+    /// `None` if it takes more than this effort in all, or more than the budget.
     pub fn analyse(&mut self, most_effort: usize) -> Option<Analysis> {
-        (self.most_effort, self.next_check) = (most_effort, 0);
+        self.most_effort = most_effort;
+        self.next_check = 0;
         let mut analyses = Vec::new();
-        for part in self.split(self.position.elements().as_slice()) {
+        for part in self.split(self.position.elements().words()) {
             let value = self.value(part.clone(), 0)?;
-            let after = members(&part)
-                .map(|element| Some((self.position.label(element), self.value_after(&part, element, 0)?.into())));
-            analyses.push(Analysis::of_values(value.into(), after.collect::<Option<_>>()?));
+            let mut move_values = Vec::new();
+            for element in members(&part) {
+                move_values.push((self.position.label(element), self.value_after(&part, element, 0)?.into()));
+            }
+            analyses.push(Analysis::of_values(value.into(), move_values));
         }
         of_whole(analyses)
     }

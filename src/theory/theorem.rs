@@ -1,7 +1,8 @@
 //! Positions that a formula answers at any size.
 
 use crate::{
-    answer::{Analysis, Detail},
+    analysis::Analysis,
+    answer::Detail,
     position::{Board, Diagram, MAX_LISTED_MOVES, Move, Nim, Tokens, square},
 };
 
@@ -30,30 +31,52 @@ fn two_rows(first: u64, second: u64) -> u64 {
 pub fn moves_to(diagram: &Diagram, target: u64) -> Option<Vec<Move>> {
     let rows = u64::from(diagram.rows());
     let columns = u64::from(diagram.columns());
-    let cell = |row: u64, column: u64| Move::from_cell(&[row as u32, column as u32]);
     if diagram.is_hook() {
-        let row = (target ^ (columns - 1)).saturating_add(1);
-        let column = (target ^ (rows - 1)).saturating_add(1);
-        let moves = [(row < rows).then(|| cell(row, 0)), (column < columns).then(|| cell(0, column))];
-        return Some(moves.into_iter().flatten().collect());
+        return Some(hook_moves_to(rows, columns, target));
     }
-    if rows != 2 {
-        let mirrored = (columns == 2).then(|| moves_to(&diagram.mirror(), target))??;
+    if rows == 2 {
+        return Some(two_row_moves_to(columns, diagram.row_length(1).into(), target));
+    }
+    if columns == 2 {
+        let mirrored = moves_to(&diagram.mirror(), target)?;
         return Some(mirrored.iter().map(Move::transposed).collect());
     }
-    // Among the bites of one parity in each of these stretches, the value only rises or only falls.
-    let second = u64::from(diagram.row_length(1));
-    let stretches = [(0, 1..second), (0, second..columns), (1, 0..second)];
-    let after =
-        |row, column: u64| if row == 0 { two_rows(column, second.min(column)) } else { two_rows(columns, column) };
-    let found = stretches.into_iter().flat_map(|(row, bites)| {
-        [0, 1].map(|parity| {
-            let first = bites.start + parity;
-            let count = (bites.end - bites.start).saturating_sub(parity).div_ceil(2);
-            bisect(count, target, |step| after(row, first + 2 * step)).map(|step| cell(row, first + 2 * step))
-        })
-    });
-    Some(found.flatten().collect())
+    None
+}
+
+fn cell(row: u64, column: u64) -> Move {
+    Move::from_cell(&[row as u32, column as u32])
+}
+
+fn hook_moves_to(rows: u64, columns: u64, target: u64) -> Vec<Move> {
+    let row = (target ^ (columns - 1)).saturating_add(1);
+    let column = (target ^ (rows - 1)).saturating_add(1);
+    let mut moves = Vec::new();
+    if row < rows {
+        moves.push(cell(row, 0));
+    }
+    if column < columns {
+        moves.push(cell(0, column));
+    }
+    moves
+}
+
+fn two_row_moves_to(first: u64, second: u64, target: u64) -> Vec<Move> {
+    let mut moves = Vec::new();
+    // Among the bites of one parity in each of these ranges, the value only rises or only falls.
+    for (row, columns) in [(0, 1..second), (0, second..first), (1, 0..second)] {
+        for start in [columns.start, columns.start + 1] {
+            let count = columns.end.saturating_sub(start).div_ceil(2);
+            let found = bisect(count, target, |step| {
+                let column = start + 2 * step;
+                if row == 0 { two_rows(column, second.min(column)) } else { two_rows(first, column) }
+            });
+            if let Some(step) = found {
+                moves.push(cell(row, start + 2 * step));
+            }
+        }
+    }
+    moves
 }
 
 /// The step below `count` at which a monotonic `value` equals `target`.
@@ -64,7 +87,11 @@ fn bisect(count: u64, target: u64, value: impl Fn(u64) -> u64) -> Option<u64> {
     while low < high {
         let middle = (low + high) / 2;
         let is_short = if rises { value(middle) < target } else { value(middle) > target };
-        (low, high) = if is_short { (middle + 1, high) } else { (low, middle) };
+        if is_short {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
     }
     (value(low) == target).then_some(low)
 }
@@ -75,9 +102,11 @@ pub fn diagram(diagram: &Diagram, detail: Detail) -> Option<Analysis> {
         return is_square.then(|| Analysis::of_winning_moves(vec![square::opening()], None));
     };
     if detail.has_values() && diagram.area() <= MAX_LISTED_MOVES {
-        let after =
-            |[row, column]: [u32; 2]| Some((Move::from_cell(&[row, column]), value(&diagram.bite(row, column))?));
-        return Some(Analysis::of_values(grundy, diagram.cells().skip(1).map(after).collect::<Option<_>>()?));
+        let mut move_values = Vec::new();
+        for [row, column] in diagram.cells().skip(1) {
+            move_values.push((Move::from_cell(&[row, column]), value(&diagram.bite(row, column))?));
+        }
+        return Some(Analysis::of_values(grundy, move_values));
     }
     Some(Analysis::of_winning_moves(moves_to(diagram, 0)?, Some(grundy)))
 }
@@ -94,12 +123,16 @@ pub fn nim(nim: &Nim) -> Analysis {
     let heaps = nim.heaps();
     let sum = heaps.iter().fold(0, |sum, heap| sum ^ heap);
     let large = heaps.iter().filter(|&&heap| heap > 1).count();
-    let winning_move = |(heap, &size): (u32, &u64)| {
-        let left = (sum ^ size) ^ u64::from(large == usize::from(size > 1));
-        (left < size).then(|| Move::Stones { heap, count: size - left })
-    };
-    let lone_heap = (heaps.iter().filter(|&&heap| heap > 0).count() == 1).then(|| sum - 1);
-    Analysis::of_winning_moves((1..).zip(heaps).filter_map(winning_move).collect(), lone_heap)
+    let mut winning_moves = Vec::new();
+    for (heap, &size) in (1..).zip(heaps) {
+        let are_others_small = large == usize::from(size > 1);
+        let left = sum ^ size ^ u64::from(are_others_small);
+        if left < size {
+            winning_moves.push(Move::Stones { heap, count: size - left });
+        }
+    }
+    let is_one_heap = heaps.iter().filter(|&&heap| heap > 0).count() == 1;
+    Analysis::of_winning_moves(winning_moves, is_one_heap.then(|| sum - 1))
 }
 
 /// The player with more passes wins; with equal passes the mover loses when the count is 1 modulo `take + 1`.

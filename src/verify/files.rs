@@ -1,24 +1,24 @@
 //! Checks every stored byte, and that no file is missing.
 
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
+
+use rayon::prelude::*;
 
 use crate::{
     error::{Error, ErrorKind, Result},
-    store::{Shape, TableKey, Tables},
-    table::{OnChecked, Volume, VolumeName},
+    store::{TableKey, Tables},
+    table::{Catalog, OnChecked, Volume, VolumeName},
 };
 
 pub fn file_problems(tables: &Tables, on_checked: OnChecked) -> Result<Vec<Error>> {
-    let unknown = tables.catalog().volumes().filter(|volume| TableKey::parse(&volume.name().table).is_none());
-    let foreign =
-        tables.catalog().strays().iter().cloned().chain(unknown.map(|volume| volume.index_path())).map(|path| {
-            let message = format!(
-                "{} is a foreign file, or a table of a newer release; move it away, or upgrade chomp",
-                path.display()
-            );
-            Error::new(ErrorKind::Damaged, message)
-        });
-    Ok(volume_faults(tables, on_checked)?.into_iter().map(|(_, error)| error).chain(foreign).collect())
+    let catalog = tables.catalog();
+    let mut problems: Vec<Error> = volume_faults(tables, on_checked)?.into_iter().map(|(_, error)| error).collect();
+    let unknown = catalog.volumes().filter(|volume| TableKey::parse(&volume.name().table).is_none());
+    for path in catalog.strays().iter().cloned().chain(unknown.map(|volume| volume.index_path())) {
+        let cause = "is a foreign file, or a table of a newer release; move it away, or upgrade chomp";
+        problems.push(Error::new(ErrorKind::Damaged, format!("{} {cause}", path.display())));
+    }
+    Ok(problems)
 }
 
 /// Every volume that is damaged or missing, once for each file at fault.
@@ -26,37 +26,53 @@ pub fn volume_faults(tables: &Tables, on_checked: OnChecked) -> Result<Vec<(Volu
     let catalog = tables.catalog();
     let mut faults = check_volumes(catalog.volumes(), on_checked)?;
     faults.extend_from_slice(catalog.missing());
-    // A family was computed from the narrower ones, so they once reached as high.
-    let known = || catalog.volumes().map(|volume| volume.name()).chain(catalog.missing().iter().map(|(name, _)| name));
-    let reach =
-        |key: &TableKey| known().filter(|name| name.table == key.to_string()).map(|name| name.to).max().unwrap_or(0);
-    let mut expected = std::collections::BTreeMap::<TableKey, (u32, &Arc<Volume>)>::new();
+    faults.extend(missing_sources(catalog));
+    Ok(faults)
+}
+
+/// A family was computed from the narrower ones, so they once reached as far.
+fn missing_sources(catalog: &Catalog) -> Vec<(VolumeName, Error)> {
+    let mut furthest_user = BTreeMap::<TableKey, &Volume>::new();
     for volume in catalog.volumes() {
-        let Some(key) = TableKey::parse(&volume.name().table).filter(|key| !key.openings_only) else { continue };
-        for narrower in (1..key.shape.rows()).map(|row_count| key.with_shape(Shape::Family(row_count))) {
-            let length = &mut expected.entry(narrower).or_insert((0, volume)).0;
-            *length = volume.name().to.max(*length);
+        let Some(key) = TableKey::parse(&volume.name().table).filter(TableKey::has_blocks) else { continue };
+        for narrower in key.narrower() {
+            let user = furthest_user.entry(narrower).or_insert(volume);
+            if volume.name().to > user.name().to {
+                *user = volume;
+            }
         }
     }
-    for (key, (length, witness)) in expected.into_iter().filter(|(key, (length, _))| reach(key) < *length) {
-        let name = key.volume(reach(&key), length);
-        let error = Error::damaged(&witness.index_path().with_file_name(format!("{name}.index")), "it is missing");
-        faults.push((name, error));
+    let mut missing = Vec::new();
+    for (key, user) in furthest_user {
+        let reach = known_reach(catalog, &key.to_string());
+        if reach < user.name().to {
+            let name = key.volume(reach, user.name().to);
+            let path = user.index_path().with_file_name(format!("{name}.index"));
+            missing.push((name, Error::damaged(&path, "it is missing")));
+        }
     }
-    Ok(faults)
+    missing
+}
+
+/// How far the table's volumes go, those known to be missing included.
+fn known_reach(catalog: &Catalog, table: &str) -> u32 {
+    let present = catalog.volumes().map(|volume| volume.name());
+    let names = present.chain(catalog.missing().iter().map(|(name, _)| name));
+    names.filter(|name| name.table == table).map(|name| name.to).max().unwrap_or(0)
 }
 
 pub fn check_volumes<'a>(
     volumes: impl Iterator<Item = &'a Arc<Volume>>,
     on_checked: OnChecked,
 ) -> Result<Vec<(VolumeName, Error)>> {
-    use rayon::prelude::*;
     let known: Vec<_> =
         volumes.filter_map(|volume| Some((TableKey::parse(&volume.name().table)?.content, volume))).collect();
-    let check = |(content, volume): (_, &Arc<Volume>)| {
+    let faults = known.into_par_iter().with_max_len(1).flat_map_iter(|(content, volume)| {
         let errors = volume.check(content, on_checked);
-        errors.into_iter().map(|error| (volume.name().clone(), error)).collect::<Vec<_>>()
-    };
-    let faults = known.into_par_iter().with_max_len(1).flat_map_iter(check).collect();
-    on_checked(0).map(|()| faults)
+        errors.into_iter().map(|error| (volume.name().clone(), error))
+    });
+    let faults = faults.collect();
+    // A check that was stopped has reported that as a fault of each volume.
+    on_checked(0)?;
+    Ok(faults)
 }

@@ -7,6 +7,7 @@ use crate::{
     error::Result,
     position::{ElementSet, digest, joined},
     ranking::Space,
+    store::Stored,
     table::Table,
 };
 
@@ -48,6 +49,15 @@ impl<'a> Rows<'a> {
     /// The rank, in their own family, of `rows` rows of this length.
     pub fn rectangle(&self, rows: usize, length: usize) -> u64 {
         self.choose[rows][length + rows - 1] - 1
+    }
+
+    /// The least length at which a rectangle of `rows` rows has at least this rank.
+    pub fn shortest_rectangle_from(&self, rows: usize, rank: u64) -> usize {
+        self.choose[rows].partition_point(|&count| count <= rank) + 1 - rows
+    }
+
+    pub fn is_rectangle_a_loss(&self, rows: usize, length: usize) -> Result<bool> {
+        self.tables[rows - 1].is_loss(self.rectangle(rows, length))
     }
 
     fn lengths(&self, rank: u64) -> Vec<usize> {
@@ -107,7 +117,11 @@ pub struct Elements<'a> {
     pub space: &'a Space,
 }
 
-impl Elements<'_> {
+impl<'a> Elements<'a> {
+    pub fn of(stored: &'a Stored) -> Result<Self> {
+        Ok(Elements { table: &stored.table, space: stored.space()? })
+    }
+
     /// Each element of the position, with the rank of what biting it leaves.
     pub fn bites(&self, position: &ElementSet) -> impl Iterator<Item = (usize, u64)> {
         let mut left = position.clone();

@@ -1,13 +1,16 @@
 //! Re-derives what a summary says, from the table's own blocks: counts, digests and openings.
 
+use std::ops::Range;
+
 use rayon::prelude::*;
 
 use super::{
+    findings::wrong,
+    inner_bites::InnerBites,
     rules::{Elements, Rows, Rules},
-    wrong,
 };
 use crate::{
-    error::Result,
+    error::{Error, Result},
     position::{boards_inside, joined},
     store::Stored,
     sweep::Control,
@@ -24,117 +27,100 @@ pub struct SummaryCheck<'a> {
     pub control: &'a Control,
 }
 
+/// The counts of some losses, and which of the watched ranks are among them.
+#[derive(Default)]
+struct Scanned {
+    counts: Counts,
+    watched_losses: Vec<u64>,
+}
+
+/// The least watched rank from this one on; `u64::MAX` if there is none.
+type NextWatched<'a> = &'a (dyn Fn(u64) -> u64 + Sync);
+
 impl SummaryCheck<'_> {
-    /// Counts the losses of one length, and collects what `find` makes of them.
-    fn scan<F: FnMut(u64, &mut Vec<Vec<u32>>)>(
-        &self,
-        rules: &dyn Rules,
-        length: u32,
-        find: impl Fn() -> F + Sync,
-    ) -> Result<(Counts, Vec<Vec<u32>>)> {
-        let table = &self.stored.table;
+    fn scan(&self, rules: &dyn Rules, length: u32, next_watched: NextWatched) -> Result<Scanned> {
         let ranks = self.stored.ranks_of_length(length)?;
-        let pieces = match table.content() {
-            Content::Losses => self.stored.counts(length)?.losses.min(ranks.end - ranks.start) / LOSSES_IN_PIECE,
-            Content::Values => (ranks.end - ranks.start) / VALUES_IN_PIECE,
+        let size = ranks.end - ranks.start;
+        let pieces = 1 + match self.stored.table.content() {
+            Content::Losses => self.stored.counts(length)?.losses.min(size) / LOSSES_IN_PIECE,
+            Content::Values => size / VALUES_IN_PIECE,
         };
-        let step = (ranks.end - ranks.start).div_ceil(pieces + 1);
-        let piece = |piece: u64| {
-            self.control.check()?;
-            let mut counts = Counts::new(length as usize, 0, 0);
-            let mut cells = Vec::new();
-            let mut find = find();
-            let mut digest_of = rules.digester();
-            let [start, end] = [piece, piece + 1].map(|piece| ranks.end.min(ranks.start + piece * step));
-            table.scan_losses(start..end, |rank| {
-                counts.losses += 1;
-                counts.digest = counts.digest.wrapping_add(if self.with_digests { digest_of(rank) } else { 0 });
-                find(rank, &mut cells);
-                Ok(())
-            })?;
-            self.control.advance(end - start);
-            Ok((counts, cells))
-        };
-        (0..=pieces).into_par_iter().map(piece).try_reduce(
-            || (Counts::new(length as usize, 0, 0), Vec::new()),
-            |(mut counts, cells), (more, more_cells)| {
-                counts.add(&more, 1);
-                Ok((counts, [cells, more_cells].concat()))
-            },
-        )
+        let step = size.div_ceil(pieces);
+        let scans = (0..pieces).into_par_iter().map(|piece| {
+            let start = ranks.end.min(ranks.start + piece * step);
+            self.scan_piece(rules, start..ranks.end.min(start + step), next_watched)
+        });
+        let mut all = Scanned::default();
+        all.counts.length = length;
+        for piece in scans.collect::<Result<Vec<_>>>()? {
+            all.counts.add(&piece.counts, 1);
+            all.watched_losses.extend(piece.watched_losses);
+        }
+        Ok(all)
+    }
+
+    fn scan_piece(&self, rules: &dyn Rules, ranks: Range<u64>, next_watched: NextWatched) -> Result<Scanned> {
+        let mut scanned = Scanned::default();
+        let mut digest_of = rules.digester();
+        let mut watched = next_watched(ranks.start);
+        self.stored.table.scan_losses(ranks.clone(), |rank| {
+            scanned.counts.losses += 1;
+            if self.with_digests {
+                scanned.counts.digest = scanned.counts.digest.wrapping_add(digest_of(rank));
+            }
+            if rank > watched {
+                watched = next_watched(rank);
+            }
+            if rank == watched {
+                scanned.watched_losses.push(rank);
+            }
+            Ok(())
+        })?;
+        self.control.check_and_advance(ranks.end - ranks.start)?;
+        Ok(scanned)
     }
 
     pub fn of_family(&self, rules: &Rows) -> Result<Summary> {
-        let table = &self.stored.table;
         let rows = rules.tables.len();
         let longest = self.stored.length as usize;
-        // A bite in the first row or column leaves a smaller rectangle.
-        let loses = |rows: usize, length: usize| rules.tables[rows - 1].is_loss(rules.rectangle(rows, length));
-        let mut in_first_row = Vec::new();
+        // A bite in the first row leaves a shorter rectangle.
+        let mut losing_lengths = Vec::new();
         for length in 1..longest {
-            in_first_row.extend(loses(rows, length)?.then_some(length));
-        }
-        let of_length = |length: usize| {
-            // Any other bite leaves some full rows over a shorter rectangle.
-            let origins: Vec<u64> =
-                (0..rows).map(|full| rules.rank(&[vec![length; full], vec![1; rows - full]].concat())).collect();
-            let find = || {
-                let origins = &origins;
-                let mut shorter = vec![1; rows];
-                let mut next = 0;
-                move |loss: u64, cells: &mut Vec<Vec<u32>>| {
-                    if loss < next {
-                        return;
-                    }
-                    next = u64::MAX;
-                    for (full, shorter) in shorter.iter_mut().enumerate().skip(1) {
-                        let rank = |shorter: usize| origins[full] + rules.rectangle(rows - full, shorter);
-                        if full + 1 == rows {
-                            *shorter = length.min(loss.saturating_sub(origins[full]) as usize + 1);
-                        }
-                        while *shorter < length && rank(*shorter) < loss {
-                            *shorter += 1;
-                        }
-                        if *shorter < length {
-                            cells.extend((rank(*shorter) == loss).then(|| vec![full as u32, *shorter as u32]));
-                            next = next.min(rank(*shorter));
-                        }
-                    }
-                }
-            };
-            let (counts, mut cells) = self.scan(rules, length as u32, find)?;
-            cells.extend(
-                in_first_row.iter().filter(|&&shorter| shorter < length).map(|&shorter| vec![0, shorter as u32]),
-            );
-            for kept in 1..rows {
-                cells.extend(loses(kept, length)?.then(|| vec![kept as u32, 0]));
+            if rules.is_rectangle_a_loss(rows, length)? {
+                losing_lengths.push(length);
             }
-            cells.sort();
-            let sides = vec![rows as u32, length as u32];
-            let grundy = table.grundy(rules.rectangle(rows, length))?;
-            Ok((counts, BoardRecord { sides, grundy, cells }))
-        };
-        let (counts, mut openings): (_, Vec<_>) =
-            (1..=longest).into_par_iter().map(of_length).collect::<Result<_>>()?;
+        }
+        let lengths = (1..=longest).into_par_iter().map(|length| self.of_length(rules, length, &losing_lengths));
+        let (counts, mut openings): (_, Vec<_>) = lengths.collect::<Result<_>>()?;
         openings.drain(..(rows - 1).min(longest));
         Ok(Summary { counts, openings, ..Summary::default() })
     }
 
-    pub fn of_space(&self, rules: &Elements) -> Result<Summary> {
-        let table = rules.table;
-        let all_cells = rules.space.cells();
-        let opening = |sides: Vec<u32>| {
-            let board = rules.space.elements_of_box(&sides);
-            let mut cells = Vec::new();
-            for (element, left) in rules.bites(&board) {
-                cells.extend(table.is_loss(left)?.then(|| all_cells[element].to_vec()));
+    fn of_length(&self, rules: &Rows, length: usize, losing_lengths: &[usize]) -> Result<(Counts, BoardRecord)> {
+        let rows = rules.tables.len();
+        let bites = InnerBites::new(rules, length);
+        let scanned = self.scan(rules, length as u32, &|rank| bites.next_rank(rank))?;
+        let mut cells: Vec<Vec<u32>> = scanned.watched_losses.iter().map(|&rank| bites.cell_of(rank)).collect();
+        for &shorter in losing_lengths.iter().filter(|&&shorter| shorter < length) {
+            cells.push(vec![0, shorter as u32]);
+        }
+        for kept in 1..rows {
+            if rules.is_rectangle_a_loss(kept, length)? {
+                cells.push(vec![kept as u32, 0]);
             }
-            cells.sort();
-            Ok(BoardRecord { sides, grundy: table.grundy(rules.space.ideals.rank(&board))?, cells })
-        };
-        let openings = boards_inside(self.stored.key.shape.sides()).filter(|sides| !sides.is_empty()).map(opening);
-        let (counts, _) = self.scan(rules, 1, || |_, _: &mut Vec<Vec<u32>>| ())?;
-        Ok(Summary { counts: vec![counts], openings: openings.collect::<Result<_>>()?, ..Summary::default() })
+        }
+        cells.sort();
+        let grundy = self.stored.table.grundy(rules.rectangle(rows, length))?;
+        Ok((scanned.counts, BoardRecord { sides: vec![rows as u32, length as u32], grundy, cells }))
+    }
+
+    pub fn of_space(&self, rules: &Elements) -> Result<Summary> {
+        let mut summary = Summary::default();
+        for sides in boards_inside(self.stored.key.domain.sides()).filter(|sides| !sides.is_empty()) {
+            summary.openings.push(opening_of_box(rules, sides)?);
+        }
+        summary.counts.push(self.scan(rules, 1, &|_| u64::MAX)?.counts);
+        Ok(summary)
     }
 
     /// Compares the summary with `derived` up to this length, and returns the number of openings compared.
@@ -146,25 +132,44 @@ impl SummaryCheck<'_> {
                 summary.retain_lengths(0..=longest);
             }
             summary.counts.retain(|counts| counts.losses > 0 || !counts.histogram.is_empty());
-            summary.counts.iter_mut().filter(|_| !self.with_digests).for_each(|counts| counts.digest = 0);
+            if !self.with_digests {
+                for counts in &mut summary.counts {
+                    counts.digest = 0;
+                }
+            }
         }
-        let blame = |length: u32, cause: String| {
-            let volumes = stored.table.volumes();
-            let volume = volumes.iter().find(|volume| length <= volume.name().to).or(volumes.last());
-            Err(wrong(&volume.map(|volume| volume.index_path()).unwrap_or_default(), &cause))
-        };
+
         if let Some(BoardRecord { sides, .. }) = first_difference(&recorded.openings, &derived.openings) {
             let cause = format!(
                 "its summary has other openings or another value for {} than the table gives",
                 joined(sides, "x")
             );
-            return blame(sides.last().copied().unwrap_or(0), cause);
+            return Err(self.blame(sides.last().copied().unwrap_or(0), &cause));
         }
         if let Some(counts) = first_difference(&recorded.counts, &derived.counts) {
-            return blame(counts.length, "its summary has other counts or digests than the table gives".to_owned());
+            return Err(self.blame(counts.length, "its summary has other counts or digests than the table gives"));
         }
         Ok(recorded.openings.len() as u64)
     }
+
+    /// The error for the volume that holds this length.
+    fn blame(&self, length: u32, cause: &str) -> Error {
+        let volumes = self.stored.table.volumes();
+        let volume = volumes.iter().find(|volume| length <= volume.name().to).or(volumes.last());
+        wrong(&volume.map(|volume| volume.index_path()).unwrap_or_default(), cause)
+    }
+}
+
+fn opening_of_box(rules: &Elements, sides: Vec<u32>) -> Result<BoardRecord> {
+    let board = rules.space.elements_of_box(&sides);
+    let mut cells = Vec::new();
+    for (element, left) in rules.bites(&board) {
+        if rules.table.is_loss(left)? {
+            cells.push(rules.space.cells()[element].to_vec());
+        }
+    }
+    cells.sort();
+    Ok(BoardRecord { sides, grundy: rules.table.grundy(rules.space.ideals.rank(&board))?, cells })
 }
 
 fn first_difference<'a, T: PartialEq>(recorded: &'a [T], derived: &'a [T]) -> Option<&'a T> {

@@ -2,10 +2,26 @@
 
 use rayon::prelude::*;
 
-use super::{rules::Rules, wrong};
-use crate::{error::Result, store::Stored, sweep::Control, table::Content};
+use super::{findings::wrong, rules::Rules};
+use crate::{
+    error::{Error, Result},
+    position::Outcome,
+    store::Stored,
+    sweep::Control,
+    table::Content,
+};
 
+/// The positions that one thread takes at a time: some milliseconds of work.
 const PIECE: u64 = 1 << 12;
+/// A table in which this many draws meet no loss has next to none.
+const MOST_DRAWS: usize = 100;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Sample {
+    /// The positions in each table.
+    pub count: u64,
+    pub seed: u64,
+}
 
 #[derive(Clone, Copy, Default)]
 pub struct Checked {
@@ -30,66 +46,80 @@ pub struct ValueCheck<'a> {
 
 impl ValueCheck<'_> {
     pub fn every_position(&self) -> Result<Checked> {
-        let piece = |piece: u64| {
-            (piece * PIECE..self.end.min((piece + 1) * PIECE))
-                .try_fold(Checked::default(), |sum, rank| Ok(sum + self.position(rank)?))
-        };
-        (0..self.end.div_ceil(PIECE)).into_par_iter().map(piece).try_reduce(Checked::default, |a, b| Ok(a + b))
+        let pieces = (0..self.end.div_ceil(PIECE)).into_par_iter().map(|piece| self.piece(piece * PIECE));
+        pieces.try_reduce(Checked::default, |a, b| Ok(a + b))
     }
 
-    /// Losses are too rare to meet by chance, so every other sample moves on to a loss nearby. Some long stretches
-    /// have none, and there it draws again.
-    pub fn sample(&self, count: u64, seed: u64) -> Result<Checked> {
-        const MOST_DRAWS: usize = 100;
-        let one = |index: u64| {
-            let mut rng = fastrand::Rng::with_seed(crate::bits::hash_words([seed, index]));
+    fn piece(&self, start: u64) -> Result<Checked> {
+        let mut checked = Checked::default();
+        for rank in start..self.end.min(start + PIECE) {
+            checked = checked + self.position(rank)?;
+        }
+        Ok(checked)
+    }
+
+    pub fn sample(&self, sample: Sample) -> Result<Checked> {
+        let each = (0..sample.count).into_par_iter().map(|index| self.position(self.draw(sample.seed, index)?));
+        each.try_reduce(Checked::default, |a, b| Ok(a + b))
+    }
+
+    /// Losses are too rare to meet by chance, so every other draw moves on to a loss nearby. Some long ranges have
+    /// none, and there it draws again.
+    fn draw(&self, seed: u64, index: u64) -> Result<u64> {
+        let mut rng = fastrand::Rng::with_seed(crate::bits::hash_words([seed, index]));
+        if index % 2 == 1 {
             let mut losses = Vec::new();
-            for _ in 0..if index % 2 == 1 { MOST_DRAWS } else { 0 } {
+            for _ in 0..MOST_DRAWS {
                 self.stored.table.next_losses(&mut (rng.u64(..self.end)..self.end), &mut losses)?;
                 if let Some(&loss) = losses.first() {
-                    return self.position(loss);
+                    return Ok(loss);
                 }
             }
-            self.position(rng.u64(..self.end))
-        };
-        (0..count).into_par_iter().map(one).try_reduce(Checked::default, |a, b| Ok(a + b))
+        }
+        Ok(rng.u64(..self.end))
     }
 
     fn position(&self, rank: u64) -> Result<Checked> {
         self.control.check()?;
-        let table = &self.stored.table;
-        let (stored, derived) = match table.content() {
-            Content::Values => {
-                let mut values = Vec::new();
-                self.rules.options(rank, &mut |table, rank| {
-                    table.value(rank).map(|value| values.push(value)).map(|()| true)
-                })?;
-                values.sort_unstable();
-                (table.value(rank)?, values.into_iter().fold(0, |mex, value| mex + u32::from(value == mex)))
-            }
-            Content::Losses => {
-                let mut reaches_loss = false;
-                self.rules.options(rank, &mut |table, rank| {
-                    reaches_loss = table.is_loss(rank)?;
-                    Ok(!reaches_loss)
-                })?;
-                (u32::from(!table.is_loss(rank)?), u32::from(reaches_loss))
-            }
+        let is_loss = match self.stored.table.content() {
+            Content::Values => self.checked_value(rank)? == 0,
+            Content::Losses => self.checked_outcome(rank)? == Outcome::Loss,
         };
-        if stored != derived {
-            let name = |value: u32| match table.content() {
-                Content::Values => format!("value {value}"),
-                Content::Losses => (if value == 0 { "a loss" } else { "a win" }).to_owned(),
-            };
-            let cause = format!(
-                "it has {} as {}, but its options make it {}",
-                self.rules.describe(rank),
-                name(stored),
-                name(derived)
-            );
-            return Err(wrong(&table.file_of(rank), &cause));
-        }
         self.control.advance(1);
-        Ok(Checked { wins: (stored > 0).into(), losses: (stored == 0).into() })
+        Ok(Checked { wins: (!is_loss).into(), losses: is_loss.into() })
+    }
+
+    fn checked_value(&self, rank: u64) -> Result<u32> {
+        let mut values = Vec::new();
+        self.rules.options(rank, &mut |table, rank| {
+            values.push(table.value(rank)?);
+            Ok(true)
+        })?;
+        values.sort_unstable();
+        let derived = values.into_iter().fold(0, |mex, value| mex + u32::from(value == mex));
+        let stored = self.stored.table.value(rank)?;
+        if stored != derived {
+            return Err(self.mismatch(rank, format!("value {stored}"), format!("value {derived}")));
+        }
+        Ok(stored)
+    }
+
+    fn checked_outcome(&self, rank: u64) -> Result<Outcome> {
+        let mut reaches_loss = false;
+        self.rules.options(rank, &mut |table, rank| {
+            reaches_loss = table.is_loss(rank)?;
+            Ok(!reaches_loss)
+        })?;
+        let derived = Outcome::loss_if(!reaches_loss);
+        let stored = Outcome::loss_if(self.stored.table.is_loss(rank)?);
+        if stored != derived {
+            return Err(self.mismatch(rank, format!("a {stored}"), format!("a {derived}")));
+        }
+        Ok(stored)
+    }
+
+    fn mismatch(&self, rank: u64, stored: String, derived: String) -> Error {
+        let cause = format!("it has {} as {stored}, but its options make it {derived}", self.rules.describe(rank));
+        wrong(&self.stored.table.file_of(rank), &cause)
     }
 }

@@ -2,7 +2,10 @@
 
 use std::{error::Error as _, ops::ControlFlow};
 
-use chompdb::{Database, Detail, ErrorKind, Move, Outcome, Position, SolveOptions, Source};
+use chompdb::{
+    Database, Detail, ErrorKind, Move, Outcome, Position, SolveOptions, Source,
+    internals::{cached_bytes, limit_cache},
+};
 
 use crate::{
     naive,
@@ -113,13 +116,46 @@ fn values_of_four_bytes_are_stored_and_read() {
 fn answers_do_not_depend_on_the_room_in_the_cache() {
     let values = naive::board(6, 13);
     for detail in [Detail::Outcome, Detail::Grundy] {
-        let sandbox = Sandbox::new();
-        let mut database = sandbox.open();
-        chompdb::internals::limit_cache(&mut database, 2000);
-        solve(&database, "6x13", detail);
-        for (lengths, &value) in values.iter().step_by(7) {
-            let found = database.evaluate(&rows(lengths), detail).unwrap();
-            assert_eq!((found.outcome == Outcome::Loss, found.grundy.unwrap_or(value)), (value == 0, value));
-        }
+        let held = [0, 600, 1 << 30].map(|room| {
+            let sandbox = Sandbox::new();
+            let mut database = sandbox.open();
+            limit_cache(&mut database, room);
+            solve(&database, "6x13", detail);
+            for (lengths, &value) in values.iter().step_by(7) {
+                let found = database.evaluate(&rows(lengths), detail).unwrap();
+                assert_eq!(found.source, Source::Table);
+                assert_eq!(found.outcome == Outcome::Loss, value == 0);
+                assert_eq!(found.grundy, (detail == Detail::Grundy).then_some(value));
+            }
+            cached_bytes(&database).unwrap()
+        });
+        assert!(held[0] == 0 && held[1] <= 600 && held[2] > 600, "{held:?}");
+    }
+}
+
+#[test]
+fn divisors_of_numbers_that_are_hard_to_factor_have_the_right_sides() {
+    for (number, sides) in [
+        (3_215_031_751, &[2, 2, 2][..]),
+        (3_825_123_056_546_413_051, &[2, 2, 2]),
+        (65_521u64.pow(4), &[5]),
+        (4_294_967_291u64.pow(2), &[3]),
+        (u64::MAX, &[2; 7]),
+        (u64::MAX - 58, &[2]),
+        (1, &[]),
+    ] {
+        assert_eq!(position(&format!("divisors:{number}")).sides(), sides);
+    }
+}
+
+#[test]
+fn the_bundled_values_of_moves_are_those_of_a_table() {
+    let sandbox = Sandbox::new();
+    solve(&sandbox.open(), "11x19", Detail::Grundy);
+    for board in ["10x19", "19x11"].map(position) {
+        let bundled = Database::without_tables().unwrap().query(&board, Detail::Grundy).unwrap();
+        let stored = sandbox.open().query(&board, Detail::Grundy).unwrap();
+        assert_eq!([bundled.source, stored.source], [Source::Bundled, Source::Table]);
+        assert!(bundled.move_values.is_some() && bundled.move_values == stored.move_values);
     }
 }

@@ -96,9 +96,7 @@ fn errors_are_json_with_the_right_status() {
         ("GET /nowhere", "", 404),
         ("DELETE /v1/info", "", 405),
         (&format!("GET /v1/query?position={}1", "1,".repeat(5000)), "", 413),
-        (&format!("GET /v1/query?position={}1", "1,".repeat(40_000)), "", 413),
-        (&format!("GET /v1/query?position={}1", "1,".repeat(400_000)), "", 413),
-        ("GET /v1/query?position=5 3 2", "", 400),
+        ("POST /page/turn?position=3x3", "", 405),
         ("GET /page/hints?position=graph:secret", "", 400),
         ("GET /v1/openings?board=2x1000000000", "", 413),
         ("POST /v1/query", &many, 413),
@@ -106,6 +104,11 @@ fn errors_are_json_with_the_right_status() {
     ] {
         let reply = server.send(request, body);
         assert!(reply.0 == status && reply.1["error"].is_string(), "{request}: {reply:?}");
+    }
+    for (target, status) in [("5 3 2".to_owned(), "400"), ("1,".repeat(40_000), "414"), ("1,".repeat(400_000), "431")] {
+        let reply = std::io::read_to_string(server.begin(&format!("GET /v1/query?position={target} HTTP/1.0\r\n\r\n")))
+            .unwrap();
+        assert_eq!(&reply[9..12], status);
     }
     let (status, refusal) = server.get("/v1/query?position=30x31");
     assert_eq!((status, &refusal["solve"]), (404, &json!("chomp solve 30x31")));

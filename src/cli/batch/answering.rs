@@ -7,14 +7,19 @@ use std::{
 
 use rayon::prelude::*;
 
-use super::Written;
+use super::cells::Written;
 use crate::{
-    Error, ErrorKind, Result,
-    cli::{Done, Failure, answers::Question, exit_status, output::Output},
-    database::Effort,
+    Database, Result,
+    cli::{
+        answers::print_answer,
+        failure::{Done, Failure, Failures},
+        output::Output,
+        row::RowLayout,
+    },
     machine::Memory,
     position::Syntax,
     solve::thread_count,
+    sources::Effort,
     sweep::thread_pool,
 };
 
@@ -23,42 +28,15 @@ pub const CHUNK: usize = 8192;
 const GROUP: usize = 64;
 /// Threads stop working ahead once this much of their output waits to be printed.
 const MOST_WAITING_BYTES: usize = 4 << 20;
+/// A thread's stack and buffers, rounded up.
 const MEMORY_PER_THREAD: f64 = 8e6;
 
 /// A line's number and what it holds.
 pub type Numbered = (u64, Result<Written>);
 
-/// The positions that could not be answered.
-#[derive(Clone, Copy, Default)]
-pub struct Failures {
-    pub count: u64,
-    /// Bad input outranks a position that is not in the tables.
-    pub status: Option<u8>,
-}
-
-impl Failures {
-    /// Counts an error about one position, which leaves the others worth answering, and passes on any other.
-    pub fn note(&mut self, failure: Failure) -> Result<Error, Failure> {
-        match failure {
-            Failure::Error(error) if matches!(error.kind(), ErrorKind::BadInput | ErrorKind::NotInTables) => {
-                self.add(Failures { count: 1, status: Some(exit_status(&error)) });
-                Ok(error)
-            }
-            other => Err(other),
-        }
-    }
-
-    fn add(&mut self, other: Failures) {
-        *self = Failures { count: self.count + other.count, status: self.status.into_iter().chain(other.status).min() };
-    }
-
-    pub fn finish(self) -> Done {
-        self.status.map_or(Ok(()), |status| Err(Failure::Reported(status)))
-    }
-}
-
 pub struct Answering<'a> {
-    question: &'a Question<'a>,
+    database: &'a Database,
+    layout: &'a RowLayout,
     syntax: Syntax,
     pool: rayon::ThreadPool,
     pub failures: Failures,
@@ -71,10 +49,10 @@ struct Group<'a> {
 }
 
 impl<'a> Answering<'a> {
-    pub fn new(question: &'a Question<'a>, syntax: Syntax, threads: usize) -> Result<Self> {
+    pub fn new(database: &'a Database, layout: &'a RowLayout, syntax: Syntax, threads: usize) -> Result<Self> {
         let affordable = (Memory::available().heap / MEMORY_PER_THREAD) as usize;
         let pool = thread_pool(thread_count(threads).min(affordable.max(1)))?;
-        Ok(Answering { question, syntax, pool, failures: Failures::default() })
+        Ok(Answering { database, layout, syntax, pool, failures: Failures::default() })
     }
 
     /// Returns whether the line has got its row.
@@ -85,10 +63,17 @@ impl<'a> Answering<'a> {
         out: &mut Output,
         failures: &mut Failures,
     ) -> Result<bool, Failure> {
-        let position = written.as_ref().map_err(Clone::clone).and_then(|written| written.parse(self.syntax));
-        let answered =
-            position.map_err(Failure::from).and_then(|position| self.question.answer(&position, effort, out));
-        answered.or_else(|failure| self.question.print_failure(*line, &failures.note(failure)?, out).map(|()| true))
+        let position = match written {
+            Ok(written) => written.parse(self.syntax),
+            Err(error) => Err(error.clone()),
+        };
+        let answered = match position {
+            Ok(position) => print_answer(self.database, &position, self.layout, effort, out),
+            Err(error) => Err(error.into()),
+        };
+        let Err(failure) = answered else { return answered };
+        self.layout.print_failure(*line, &failures.note(failure)?, out)?;
+        Ok(true)
     }
 
     /// Searches need much memory and serve later lines, so they are left to this thread, as are errors that end the run.
@@ -102,7 +87,9 @@ impl<'a> Answering<'a> {
             self.pool.install(|| groups.par_iter_mut().for_each(|group| self.work_ahead(group, &waiting)));
             while let Some(Group { left, mut rows, mut failures }) = groups.pop_front() {
                 out.append(&mut rows)?;
-                left.iter().try_for_each(|line| self.answer(line, Effort::Solve, out, &mut failures).map(drop))?;
+                for line in left {
+                    self.answer(line, Effort::Search, out, &mut failures)?;
+                }
                 self.failures.add(failures);
                 if !left.is_empty() {
                     break;

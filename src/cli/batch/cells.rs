@@ -20,52 +20,89 @@ pub enum Written {
     Line(String),
 }
 
+/// A heading that may be the names of columns, though none that are known.
+#[derive(Clone, Copy)]
+pub struct UnknownHeader {
+    pub delimiter: u8,
+    pub cells: usize,
+}
+
+impl UnknownHeader {
+    fn could_have_row(self, text: &str) -> bool {
+        let cells = Records::new(self.delimiter).split(text).len();
+        !is_json(text) && cells > 1 && (self.delimiter != b' ' || cells == self.cells)
+    }
+}
+
 impl Written {
-    /// `doubt` is the delimiter and the number of cells of a heading that may name unknown columns.
-    pub fn line(text: String, doubt: Option<(u8, usize)>) -> Result<Written> {
-        if let Some((delimiter, count)) = doubt.filter(|_| !text.trim_start().starts_with('{')) {
-            let cells = Records::new(delimiter).split(&text).len();
-            if cells > 1 && (delimiter != b' ' || cells == count) {
-                refuse!(
-                    "the header does not say which columns hold the position; name them with --columns, or start a title with `#`"
-                );
-            }
+    pub fn line(text: String, header: Option<UnknownHeader>) -> Result<Written> {
+        if header.is_some_and(|header| header.could_have_row(&text)) {
+            refuse!(
+                "the header does not say which columns hold the position; name them with --columns, or start a title with `#`"
+            );
         }
         Ok(Written::Line(text))
     }
 
-    pub fn parse(&self, syntax: Syntax) -> Result<Position> {
-        let text = match self {
-            Written::Made(position) => return Ok(position.clone()),
-            Written::Cell(text) => return ensure_readable(text).and_then(|()| syntax.position(text)),
-            Written::Line(text) if text.trim_start().starts_with('{') => return from_json(text, syntax),
-            Written::Line(text) => match plain_rows(text) {
-                Some(position) => return Ok(position),
-                None => content(text),
-            },
-        };
-        ensure_readable(text)?;
-        let is_number = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
-        if text.starts_with('"') {
-            let cells = Records::for_header(text).split(text);
-            return match unquote(text) {
-                Some(cell) => Written::Line(cell).parse(syntax),
-                None if cells.iter().all(|cell| is_number(cell)) => syntax.position(&cells.join(",")),
-                None => refuse!(
-                    "the line has several cells and no header; put one above it that names the column `position`"
-                ),
-            };
-        }
-        let valued =
-            text.contains('=').then(|| text.rsplit_once(" = ")).flatten().filter(|(_, value)| is_number(value));
-        match (valued.map(|(position, _)| syntax.position(position)), syntax.position(text)) {
-            (Some(Ok(_)), Ok(_)) => {
-                refuse!("the number after `=` could be a value or part of a name; put the name in double quotes")
-            }
-            (Some(position), Err(_)) => position,
-            (_, position) => position,
+    pub fn bytes(&self) -> usize {
+        match self {
+            Written::Made(_) => 0,
+            Written::Cell(text) | Written::Line(text) => text.len(),
         }
     }
+
+    pub fn parse(&self, syntax: Syntax) -> Result<Position> {
+        match self {
+            Written::Made(position) => Ok(position.clone()),
+            Written::Cell(text) => {
+                ensure_readable(text)?;
+                syntax.position(text)
+            }
+            Written::Line(text) => from_line(text, syntax),
+        }
+    }
+}
+
+fn is_json(text: &str) -> bool {
+    text.trim_start().starts_with('{')
+}
+
+fn is_number(text: &str) -> bool {
+    text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+fn from_line(line: &str, syntax: Syntax) -> Result<Position> {
+    if let Some(position) = plain_rows(line) {
+        return Ok(position);
+    }
+    if is_json(line) {
+        return from_json(line, syntax);
+    }
+    let text = content(line);
+    ensure_readable(text)?;
+    if text.starts_with('"') {
+        return from_quoted(text, syntax);
+    }
+    let whole = syntax.position(text);
+    let Some((before, _)) = text.rsplit_once(" = ").filter(|(_, value)| is_number(value)) else { return whole };
+    match (syntax.position(before), whole) {
+        (Ok(_), Ok(_)) => {
+            refuse!("the number after `=` could be a value or part of a name; put the name in double quotes")
+        }
+        (Err(_), Ok(whole)) => Ok(whole),
+        (before, Err(_)) => before,
+    }
+}
+
+fn from_quoted(text: &str, syntax: Syntax) -> Result<Position> {
+    if let Some(cell) = unquote(text) {
+        return from_line(&cell, syntax);
+    }
+    let cells = Records::for_header(text).split(text);
+    if !cells.iter().all(|cell| is_number(cell)) {
+        refuse!("the line has several cells and no header; put one above it that names the column `position`");
+    }
+    syntax.position(&cells.join(","))
 }
 
 fn from_json(text: &str, syntax: Syntax) -> Result<Position> {

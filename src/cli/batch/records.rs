@@ -18,8 +18,12 @@ pub struct Records {
 impl Records {
     /// The delimiter is the first of tab, semicolon, comma and space that the header has outside quotes.
     pub fn for_header(header: &str) -> Records {
-        let has = |&delimiter: &u8| outside_quotes(header).any(|(_, c)| c == char::from(delimiter));
-        Records::new(b"\t;, ".iter().copied().find(has).unwrap_or(b','))
+        for delimiter in *b"\t;, " {
+            if outside_quotes(header).any(|(_, c)| c == char::from(delimiter)) {
+                return Records::new(delimiter);
+            }
+        }
+        Records::new(b',')
     }
 
     pub fn new(delimiter: u8) -> Records {

@@ -2,7 +2,8 @@ use crate::{
     Move, Outcome,
     cli::{
         Common, Done,
-        output::{Format, Output, note, or_blank},
+        failure::note,
+        output::{Format, Output, or_blank},
     },
     database::explain::{Explanation, Stealing, TokenRow},
     picture,
@@ -23,30 +24,30 @@ impl Args {
         let position = common.position(&self.position)?;
         let mut explanation = common.database()?.explain(&position)?;
         let drawing = picture::text::draw(&position, &explanation.answer.winning_moves, None);
-        if out.xy {
-            transpose(&mut explanation, out);
+        show_on_axes(&mut explanation, out);
+        if let Some(error) = &explanation.obstacle {
+            note!("note: the replies cannot be listed: {}", printable(&error.to_string()));
         }
-        explanation
-            .obstacle
-            .iter()
-            .for_each(|error| note!("note: the replies cannot be listed: {}", printable(&error.to_string())));
         match out.format {
             Format::Json => out.json(&explanation),
             Format::Csv => {
                 out.header(["move", "reply", "answer"])?;
                 let first = or_blank(explanation.r#move.as_ref().map(Move::compact));
-                explanation.replies.iter().flatten().try_for_each(|exchange| {
+                for exchange in explanation.replies.iter().flatten() {
                     out.csv(&[
                         ("move", first.clone()),
                         ("reply", exchange.reply.compact()),
                         ("answer", exchange.answer.compact()),
-                    ])
-                })
+                    ])?;
+                }
+                Ok(())
             }
             Format::Text => {
                 out.safe_text(format_args!("{position} is a {} for the player to move.", explanation.answer.outcome))?;
                 out.styled(&drawing.unwrap_or_default())?;
-                explanation.strategy_stealing.iter().try_for_each(|stealing| print_stealing(stealing, out))?;
+                if let Some(stealing) = &explanation.strategy_stealing {
+                    print_stealing(stealing, out)?;
+                }
                 print_replies(&explanation, out)?;
                 print_table(&explanation.table, out)
             }
@@ -54,15 +55,19 @@ impl Args {
     }
 }
 
-fn transpose(explanation: &mut Explanation, out: &Output) {
-    explanation.answer.winning_moves = out.all_as_shown(&explanation.answer.winning_moves);
-    let exchanges =
-        explanation.replies.iter_mut().flatten().flat_map(|exchange| [&mut exchange.reply, &mut exchange.answer]);
-    let stealing = explanation
-        .strategy_stealing
-        .iter_mut()
-        .flat_map(|stealing| stealing.refutations.iter_mut().chain([&mut stealing.corner]));
-    exchanges.chain(stealing).chain(&mut explanation.r#move).for_each(|choice| *choice = choice.transposed());
+fn show_on_axes(explanation: &mut Explanation, out: &Output) {
+    explanation.answer.show_on(out.axes);
+    let mut moves: Vec<&mut Move> = explanation.r#move.iter_mut().collect();
+    for exchange in explanation.replies.iter_mut().flatten() {
+        moves.extend([&mut exchange.reply, &mut exchange.answer]);
+    }
+    if let Some(stealing) = &mut explanation.strategy_stealing {
+        moves.push(&mut stealing.corner);
+        moves.extend(&mut stealing.refutations);
+    }
+    for choice in moves {
+        *choice = out.as_shown(choice);
+    }
 }
 
 fn print_stealing(Stealing { corner, refutations, .. }: &Stealing, out: &mut Output) -> Done {
@@ -98,11 +103,12 @@ fn print_replies(explanation: &Explanation, out: &mut Output) -> Done {
 
 fn print_table(table: &[TokenRow], out: &mut Output) -> Done {
     let Some(first) = table.first() else { return Ok(()) };
-    let passes = |row: &TokenRow| format!("{:>4}", joined(row.passes, "/"));
+    let passes = table.iter().map(|row| format!("{:>4}", joined(row.passes, "/")));
     out.text("\nThe outcome for the player to move, by tokens left and by passes (mover's/opponent's):")?;
-    out.text(format_args!("tokens  {}", joined(table.iter().map(passes), " ")))?;
-    (0..first.outcomes.len()).try_for_each(|index| {
+    out.text(format_args!("tokens  {}", joined(passes, " ")))?;
+    for index in 0..first.outcomes.len() {
         let outcomes = table.iter().map(|row| if row.outcomes[index] == Outcome::Win { " win" } else { "loss" });
-        out.text(format_args!("{:>6}  {}", index + 1, joined(outcomes, " ")))
-    })
+        out.text(format_args!("{:>6}  {}", index + 1, joined(outcomes, " ")))?;
+    }
+    Ok(())
 }

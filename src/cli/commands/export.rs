@@ -48,9 +48,14 @@ impl Args {
         if let Some(part) = &self.containing {
             options = options.containing(common.syntax().position(part)?);
         }
-        let wide = self.wide.then(|| Wide::of(&board)).transpose()?;
-        let mut columns = wide.as_ref().map_or_else(|| vec!["position".to_owned()], |wide| wide.names.clone());
-        columns.extend(self.grundy.then(|| "grundy".to_owned()));
+        let wide = if self.wide { Some(Wide::of(&board)?) } else { None };
+        let mut columns = match &wide {
+            Some(wide) => wide.names.clone(),
+            None => vec!["position".to_owned()],
+        };
+        if self.grundy {
+            columns.push("grundy".to_owned());
+        }
         let entries = common.database()?.export_with(&board, &options)?;
         out.header(columns.iter().map(String::as_str))?;
         for entry in entries {

@@ -19,11 +19,12 @@ impl Args {
             Format::Json => out.json(&info),
             Format::Csv => {
                 out.header(COLUMNS)?;
-                info.boards.iter().try_for_each(|board| {
+                for board in &info.boards {
                     let cells: [&dyn ToString; 5] =
                         [&board.name, &board.grundy, &board.openings_only, &info.bytes, &info.format_version];
-                    out.csv(&COLUMNS.into_iter().zip(cells.map(ToString::to_string)).collect::<Vec<_>>())
-                })
+                    out.csv(&COLUMNS.into_iter().zip(cells.map(ToString::to_string)).collect::<Vec<_>>())?;
+                }
+                Ok(())
             }
             Format::Text => {
                 out.safe_text(format_args!("database: {}", or_blank(info.directory)))?;
@@ -52,7 +53,10 @@ impl Args {
                         bytes(table.bytes as f64)
                     ))?;
                 }
-                info.unfinished.iter().try_for_each(|volume| out.safe_text(format_args!("unfinished: {volume}")))
+                for volume in &info.unfinished {
+                    out.safe_text(format_args!("unfinished: {volume}"))?;
+                }
+                Ok(())
             }
         }
     }

@@ -32,25 +32,23 @@ pub struct Args {
     min_moves: usize,
 }
 
-const COLUMNS: [&str; 5] = ["board", "outcome", "winning_moves", "grundy", "source"];
+pub const COLUMNS: [&str; 5] = ["board", "outcome", "winning_moves", "grundy", "source"];
 
 impl Args {
     pub fn run(self, common: &Common, out: &mut Output) -> Done {
         let database = common.database()?;
         let detail = Detail::grundy_if(self.grundy);
-        let openings = match self.known {
-            true => database.known_openings(detail, self.min_moves)?,
-            false => database.openings(&common.position(&self.board)?, detail)?,
+        let openings = if self.known {
+            database.known_openings(detail, self.min_moves)?
+        } else {
+            database.openings(&common.position(&self.board)?, detail)?
         };
-        print_header(false, out)?;
-        let mut wanted =
-            openings.filter(|row| row.as_ref().map_or(true, |opening| opening.winning_moves.len() >= self.min_moves));
-        wanted.try_for_each(|opening| print(opening?, None, out))
+        out.header(COLUMNS)?;
+        for opening in openings.with_min_moves(self.min_moves) {
+            print(opening?, None, out)?;
+        }
+        Ok(())
     }
-}
-
-pub fn print_header(tells_news: bool, out: &mut Output) -> Done {
-    out.header(COLUMNS.into_iter().chain(tells_news.then_some("new")))
 }
 
 /// `new` says whether the board is beyond the bundled records, where that is of interest.

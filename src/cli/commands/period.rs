@@ -29,7 +29,7 @@ impl Args {
         let database = Database::without_tables()?;
         let periods = if self.all { database.periods(&tail)? } else { vec![database.period(&tail)?] };
         out.header(COLUMNS)?;
-        periods.iter().try_for_each(|period| {
+        for period in &periods {
             let tail = if period.tail.is_empty() { "0".to_owned() } else { joined(&period.tail, ",") };
             let last_loss = period.last_loss.map(|rows| joined(rows.iter().chain(&period.tail), ","));
             match (out.format, period.start.zip(period.period), last_loss) {
@@ -51,7 +51,8 @@ impl Args {
                 )),
                 (_, None, Some(loss)) => out.text(format_args!("{tail}: finite; the last loss is {loss}")),
                 (_, None, None) => out.text(format_args!("{tail}: finite; there is no loss")),
-            }
-        })
+            }?;
+        }
+        Ok(())
     }
 }

@@ -7,7 +7,7 @@ use crate::{
     Database, Error, Move, Position, Result,
     cli::{Common, Done, Failure, output::Output},
     picture,
-    position::{Kind, Labels, joined},
+    position::{Axes, Kind, Labels, joined},
 };
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -67,18 +67,22 @@ impl Args {
         };
         if self.opponent == Side::Engine {
             // The engine must never miss a win, so it plays only where it can answer all that may follow.
-            let opening = (self.first == Side::Engine).then(|| database.best_move(&position)).transpose()?.flatten();
-            database
-                .ensure_playable(&opening.map_or_else(|| Ok(position.clone()), |choice| position.play(&choice))?)?;
+            let mut start = position.clone();
+            if self.first == Side::Engine
+                && let Some(opening) = database.best_move(&position)?
+            {
+                start = position.play(&opening)?;
+            }
+            database.ensure_playable(&start)?;
         }
-        out.text(format_args!("Type {}; or hint, undo or quit.", how_to_move(&position, common.xy)))?;
+        out.text(format_args!("Type {}; or hint, undo or quit.", how_to_move(&position, out.axes)))?;
         Match { common, database, players, history: vec![position] }.play(out)
     }
 }
 
-fn how_to_move(position: &Position, xy: bool) -> &'static str {
+fn how_to_move(position: &Position, axes: Axes) -> &'static str {
     match &position.kind {
-        Kind::Diagram(_) if xy => "a column and a row, such as 3 2",
+        Kind::Diagram(_) if axes == Axes::ColumnRow => "a column and a row, such as 3 2",
         Kind::Diagram(_) => "a row and a column, such as 2 3",
         Kind::Solid(solid) => match solid.labels() {
             Labels::Coordinates => "a cell's coordinates, such as 2 1 2",
@@ -94,7 +98,9 @@ fn how_to_move(position: &Position, xy: bool) -> &'static str {
 impl Match<'_> {
     fn play(&mut self, out: &mut Output) -> Done {
         while let Some(position) = self.history.last().cloned() {
-            let [(side, name), (_, other)] = [1, 0].map(|parity| self.players[(self.history.len() + parity) % 2]);
+            let moves_made = self.history.len() - 1;
+            let (side, name) = self.players[moves_made % 2];
+            let (_, other) = self.players[1 - moves_made % 2];
             let last =
                 if matches!(position.kind, Kind::Nim(_) | Kind::Tokens(_)) { "the last one" } else { "the poison" };
             let victory = format!("{other} {}.", if other == "You" { "win" } else { "wins" });
@@ -143,26 +149,32 @@ impl Match<'_> {
             let mut line = Vec::new();
             let read = io::stdin().lock().take(LONGEST_LINE).read_until(b'\n', &mut line);
             if read.map_err(|cause| Error::io("read", "standard input".as_ref(), cause))? == 0 {
-                return out.text("").map(|()| Choice::Quit);
+                out.text("")?;
+                return Ok(Choice::Quit);
             }
             let line = String::from_utf8_lossy(&line);
-            let text = line.trim().strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(line.trim());
-            let is_legal = |choice: Move| {
-                if position.is_fatal(&choice) { Ok(choice) } else { position.play(&choice).map(|_| choice) }
-            };
-            let remark = match (
-                line.trim().to_lowercase().as_str(),
-                self.common.syntax().choice(position, text).and_then(is_legal),
-            ) {
+            let line = line.trim();
+            let remark = match (line.to_lowercase().as_str(), self.legal_move(position, line)) {
                 ("quit" | "exit", _) | ("q", Err(_)) => return Ok(Choice::Quit),
                 ("undo", _) | ("u", Err(_)) if self.history.len() > self.moves_to_undo() => return Ok(Choice::Undo),
                 ("undo", _) | ("u", Err(_)) => "There is no move to take back.".to_owned(),
                 ("hint", _) | ("h", Err(_)) => self.hint(position, out),
                 (_, Ok(choice)) => return Ok(Choice::Move(choice)),
-                _ => format!("That is not a move here. Type {}; or hint, undo or quit.", how_to_move(position, out.xy)),
+                _ => {
+                    format!("That is not a move here. Type {}; or hint, undo or quit.", how_to_move(position, out.axes))
+                }
             };
             out.safe_text(remark)?;
         }
+    }
+
+    fn legal_move(&self, position: &Position, line: &str) -> Result<Move> {
+        let text = line.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(line);
+        let choice = self.common.syntax().choice(position, text)?;
+        if !position.is_fatal(&choice) {
+            position.play(&choice)?;
+        }
+        Ok(choice)
     }
 
     fn hint(&self, position: &Position, out: &Output) -> String {

@@ -5,6 +5,7 @@ use crate::{
     cli::{Common, Done, output::Output},
     error::{IoContext, refuse},
     picture::{charts, position_svg, scatter::Scatter},
+    position::Axes,
 };
 
 /// Draw a position with its winning bites, or a chart of all boards, as SVG
@@ -41,10 +42,12 @@ impl Args {
     pub fn run(self, common: &Common, out: &mut Output) -> Done {
         let position = common.position(&self.board)?;
         let database = common.database()?;
-        let svg = match self.openings || self.grundy {
-            _ if self.losses => self.scatter(&database, &position)?,
-            true => self.chart(&database, &position, common.xy)?,
-            false => position_svg(&database.query(&position, Detail::Outcome)?, common.xy)?,
+        let svg = if self.losses {
+            self.scatter(&database, &position)?
+        } else if self.openings || self.grundy {
+            self.chart(&database, &position, out.axes)?
+        } else {
+            position_svg(&database.query(&position, Detail::Outcome)?, out.axes)?
         };
         match self.output.filter(|path| path.as_os_str() != "-") {
             Some(path) => Ok(std::fs::write(&path, svg).or_cannot("write", &path)?),
@@ -53,8 +56,8 @@ impl Args {
     }
 
     fn scatter(&self, database: &Database, board: &Position) -> Result<String> {
-        let Some(&[length, second, third]) = board.rows().map(|rows| rows.take(4).collect::<Vec<u32>>()).as_deref()
-        else {
+        let rows: Vec<u32> = board.rows().into_iter().flatten().take(4).collect();
+        let [length, second, third] = rows[..] else {
             refuse!("--losses needs three rows; give a board such as 3x300")
         };
         // A third row that is shorter than the others is the one that is meant.
@@ -77,12 +80,16 @@ impl Args {
         Ok(scatter.svg())
     }
 
-    fn chart(&self, database: &Database, board: &Position, xy: bool) -> Result<String> {
+    fn chart(&self, database: &Database, board: &Position, axes: Axes) -> Result<String> {
         let sides = match board.sides()[..] {
             [rows, columns] if u64::from(rows) * u64::from(columns) <= charts::MAX_BOARDS => [rows, columns],
             _ => refuse!("a chart needs a 2D board of at most {} cells, such as 14x16", charts::MAX_BOARDS),
         };
         let openings = database.openings(board, Detail::grundy_if(self.grundy))?.collect::<Result<Vec<_>>>()?;
-        Ok(if self.grundy { charts::grundy_svg(&openings, sides) } else { charts::openings_svg(&openings, sides, xy) })
+        Ok(if self.grundy {
+            charts::grundy_svg(&openings, sides)
+        } else {
+            charts::openings_svg(&openings, sides, axes)
+        })
     }
 }

@@ -24,21 +24,23 @@ pub struct Args {
 impl Args {
     pub fn run(self, common: &Common, out: &mut Output) -> Done {
         const COLUMNS: [&str; 3] = ["volume", "bytes", "reason"];
-        let options = PruneOptions::default().keep(common.positions(&self.keep, true)?).dry_run(self.dry_run);
+        let options = PruneOptions::default().keep(common.positions(&self.keep)?).dry_run(self.dry_run);
         let pruned = common.database_to_inspect()?.prune(&options)?;
         out.header(COLUMNS)?;
-        pruned.iter().try_for_each(|row| match out.format {
-            Format::Json => out.json(row),
-            Format::Csv => out.csv(
-                &COLUMNS
-                    .into_iter()
-                    .zip([row.volume.clone(), row.bytes.to_string(), row.reason.to_owned()])
-                    .collect::<Vec<_>>(),
-            ),
-            Format::Text => {
-                out.safe_text(format_args!("{}: {}, {}", row.volume, units::bytes(row.bytes as f64), row.reason))
-            }
-        })?;
+        for row in &pruned {
+            match out.format {
+                Format::Json => out.json(row),
+                Format::Csv => out.csv(
+                    &COLUMNS
+                        .into_iter()
+                        .zip([row.volume.clone(), row.bytes.to_string(), row.reason.to_owned()])
+                        .collect::<Vec<_>>(),
+                ),
+                Format::Text => {
+                    out.safe_text(format_args!("{}: {}, {}", row.volume, units::bytes(row.bytes as f64), row.reason))
+                }
+            }?;
+        }
         let freed = units::bytes(pruned.iter().map(|row| row.bytes).sum::<u64>() as f64);
         match (out.format, self.dry_run) {
             (Format::Text, true) => out.text(format_args!("This would free {freed}.")),

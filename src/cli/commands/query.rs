@@ -1,7 +1,6 @@
 use std::{
     fs::File,
     io,
-    io::Read,
     path::{Path, PathBuf},
 };
 
@@ -9,13 +8,15 @@ use crate::{
     Database, Detail, Error, Position,
     cli::{
         Common, Done, Threads,
-        answers::Question,
-        batch::{Answering, Batch, Failures, answer_batch},
-        output::{Format, Output, note},
+        answers::print_answer,
+        batch::{Answering, Batch, Feed, answer_batch},
+        failure::{Failures, note},
+        output::{Format, Output},
         report,
+        row::RowLayout,
     },
-    database::Effort,
     position::joined,
+    sources::{Effort, Moves},
 };
 
 /// Who wins a position, and every winning move
@@ -54,58 +55,57 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, common: &Common, out: &mut Output) -> Done {
-        let positions = common.positions(&self.positions, !self.sum)?;
-        let database = &common.database()?;
         if self.sum {
-            return sum(database, &positions, out);
+            let positions = common.separate_positions(&self.positions)?;
+            return sum(&common.database()?, &positions, out);
         }
-        let question = Question {
-            database,
+        let positions = common.positions(&self.positions)?;
+        let database = common.database()?;
+        let layout = RowLayout {
             detail: Detail::grundy_if(self.grundy),
-            depth: self.depth,
-            outcome_only: self.outcome_only,
+            moves: if self.outcome_only { Moves::None } else { Moves::EveryWinning },
+            has_depth: self.depth,
             wide: None,
             is_drawn: self.file.is_none(),
             has_error_column: self.file.is_some(),
         };
         if let Some(path) = &self.file {
-            return self.run_batch(path, &question, common, out);
+            let answering = Answering::new(&database, &layout, common.syntax(), self.threads.count())?;
+            let batch = open_batch(path, &self.columns).map_err(|error| error.within(path.display()))?;
+            out.header(layout.columns())?;
+            return finish_batch(answer_batch(batch, path, answering, out)?);
         }
         let mut failures = Failures::default();
         for position in positions {
-            if let Err(failure) = question.answer(&position, Effort::Solve, out) {
+            if let Err(failure) = print_answer(&database, &position, &layout, Effort::Search, out) {
                 out.flush()?;
                 report(&failures.note(failure)?);
             }
         }
         failures.finish()
     }
+}
 
-    fn run_batch(&self, path: &Path, question: &Question, common: &Common, out: &mut Output) -> Done {
-        let in_file = |error: Error| error.within(path.display());
-        let (input, is_file): (Box<dyn Read>, _) = match path.to_str() {
-            Some("-") => (Box::new(io::stdin()), false),
-            _ => (
-                Box::new(
-                    File::open(path).map_err(|cause| in_file(Error::bad_input(format!("{cause}; check the path"))))?,
-                ),
-                path.is_file(),
-            ),
-        };
-        let batch = Batch::new(input, &self.columns, !is_file).map_err(in_file)?;
-        out.header(question.columns())?;
-        let failures =
-            answer_batch(batch, path, Answering::new(question, common.syntax(), self.threads.count())?, out)?;
-        if failures.count > 0 {
-            note!("error: {} of the lines could not be answered; each has its reason in its place", failures.count);
-        }
-        failures.finish()
+fn open_batch<'a>(path: &Path, columns: &'a [String]) -> crate::Result<Batch<'a>> {
+    if path.as_os_str() == "-" {
+        return Batch::new(io::stdin(), columns, Feed::Pipe);
     }
+    let file = File::open(path).map_err(|cause| Error::bad_input(format!("{cause}; check the path")))?;
+    Batch::new(file, columns, if path.is_file() { Feed::File } else { Feed::Pipe })
+}
+
+fn finish_batch(failures: Failures) -> Done {
+    if failures.count > 0 {
+        note!("error: {} of the lines could not be answered; each has its reason in its place", failures.count);
+    }
+    failures.finish()
 }
 
 fn sum(database: &Database, positions: &[Position], out: &mut Output) -> Done {
     let mut sum = database.sum(positions)?;
-    sum.winning_moves.iter_mut().for_each(|choice| choice.r#move = out.as_shown(&choice.r#move));
+    for choice in &mut sum.winning_moves {
+        choice.r#move = out.as_shown(&choice.r#move);
+    }
     sum.winning_moves.sort();
     let name = joined(positions, " + ");
     match out.format {
@@ -127,13 +127,14 @@ fn sum(database: &Database, positions: &[Position], out: &mut Output) -> Done {
         Format::Text => {
             out.safe_text(format_args!("{name}: {} ({})", sum.outcome, sum.source))?;
             out.text(format_args!("Grundy value: {} = {}", joined(&sum.values, " xor "), sum.grundy))?;
-            sum.winning_moves.iter().try_for_each(|choice| {
+            for choice in &sum.winning_moves {
                 let position = &positions[choice.component - 1];
                 out.safe_text(format_args!(
                     "winning move: {} in position {}, {position}",
                     choice.r#move, choice.component
-                ))
-            })
+                ))?;
+            }
+            Ok(())
         }
     }
 }

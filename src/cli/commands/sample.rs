@@ -1,12 +1,13 @@
 use crate::{
-    Detail, Result, SampleOptions,
+    Detail, SampleOptions,
     cli::{
         Common, Done, Threads,
-        answers::Question,
-        batch::{Answering, CHUNK, Numbered, Written},
+        batch::{Answering, CHUNK, Written},
         output::Output,
+        row::RowLayout,
         wide::Wide,
     },
+    sources::Moves,
 };
 
 /// Draw random positions inside a board, with their answers
@@ -48,27 +49,24 @@ impl Args {
         let board = common.position(&self.board)?;
         let database = &common.database()?;
         let detail = Detail::grundy_if(self.grundy);
-        let wide = self.wide.then(|| Wide::of(&board)).transpose()?;
-        let question = Question {
-            database,
-            detail,
-            depth: false,
-            outcome_only: self.outcome_only,
-            wide,
-            is_drawn: false,
-            has_error_column: false,
-        };
-        let sample = database
-            .sample(&board, &SampleOptions::new(self.count, self.seed).balanced(self.balanced).detail(detail))?;
-        let mut draws = (1..).zip(sample);
-        let mut answering = Answering::new(&question, common.syntax(), self.threads.count())?;
-        out.header(question.columns())?;
+        let moves = if self.outcome_only { Moves::None } else { Moves::EveryWinning };
+        let mut layout = RowLayout::plain(detail, moves);
+        if self.wide {
+            layout.wide = Some(Wide::of(&board)?);
+        }
+        let options = SampleOptions::new(self.count, self.seed).balanced(self.balanced).detail(detail);
+        let mut draws = (1..).zip(database.sample(&board, &options)?);
+        let mut answering = Answering::new(database, &layout, common.syntax(), self.threads.count())?;
+        out.header(layout.columns())?;
         loop {
-            let chunk = draws.by_ref().take(CHUNK).map(|(number, position)| Ok((number, Ok(Written::Made(position?)))));
-            match chunk.collect::<Result<Vec<Numbered>>>()? {
-                chunk if chunk.is_empty() => return answering.failures.finish(),
-                chunk => answering.print(&chunk, out)?,
+            let mut chunk = Vec::new();
+            for (number, position) in draws.by_ref().take(CHUNK) {
+                chunk.push((number, Ok(Written::Made(position?))));
             }
+            if chunk.is_empty() {
+                return answering.failures.finish();
+            }
+            answering.print(&chunk, out)?;
         }
     }
 }

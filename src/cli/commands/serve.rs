@@ -1,6 +1,6 @@
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 
-use crate::cli::{Common, Done, output::note};
+use crate::cli::{Common, Done, failure::note};
 
 /// Answer queries over HTTP, and serve a page to play on
 ///

@@ -38,7 +38,10 @@ impl Args {
         match self.by {
             None => print(&board.to_string(), &database.stats(&board, detail)?, out),
             Some(Slice::Length) => {
-                database.stats_by_length(&board, detail)?.try_for_each(|stats| print_briefly(&stats?, out))
+                for stats in database.stats_by_length(&board, detail)? {
+                    print_briefly(&stats?, out)?;
+                }
+                Ok(())
             }
             Some(Slice::Cells) if self.grundy => {
                 Err(Error::bad_input("--by cells counts only losses; drop --grundy").into())
@@ -89,10 +92,13 @@ fn print(board: &str, stats: &Stats, out: &mut Output) -> Done {
         Format::Text => {
             out.safe_text(format_args!("{board} ({})", stats.source))?;
             out.text(format_args!("positions: {}\nlosses: {}\ndigest: {digest}", stats.positions, stats.p_positions))?;
-            stats
-                .max_grundy
-                .map_or(Ok(()), |most| out.text(format_args!("largest Grundy value: {most}\nvalue  positions")))?;
-            histogram.iter().enumerate().try_for_each(|(value, count)| out.text(format_args!("{value:>5}  {count}")))
+            if let Some(most) = stats.max_grundy {
+                out.text(format_args!("largest Grundy value: {most}\nvalue  positions"))?;
+            }
+            for (value, count) in histogram.iter().enumerate() {
+                out.text(format_args!("{value:>5}  {count}"))?;
+            }
+            Ok(())
         }
     }
 }

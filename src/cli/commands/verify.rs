@@ -2,7 +2,8 @@ use crate::{
     VerifyOptions,
     cli::{
         Common, Done, Failure, Threads,
-        output::{Format, Output, note},
+        failure::note,
+        output::{Format, Output},
         progress::Meter,
     },
     position::printable,
@@ -27,13 +28,17 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, common: &Common, out: &mut Output) -> Done {
-        let options = VerifyOptions::default().deep(self.deep).threads(self.threads.count());
-        let options = self.sample.map_or(options, |count| options.sample(count, self.seed));
+        let mut options = VerifyOptions::default().deep(self.deep).threads(self.threads.count());
+        if let Some(count) = self.sample {
+            options = options.sample(count, self.seed);
+        }
         let database = common.database_to_inspect()?;
-        let mut meter = Meter::new(true);
+        let mut meter = Meter::shown();
         let verified = database.verify_with(&options, |progress| meter.update(progress))?;
         drop(meter);
-        verified.problems.iter().for_each(|problem| note!("error: {}", printable(problem)));
+        for problem in &verified.problems {
+            note!("error: {}", printable(problem));
+        }
         let files = verified.files;
         let wins = verified.checked_wins;
         let losses = verified.checked_losses;
@@ -62,7 +67,9 @@ impl Args {
             ))?,
         }
         if out.format == Format::Text {
-            verified.unchecked.iter().try_for_each(|what| out.safe_text(format_args!("Not checked: {what}.")))?;
+            for what in &verified.unchecked {
+                out.safe_text(format_args!("Not checked: {what}."))?;
+            }
         }
         if verified.ok { Ok(()) } else { Err(Failure::Reported(1)) }
     }

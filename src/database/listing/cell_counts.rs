@@ -1,7 +1,5 @@
 //! Counts by number of cells.
 
-use std::{ops::Range, sync::Arc};
-
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -10,9 +8,9 @@ use crate::{
     database::Database,
     error::Result,
     machine,
-    position::{Diagram, Position, square},
+    position::{Diagram, ElementSet, Position, square},
     ranking::{RowCursor, Within},
-    store::{Families, Region, Stored},
+    store::{Families, FamilyRanks, Region, Stored},
     sweep::thread_pool,
     table::Cursor,
 };
@@ -36,31 +34,38 @@ impl Database {
     /// Counts the positions and losses inside a full board, for each number of cells. It reads every loss.
     pub fn stats_by_cells(&self, board: &Position) -> Result<Vec<CellCounts>> {
         board.as_board()?;
-        let (positions, losses) = match self.region(board, Detail::Outcome)? {
-            Region::Families(families) => {
-                let losses = thread_pool(machine::cores())?.install(|| losses_in_families(&families))?;
-                (diagrams_by_cells(&families.outline).split_off(1), losses)
-            }
-            Region::Ideals(stored, embedding) => {
-                let ideals = &stored.space()?.ideals;
-                let mut within = Within::new(ideals, embedding.elements);
-                let mut cursor = Cursor::default();
-                let positions: Vec<u128> = within.counts_by_size(ideals).into_iter().map(u128::from).collect();
-                let mut losses = vec![0; positions.len()];
-                while let Some(mut ranks) = within.next(ideals) {
-                    while !ranks.is_empty() {
-                        cursor
-                            .losses(&stored.table, &mut ranks)?
-                            .iter()
-                            .for_each(|&rank| losses[ideals.unrank(ideals.whole(), rank).count()] += 1);
-                    }
-                }
-                (positions, losses)
-            }
+        let counts = match self.region(board, Detail::Outcome)? {
+            Region::Families(families) => BySize {
+                positions: diagrams_by_cells(&families.outline).split_off(1),
+                losses: thread_pool(machine::cores())?.install(|| losses_in_families(&families))?,
+            },
+            Region::Ideals(stored, embedding) => ideals_by_size(&stored, embedding.elements)?,
         };
-        let sizes = (board.poison_cells()..).zip(positions.into_iter().zip(losses));
-        Ok(sizes.map(|(cells, (positions, p_positions))| CellCounts { cells, positions, p_positions }).collect())
+        let sizes = (board.poison_cells()..).zip(counts.positions).zip(counts.losses);
+        Ok(sizes.map(|((cells, positions), p_positions)| CellCounts { cells, positions, p_positions }).collect())
     }
+}
+
+/// By cells besides the poison.
+struct BySize {
+    positions: Vec<u128>,
+    losses: Vec<u64>,
+}
+
+fn ideals_by_size(stored: &Stored, elements: ElementSet) -> Result<BySize> {
+    let ideals = &stored.space()?.ideals;
+    let mut within = Within::new(ideals, elements);
+    let positions: Vec<u128> = within.counts_by_size(ideals).into_iter().map(u128::from).collect();
+    let mut losses = vec![0; positions.len()];
+    let mut cursor = Cursor::default();
+    while let Some(mut ranks) = within.next(ideals) {
+        while !ranks.is_empty() {
+            for &rank in cursor.losses(&stored.table, &mut ranks)? {
+                losses[ideals.unrank(ideals.whole(), rank).count()] += 1;
+            }
+        }
+    }
+    Ok(BySize { positions, losses })
 }
 
 /// The coefficients of the Gaussian binomial, which count the diagrams inside a board by their cells, from 0 on.
@@ -70,36 +75,47 @@ fn diagrams_by_cells(board: &Diagram) -> Vec<u128> {
     let mut counts = vec![0u128; short * long + 1];
     counts[0] = 1;
     for row in 1..=short {
-        (long + row..counts.len())
-            .rev()
-            .for_each(|cells| counts[cells] = counts[cells].wrapping_sub(counts[cells - long - row]));
-        (row..counts.len()).for_each(|cells| counts[cells] = counts[cells].wrapping_add(counts[cells - row]));
+        for cells in (long + row..counts.len()).rev() {
+            counts[cells] = counts[cells].wrapping_sub(counts[cells - long - row]);
+        }
+        for cells in row..counts.len() {
+            counts[cells] = counts[cells].wrapping_add(counts[cells - row]);
+        }
     }
     counts
 }
 
 /// By cells besides the poison.
 fn losses_in_families(families: &Families) -> Result<Vec<u64>> {
-    let none = || vec![0; families.outline.area() as usize];
-    let stretches = families.stretches()?;
-    let pieces =
-        stretches.par_iter().flat_map(|stretch| (0..PIECES).into_par_iter().map(move |piece| (stretch, piece)));
-    let count = |mut losses: Vec<u64>, ((stored, ranks, _), piece): (&(Arc<Stored>, Range<u64>, bool), u64)| {
-        let rows = stored.key.shape.rows() as usize;
-        let step = (ranks.end - ranks.start).div_ceil(PIECES);
-        let mut cursor = RowCursor::new(stored.ranks()?, rows);
-        stored.table.scan_losses(
-            ranks.start + piece * step..ranks.end.min(ranks.start + (piece + 1) * step),
-            |rank| {
-                losses[cursor.lengths_at(rank).iter().sum::<usize>() + rows - 1] += 1;
-                Ok(())
-            },
-        )?;
-        Result::<_>::Ok(losses)
-    };
-    let mut losses = pieces
-        .try_fold(none, count)
-        .try_reduce(none, |own, other| Ok(own.iter().zip(other).map(|(a, b)| a + b).collect()))?;
-    families.square.into_iter().for_each(|side| losses[square::only_loss(side).area() as usize - 1] += 1);
+    let area = families.outline.area() as usize;
+    let all_ranks = families.ranks()?;
+    let pieces: Vec<_> = all_ranks.iter().flat_map(|family| (0..PIECES).map(move |piece| (family, piece))).collect();
+    let counted = pieces.into_par_iter().map(|(family, piece)| losses_in_piece(family, piece, area));
+    let mut losses = counted.try_reduce(|| vec![0; area], |own, other| Ok(added(own, &other)))?;
+    if let Some(side) = families.square {
+        losses[square::only_loss(side).area() as usize - 1] += 1;
+    }
     Ok(losses)
+}
+
+fn losses_in_piece(family: &FamilyRanks, piece: u64, area: usize) -> Result<Vec<u64>> {
+    let FamilyRanks { stored, ranks, .. } = family;
+    let rows = stored.key.domain.rows() as usize;
+    let step = (ranks.end - ranks.start).div_ceil(PIECES);
+    let start = ranks.start + piece * step;
+    let mut cursor = RowCursor::new(stored.ranks()?, rows);
+    let mut losses = vec![0; area];
+    stored.table.scan_losses(start..ranks.end.min(start + step), |rank| {
+        let past_first_column: usize = cursor.lengths_at(rank).iter().sum();
+        losses[past_first_column + rows - 1] += 1;
+        Ok(())
+    })?;
+    Ok(losses)
+}
+
+fn added(mut counts: Vec<u64>, others: &[u64]) -> Vec<u64> {
+    for (count, other) in counts.iter_mut().zip(others) {
+        *count += other;
+    }
+    counts
 }

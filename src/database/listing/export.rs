@@ -86,60 +86,67 @@ impl Database {
             );
         }
         let most_cells = options.max_cells.unwrap_or(u64::MAX);
-        let mut ready = VecDeque::new();
-        let walk = match self.region(position, detail)? {
-            Region::Families(families) => {
-                part.map_or(Some(Diagram::rectangle(1, 1)), |part| families.diagram(part)).map(|least| {
-                    let hook = families.square.map(square::only_loss).filter(|hook| hook.area() <= most_cells);
-                    ready.extend(
-                        hook.filter(|hook| families.outline.contains(hook) && hook.contains(&least))
-                            .map(|hook| (families.position(hook), 0)),
-                    );
-                    let bounds = |stored: &Arc<Stored>| {
-                        Some((stored.clone(), bounds(stored.key.shape.rows(), &least, &families.outline, most_cells)?))
-                    };
-                    Walk::Families { left: families.tables.iter().rev().filter_map(bounds).collect(), families, least }
-                })
-            }
+        let mut export = Export { detail, walk: None, cursor: Cursor::default(), ranks: 0..0, ready: VecDeque::new() };
+        match self.region(position, detail)? {
+            Region::Families(families) => export.begin_families(families, part, most_cells),
             Region::Ideals(stored, embedding) => {
-                let space = stored.space()?.clone();
-                let required = part.map_or_else(
-                    || Some(ElementSet::with_capacity(space.poset.len())),
-                    |part| embedding.elements_of(part, &space),
-                );
-                required.zip(most_cells.checked_sub(position.poison_cells())).map(|(required, most)| Walk::Ideals {
-                    within: Within::between(&space.ideals, required, embedding.elements.clone(), most),
-                    stored,
-                    embedding,
-                })
+                if let Some(most_elements) = most_cells.checked_sub(position.poison_cells()) {
+                    export.begin_ideals(stored, embedding, part, most_elements)?;
+                }
             }
-        };
-        Ok(Export { detail, walk, cursor: Cursor::default(), ranks: 0..0, ready })
+        }
+        Ok(export)
     }
 }
 
 /// Bounds for the positions of this many rows that lie between two diagrams, or whose mirror images do.
 fn bounds(rows: u32, least: &Diagram, most: &Diagram, most_cells: u64) -> Option<RowBounds> {
-    let ways = [(least.clone(), most.clone(), rows), (least.mirror(), most.mirror(), rows + 1)];
-    let possible = ways
-        .into_iter()
-        .filter(|(least, most, shortest)| (least.rows()..=most.rows()).contains(&rows) && most.columns() >= *shortest);
-    let each = possible.map(|(least, most, shortest)| {
-        let least = (0..rows).map(|row| least.row_length(row).max(if row == 0 { shortest } else { 1 }) as usize);
-        RowBounds {
-            least: least.collect(),
-            most: (0..rows).map(|row| most.row_length(row) as usize).collect(),
-            most_cells: most_cells as usize,
-        }
-    });
-    each.reduce(|mut union, other| {
-        union.least.iter_mut().zip(other.least).for_each(|(own, other)| *own = other.min(*own));
-        union.most.iter_mut().zip(other.most).for_each(|(own, other)| *own = other.max(*own));
-        union
-    })
+    let own = RowBounds::between(rows, least, most, rows, most_cells);
+    // A square is its own family's business, so a mirror image is longer than it has rows.
+    let mirrored = RowBounds::between(rows, &least.mirror(), &most.mirror(), rows + 1, most_cells);
+    own.into_iter().chain(mirrored).reduce(RowBounds::widened)
 }
 
 impl Export {
+    fn begin_families(&mut self, families: Box<Families>, part: Option<&Position>, most_cells: u64) {
+        let least = match part {
+            Some(part) => families.diagram(part),
+            None => Some(Diagram::rectangle(1, 1)),
+        };
+        let Some(least) = least else { return };
+        if let Some(hook) = families.square.map(square::only_loss)
+            && hook.area() <= most_cells
+            && families.outline.contains(&hook)
+            && hook.contains(&least)
+        {
+            self.ready.push_back((families.position(hook), 0));
+        }
+        let mut left = Vec::new();
+        for stored in families.tables.iter().rev() {
+            if let Some(bounds) = bounds(stored.key.domain.rows(), &least, &families.outline, most_cells) {
+                left.push((stored.clone(), bounds));
+            }
+        }
+        self.walk = Some(Walk::Families { families, least, left });
+    }
+
+    fn begin_ideals(
+        &mut self,
+        stored: Arc<Stored>,
+        embedding: Box<Embedding>,
+        part: Option<&Position>,
+        most_elements: u64,
+    ) -> Result<()> {
+        let space = stored.space()?;
+        let required = match part {
+            Some(part) => embedding.elements_of(part, space),
+            None => Some(ElementSet::empty(space.poset.len())),
+        };
+        let Some(required) = required else { return Ok(()) };
+        let within = Within::between(&space.ideals, required, embedding.elements.clone(), most_elements);
+        self.walk = Some(Walk::Ideals { stored, embedding, within });
+        Ok(())
+    }
     /// Moves on to the next ranks, or the next family; `false` at the end.
     fn advance(&mut self) -> Result<bool> {
         match &mut self.walk {
@@ -169,15 +176,18 @@ impl Export {
             Walk::Families { left, .. } => &left[left.len() - 1].0,
             Walk::Ideals { stored, .. } => stored,
         };
-        let mut push = |rank, value| walk.push(stored, rank, value, &mut self.ready);
         match self.detail {
             Detail::Outcome => {
-                self.cursor.losses(&stored.table, &mut self.ranks)?.iter().try_for_each(|&rank| push(rank, 0))?
+                for &rank in self.cursor.losses(&stored.table, &mut self.ranks)? {
+                    walk.push(stored, rank, 0, &mut self.ready)?;
+                }
             }
             Detail::Grundy => {
                 let mut batch = self.ranks.start..self.ranks.end.min(self.ranks.start + BATCH);
                 let values = self.cursor.values(&stored.table, &mut batch)?;
-                (self.ranks.start..).zip(values).try_for_each(|(rank, &value)| push(rank, value.into()))?;
+                for (rank, &value) in (self.ranks.start..).zip(values) {
+                    walk.push(stored, rank, value.into(), &mut self.ready)?;
+                }
                 self.ranks.start = batch.start;
             }
         }
@@ -191,9 +201,12 @@ impl Walk {
             Walk::Families { families, least, .. } => {
                 let diagram = stored.diagram(rank)?;
                 let has_mirror = (diagram.rows() + 1..=families.outline.rows()).contains(&diagram.columns());
-                let both = [has_mirror.then(|| diagram.mirror()), Some(diagram)].into_iter().rev().flatten();
-                let wanted = both.filter(|diagram| families.outline.contains(diagram) && diagram.contains(least));
-                ready.extend(wanted.map(|diagram| (families.position(diagram), value)));
+                let mirror = has_mirror.then(|| diagram.mirror());
+                for diagram in [diagram].into_iter().chain(mirror) {
+                    if families.outline.contains(&diagram) && diagram.contains(least) {
+                        ready.push_back((families.position(diagram), value));
+                    }
+                }
             }
             Walk::Ideals { embedding, .. } => ready.push_back((embedding.position(stored.space()?, rank)?, value)),
         }

@@ -13,16 +13,34 @@ pub use self::{
     sample::{Sample, SampleOptions},
     stats::{Stats, StatsByLength},
 };
-use super::{Database, Effort};
-use crate::{answer::Detail, error::Result, position::Position, store::Region};
+use super::Database;
+use crate::{
+    answer::Detail,
+    budget::Budget,
+    error::{Error, ErrorKind, Result},
+    position::Position,
+    sources::in_memory::Search,
+    store::{Region, Scope},
+};
 
 impl Database {
     /// Where the positions inside this one are stored, or have now been solved in memory.
     fn region(&self, position: &Position, detail: Detail) -> Result<Region> {
-        let region = match self.ask_tables(|tables| Region::find(tables, position, detail))? {
-            None => self.memory.attempt(detail, Effort::Solve, &self.tuning).region(position)?,
-            stored => stored,
-        };
-        region.ok_or_else(|| self.not_in_tables(position, detail))
+        if let Some(region) = self.tables.ask(|tables| Region::find(tables, position, detail))? {
+            return Ok(region);
+        }
+        self.search(detail).region(position)?.ok_or_else(|| self.not_in_tables(position, detail))
+    }
+
+    fn search(&self, detail: Detail) -> Search<'_> {
+        Search::new(&self.means(), detail, Budget::for_search())
+    }
+
+    /// Where a board inside `outer` is not in the tables, the advice is to solve `outer`.
+    fn advise_outer(&self, error: Error, outer: &Position, detail: Detail) -> Error {
+        match error.kind() {
+            ErrorKind::NotInTables => self.advise_solving(outer, detail, Scope::Openings),
+            _ => error,
+        }
     }
 }

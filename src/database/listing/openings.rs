@@ -3,11 +3,13 @@
 use std::collections::BTreeSet;
 
 use crate::{
-    answer::{Answer, Detail, Opening, Source, on_full},
-    database::{Database, Effort},
-    error::{ErrorKind, Result, refuse},
+    analysis::on_full,
+    answer::{Answer, Detail, Opening, Source},
+    database::Database,
+    error::{Result, refuse},
     position::{Board, Position, boards_inside},
-    store::{Scope, TableKey, stored_opening},
+    sources::{Effort, Moves, Question},
+    store::stored_opening,
     theory::{bundled, theorem},
 };
 
@@ -22,76 +24,99 @@ impl Iterator for Openings<'_> {
     }
 }
 
+impl Openings<'_> {
+    /// Leaves out the boards with fewer winning moves.
+    pub(crate) fn with_min_moves(self, min_moves: usize) -> Self {
+        Openings(Box::new(self.filter(move |row| match row {
+            Ok(opening) => opening.winning_moves.len() >= min_moves,
+            Err(_) => true,
+        })))
+    }
+}
+
+/// Distinct boards, by their number of sides and then by their sides.
+struct Picked {
+    takes_flat: bool,
+    boards: BTreeSet<(usize, Vec<u32>)>,
+}
+
+impl Picked {
+    fn add(&mut self, sides: &[u32]) {
+        let sides = Board::with_sides(sides).sides();
+        if sides.len() > 2 || self.takes_flat {
+            self.boards.insert((sides.len(), sides));
+        }
+    }
+}
+
 impl Database {
     /// The answer for every full board inside a board or box, once each, with ascending sides in lexicographic order.
     ///
     /// Fails before yielding anything if one of them is not in the tables.
     pub fn openings(&self, board: &Position, detail: Detail) -> Result<Openings<'_>> {
-        let (whole, Some(solid)) = (board.as_board()?, board.as_solid()) else {
+        let whole = board.as_board()?;
+        let Some(solid) = board.as_solid() else {
             refuse!("{board} has no smaller boards inside it; `chomp query` lists its winning moves");
         };
         let mut sides = solid.sides().to_vec();
         sides.resize(sides.len().max(2), 1);
         sides.sort_unstable();
-        let answer = move |sides: Vec<u32>| self.opening(sides, detail);
-        let advise = |error: crate::Error| match error.kind() {
-            ErrorKind::NotInTables => self.advise_solving(board, detail, Scope::Openings),
-            _ => error,
+        let openings = match whole {
+            Board::Flat { short, long } => self.flat_openings(&sides, short, long, detail),
+            _ => self.box_openings(&sides, detail),
         };
-        // The largest go first: they fail soonest, and a search of one covers the smaller ones.
-        if let Board::Flat { short, long } = whole {
-            for rows in (3..=short).rev() {
-                self.opening(vec![rows, long], detail).map_err(advise)?;
-            }
-            return Ok(Openings(Box::new(boards_inside(&sides).map(answer))));
+        openings.map_err(|error| self.advise_outer(error, board, detail))
+    }
+
+    /// The largest go first: they fail soonest, and a search of one covers the smaller ones.
+    fn flat_openings(&self, sides: &[u32], short: u32, long: u32, detail: Detail) -> Result<Openings<'_>> {
+        for rows in (3..=short).rev() {
+            self.opening(vec![rows, long], detail)?;
         }
-        answer(sides.clone()).map_err(advise)?;
-        let descending = boards_inside(&sides).collect::<Vec<_>>().into_iter().rev();
-        let rows = descending.map(answer).collect::<Result<Vec<_>>>().map_err(advise)?;
+        Ok(Openings(Box::new(boards_inside(sides).map(move |sides| self.opening(sides, detail)))))
+    }
+
+    fn box_openings(&self, sides: &[u32], detail: Detail) -> Result<Openings<'_>> {
+        // A hopeless box has too many boxes inside to list.
+        self.opening(sides.to_vec(), detail)?;
+        let ascending: Vec<Vec<u32>> = boards_inside(sides).collect();
+        let mut rows = Vec::new();
+        for sides in ascending.into_iter().rev() {
+            rows.push(self.opening(sides, detail)?);
+        }
         Ok(Openings(Box::new(rows.into_iter().rev().map(Ok))))
     }
 
     /// The answer for every full board that the tables or the bundled records hold, and that has at least `min_moves`
     /// winning moves. 2D boards come first, then boxes, each with ascending sides in lexicographic order.
     pub fn known_openings(&self, detail: Detail, min_moves: usize) -> Result<Openings<'_>> {
-        let tables = self.current_tables()?;
-        let bundled = bundled::boards(detail, min_moves);
-        let mut listed: BTreeSet<(usize, Vec<u32>)> = BTreeSet::new();
+        let tables = self.tables.current()?;
         // Past one move, few boards qualify, and they are quicker to pick from the records than to ask about.
         let reach = if min_moves > 1 { Vec::new() } else { self.known_lengths(detail)? };
-        let mut list = |sides: &[u32]| {
-            let sides = Board::with_sides(sides).sides();
-            if sides.len() > 2 || reach.is_empty() {
-                listed.insert((sides.len(), sides));
+        let mut picked = Picked { takes_flat: reach.is_empty(), boards: BTreeSet::new() };
+        for sides in bundled::boards(detail, min_moves) {
+            picked.add(&sides);
+        }
+        for stored in tables.telling(detail) {
+            for record in &stored.summary()?.openings {
+                if record.cells.len() >= min_moves {
+                    picked.add(&record.sides);
+                }
             }
-        };
-        bundled.for_each(|sides| list(&sides));
-        for stored in tables.iter().filter(|stored| Detail::of(stored.key.content).tells(detail)) {
-            stored
-                .summary()?
-                .openings
-                .iter()
-                .filter(|record| record.cells.len() >= min_moves)
-                .for_each(|record| list(&record.sides));
         }
         let flat = (1..).zip(reach).flat_map(|(rows, longest)| (rows..=longest).map(move |length| vec![rows, length]));
-        let openings =
-            flat.chain(listed.into_iter().map(|(_, sides)| sides)).map(move |sides| self.opening(sides, detail));
-        Ok(Openings(Box::new(
-            openings.filter(move |row| row.as_ref().map_or(true, |row| row.winning_moves.len() >= min_moves)),
-        )))
+        let boards = flat.chain(picked.boards.into_iter().map(|(_, sides)| sides));
+        let openings = boards.map(move |sides| self.opening(sides, detail));
+        Ok(Openings(Box::new(openings)).with_min_moves(min_moves))
     }
 
     /// For 1, 2 and more rows, the longest board that the tables or the bundled records hold.
     pub(crate) fn known_lengths(&self, detail: Detail) -> Result<Vec<u32>> {
-        let tables = self.current_tables()?;
-        let tells = |key: &TableKey| Detail::of(key.content).tells(detail);
-        let in_boxes = tables
-            .iter()
-            .filter(|stored| tells(&stored.key))
-            .flat_map(|stored| boards_inside(stored.key.shape.sides()));
-        let mut reach = tables.flat_reach(detail, tells);
-        for sides in bundled::boards(detail, 0).chain(in_boxes.filter(|sides| !sides.is_empty())) {
+        let tables = self.tables.current()?;
+        let mut reach = tables.flat_reach(detail, |key| Detail::of(key.content).tells(detail));
+        let in_boxes = tables.telling(detail).flat_map(|stored| boards_inside(stored.key.domain.sides()));
+        let in_boxes = in_boxes.filter(|sides| !sides.is_empty());
+        for sides in bundled::boards(detail, 0).chain(in_boxes) {
             if let Board::Flat { short, long } = Board::with_sides(&sides) {
                 reach.resize(reach.len().max(short as usize), 0);
                 reach[short as usize - 1] = long.max(reach[short as usize - 1]);
@@ -107,14 +132,16 @@ impl Database {
     }
 
     /// Like a query, but it spares a full board the probes, and so the values of single moves.
-    pub(crate) fn query_board(&self, board: &Position, detail: Detail) -> Result<Answer> {
-        if let Some(analysis) = on_full(board, |board| self.ask_tables(|tables| stored_opening(tables, board, detail)))?
-        {
-            return Ok(analysis.into_answer(board, detail, Source::Table));
+    pub(crate) fn query_board(&self, position: &Position, detail: Detail) -> Result<Answer> {
+        let stored = on_full(position, |board| self.tables.ask(|tables| stored_opening(tables, board, detail)))?;
+        if let Some(analysis) = stored {
+            return Ok(analysis.into_answer(position, detail, Source::Table));
         }
-        match on_full(board, |board| Ok(theorem::opening(board)))? {
-            Some(analysis) => Ok(analysis.into_answer(board, detail, Source::Theorem)),
-            None => self.first_answer(board, detail, Effort::Solve)?.ok_or_else(|| self.not_in_tables(board, detail)),
+        if let Some(analysis) = on_full(position, |board| Ok(theorem::opening(board)))? {
+            return Ok(analysis.into_answer(position, detail, Source::Theorem));
         }
+        let question = Question::new(position, detail, Moves::EveryWinning, Effort::Search);
+        let Some(finding) = self.consult(&question)? else { return Err(self.not_in_tables(position, detail)) };
+        Ok(finding.analysis.into_answer(position, detail, finding.source))
     }
 }

@@ -5,11 +5,11 @@ use std::{collections::VecDeque, ops::Range, sync::Arc};
 use crate::{
     answer::Detail,
     bits::hash_words,
-    database::{Database, Effort},
+    database::Database,
     error::{Result, refuse},
     position::{Diagram, Outcome, Position, square},
     ranking::{Embedding, Ranks, Within},
-    store::{Families, Region, Stored},
+    store::{Families, FamilyRanks, Orientation, Region, Stored},
 };
 
 /// Draws that are made at once. Their losses are looked up in one pass over the tables.
@@ -46,34 +46,39 @@ impl SampleOptions {
 pub struct Sample<'a> {
     database: &'a Database,
     options: SampleOptions,
-    urn: Urn,
+    population: Population,
     drawn: u64,
     ready: VecDeque<Position>,
 }
 
-enum Urn {
-    Flat { families: Box<Families>, ranks: Ranks, losses: Vec<Stretch> },
+/// The positions that are drawn from.
+enum Population {
+    Flat { families: Box<Families>, ranks: Ranks, losses: Vec<LossGroup> },
     Ideals { stored: Arc<Stored>, embedding: Box<Embedding>, within: Within },
 }
 
-/// The losses of about one block. They follow those of earlier stretches in the numbering of a board's losses.
-struct Stretch {
-    stored: Arc<Stored>,
-    ranks: Range<u64>,
-    is_mirrored: bool,
+/// The losses of about one block.
+struct LossGroup {
+    place: FamilyRanks,
+    /// Their places in the numbering of all the board's losses.
     numbers: Range<u64>,
 }
 
 /// The random numbers of one draw.
-struct Dice([u64; 3]);
+struct Dice {
+    seed: u64,
+    draw: u64,
+    throws: u64,
+}
 
 impl Dice {
     fn below(&mut self, bound: u64) -> u64 {
         loop {
-            self.0[2] += 1;
+            self.throws += 1;
+            let word = hash_words([self.seed, self.draw, self.throws]);
             // The last, incomplete run of `bound` numbers would favour the small results.
-            let word = hash_words(self.0);
-            if (word - word % bound).checked_add(bound - 1).is_some() {
+            let run_start = word - word % bound;
+            if run_start.checked_add(bound - 1).is_some() {
                 return word % bound;
             }
         }
@@ -93,121 +98,147 @@ impl Database {
         let mut region = self.region(board, options.detail)?;
         if matches!(region, Region::Ideals(..)) && board.flattened().is_some() {
             // A box numbers the positions of a flat board differently, so it would give other draws.
-            let searched = self.memory.attempt(Detail::Outcome, Effort::Solve, &self.tuning).region(board)?;
+            let searched = self.search(Detail::Outcome).region(board)?;
             region = searched.ok_or_else(|| self.not_in_tables(board, options.detail))?;
         }
-        let urn = match region {
+        let population = match region {
             Region::Families(families) => {
-                let rows = families.outline.rows() as usize;
-                let columns = families.outline.columns() as usize;
+                let [short, long] = families.ascending_sides();
                 let losses = if options.balanced { number_losses(&families)? } else { Vec::new() };
-                Urn::Flat { families, ranks: Ranks::new(rows.max(columns), rows.min(columns)), losses }
+                Population::Flat { families, ranks: Ranks::new(long as usize, short as usize), losses }
             }
-            Region::Ideals(stored, embedding) => Urn::Ideals {
-                within: Within::new(&stored.space()?.ideals, embedding.elements.clone()),
-                stored,
-                embedding,
-            },
+            Region::Ideals(stored, embedding) => {
+                let within = Within::new(&stored.space()?.ideals, embedding.elements.clone());
+                Population::Ideals { stored, embedding, within }
+            }
         };
-        Ok(Sample { database: self, options: *options, urn, drawn: 0, ready: VecDeque::new() })
+        Ok(Sample { database: self, options: *options, population, drawn: 0, ready: VecDeque::new() })
     }
 }
 
-fn number_losses(families: &Families) -> Result<Vec<Stretch>> {
-    let mut stretches = Vec::new();
+fn number_losses(families: &Families) -> Result<Vec<LossGroup>> {
+    let mut groups = Vec::new();
     let mut losses = Vec::new();
     let mut count = 0;
-    for (stored, mut ranks, is_mirrored) in families.stretches()? {
-        while !ranks.is_empty() {
-            stored.table.next_losses(&mut ranks, &mut losses)?;
-            if let Some((&first, &last)) = losses.first().zip(losses.last()) {
-                stretches.push(Stretch {
-                    stored: stored.clone(),
-                    ranks: first..last + 1,
-                    is_mirrored,
-                    numbers: count..count + losses.len() as u64,
-                });
-            }
-            count += losses.drain(..).len() as u64;
+    for family in families.ranks()? {
+        let mut left = family.ranks.clone();
+        while !left.is_empty() {
+            losses.clear();
+            family.stored.table.next_losses(&mut left, &mut losses)?;
+            let Some(&last) = losses.last() else { continue };
+            let place = FamilyRanks { ranks: losses[0]..last + 1, ..family.clone() };
+            let numbers = count..count + losses.len() as u64;
+            count = numbers.end;
+            groups.push(LossGroup { place, numbers });
         }
     }
-    Ok(stretches)
+    Ok(groups)
 }
 
-/// The position for a diagram whose rows are along the board's short side, or along its long side if `is_mirrored`.
-fn oriented(families: &Families, diagram: Diagram, is_mirrored: bool) -> Position {
+/// The position for a diagram whose rows are along the board's short side, or for its mirror image.
+fn oriented(families: &Families, diagram: Diagram, orientation: Orientation) -> Position {
     let is_tall = families.outline.rows() > families.outline.columns();
+    let is_mirrored = orientation == Orientation::Mirrored;
     families.position(if is_tall == is_mirrored { diagram } else { diagram.mirror() })
+}
+
+impl LossGroup {
+    fn read(&self) -> Result<Vec<u64>> {
+        let stored = &self.place.stored;
+        let mut losses = Vec::new();
+        stored.table.next_losses(&mut self.place.ranks.clone(), &mut losses)?;
+        if losses.len() as u64 != self.numbers.end - self.numbers.start {
+            return Err(stored.inconsistent("it has changed"));
+        }
+        Ok(losses)
+    }
 }
 
 impl Sample<'_> {
     fn dice(&self, draw: u64) -> Dice {
-        Dice([self.options.seed, draw, 0])
+        Dice { seed: self.options.seed, draw, throws: 0 }
     }
 
     /// Draws until the outcome is the one wanted, if any is.
-    fn draw(&self, mut dice: Dice, wanted: Option<Outcome>) -> Result<Position> {
+    fn draw(&self, draw: u64, wanted: Option<Outcome>) -> Result<Position> {
+        let mut dice = self.dice(draw);
         loop {
-            match &self.urn {
-                Urn::Flat { families, ranks, .. } => {
-                    let [short, long] = [u32::min, u32::max]
-                        .map(|pick| pick(families.outline.rows(), families.outline.columns()) as usize);
-                    let rank = 1 + dice.below(ranks.within(long, short) - 1);
-                    let position = oriented(
-                        families,
-                        Diagram::from_rows(ranks.unrank(rank, short).map(|length| length as u32)),
-                        false,
-                    );
-                    if wanted.is_none() || wanted == Some(self.database.probe(&position)?) {
-                        return Ok(position);
-                    }
+            if let Some(position) = self.throw(&mut dice, wanted)? {
+                return Ok(position);
+            }
+        }
+    }
+
+    fn throw(&self, dice: &mut Dice, wanted: Option<Outcome>) -> Result<Option<Position>> {
+        match &self.population {
+            Population::Flat { families, ranks, .. } => {
+                let [short, long] = families.ascending_sides();
+                // Rank 0 is the empty board.
+                let rank = 1 + dice.below(ranks.within(long as usize, short as usize) - 1);
+                let lengths = ranks.unrank(rank, short as usize).map(|length| length as u32);
+                let position = oriented(families, Diagram::from_rows(lengths), Orientation::AsStored);
+                if wanted.is_some() && wanted != Some(self.database.probe(&position)?) {
+                    return Ok(None);
                 }
-                Urn::Ideals { stored, embedding, within } => {
-                    let space = stored.space()?;
-                    let rank = within.nth(&space.ideals, dice.below(within.count(&space.ideals)));
-                    if wanted.is_none() || wanted == Some(Outcome::loss_if(stored.table.is_loss(rank)?)) {
-                        return embedding.position(space, rank);
-                    }
+                Ok(Some(position))
+            }
+            Population::Ideals { stored, embedding, within } => {
+                let space = stored.space()?;
+                let rank = within.nth(&space.ideals, dice.below(within.count(&space.ideals)));
+                if wanted.is_some() && wanted != Some(Outcome::loss_if(stored.table.is_loss(rank)?)) {
+                    return Ok(None);
                 }
+                Ok(Some(embedding.position(space, rank)?))
             }
         }
     }
 
     /// One loss for each of the draws. On a 2D board they are too rare to wait for, so they are picked by number.
     fn losses(&self, draws: impl Iterator<Item = u64>) -> Result<Vec<Position>> {
-        let Urn::Flat { families, losses: stretches, .. } = &self.urn else {
-            return draws.map(|draw| self.draw(self.dice(draw), Some(Outcome::Loss))).collect();
+        let Population::Flat { families, losses: groups, .. } = &self.population else {
+            return draws.map(|draw| self.draw(draw, Some(Outcome::Loss))).collect();
         };
-        let stored_count = stretches.last().map_or(0, |last| last.numbers.end);
+        let stored_count = groups.last().map_or(0, |last| last.numbers.end);
         let count = stored_count + u64::from(families.square.is_some());
-        let mut picks: Vec<(u64, usize)> = draws.map(|draw| self.dice(draw).below(count)).zip(0..).collect();
-        picks.sort_unstable();
+        let numbers: Vec<u64> = draws.map(|draw| self.dice(draw).below(count)).collect();
         // The loss that the rule on squares gives is the last, as it would be in a table.
         let hook = families.position(square::only_loss(families.square.unwrap_or(1)));
-        let mut positions = vec![hook; picks.len()];
-        let mut ranks = Vec::new();
-        let mut loaded = None;
-        for (number, place) in picks.into_iter().take_while(|&(number, _)| number < stored_count) {
-            let at = stretches.partition_point(|stretch| stretch.numbers.end <= number);
-            let Stretch { stored, ranks: range, is_mirrored, numbers } = &stretches[at];
-            if loaded.replace(at) != Some(at) {
-                ranks.clear();
-                stored.table.next_losses(&mut range.clone(), &mut ranks)?;
+        let mut positions = vec![hook; numbers.len()];
+        let mut picks: Vec<usize> = (0..numbers.len()).collect();
+        picks.sort_unstable_by_key(|&pick| numbers[pick]);
+        let mut picks = &picks[..];
+        for group in groups {
+            let (inside, later) = picks.split_at(picks.partition_point(|&pick| numbers[pick] < group.numbers.end));
+            picks = later;
+            if inside.is_empty() {
+                continue;
             }
-            let rank =
-                ranks.get((number - numbers.start) as usize).ok_or_else(|| stored.inconsistent("it has changed"))?;
-            positions[place] = oriented(families, stored.diagram(*rank)?, *is_mirrored);
+            let losses = group.read()?;
+            for &pick in inside {
+                let rank = losses[(numbers[pick] - group.numbers.start) as usize];
+                positions[pick] = oriented(families, group.place.stored.diagram(rank)?, group.place.orientation);
+            }
         }
         Ok(positions)
     }
 
+    /// In a balanced sample the even draws are wins, and the odd ones losses. Every batch begins with an even one.
     fn refill(&mut self) -> Result<()> {
         let draws = self.drawn..self.options.count.min(self.drawn.saturating_add(BATCH));
-        let is_loss = |draw: &u64| self.options.balanced && draw % 2 == 1;
-        let mut losses = self.losses(draws.clone().filter(is_loss))?.into_iter();
-        let other = |draw| self.draw(self.dice(draw), self.options.balanced.then_some(Outcome::Win));
-        let each = |draw| is_loss(&draw).then(|| losses.next()).flatten().map_or_else(|| other(draw), Ok);
-        (self.ready, self.drawn) = (draws.clone().map(each).collect::<Result<_>>()?, draws.end);
+        let mut ready = VecDeque::new();
+        if self.options.balanced {
+            let losses = self.losses(draws.clone().skip(1).step_by(2))?;
+            for (draw, loss) in draws.clone().step_by(2).zip(losses) {
+                ready.push_back(self.draw(draw, Some(Outcome::Win))?);
+                ready.push_back(loss);
+            }
+        } else {
+            for draw in draws.clone() {
+                ready.push_back(self.draw(draw, None)?);
+            }
+        }
+        self.ready = ready;
+        self.drawn = draws.end;
         Ok(())
     }
 }

@@ -6,10 +6,10 @@ use serde::{Serialize, Serializer};
 
 use crate::{
     answer::{Detail, Source},
-    database::{Database, Effort},
-    error::{Error, ErrorKind, Result, refuse},
+    database::Database,
+    error::{Result, refuse},
     machine,
-    position::{Board, Kind, Position, square},
+    position::{Board, Diagram, Kind, Position, square},
     ranking::{Embedding, Within, positions_inside},
     store::{Region, Scope, Stored, Tables},
     sweep::thread_pool,
@@ -77,64 +77,50 @@ impl Database {
         let whole = board.as_board()?;
         let pool = thread_pool(machine::cores())?;
         let count = |tables: &Tables, detail| pool.install(|| count_board(tables, board, &whole, detail));
-        if let Some(counts) = self.ask_tables(|tables| with_fullest(detail, |detail| count(tables, detail)))? {
+        if let Some(counts) = self.tables.ask(|tables| with_fullest(tables, detail, count))? {
             return Stats::new(board, counts, Source::Table);
         }
-        if let Some(counts) = bundled::counts(&whole).filter(|_| Detail::Outcome.tells(detail)) {
+        if !detail.has_values()
+            && let Some(counts) = bundled::counts(&whole)
+        {
             return Stats::new(board, counts, Source::Bundled);
         }
-        let searched = self.memory.attempt(detail, Effort::Solve, &self.tuning).board(&whole)?;
-        let counts = searched.map_or(Ok(None), |tables| count(&tables, detail))?;
-        Stats::new(board, counts.ok_or_else(|| self.advise_solving(board, detail, Scope::Openings))?, Source::Search)
+        if let Some(tables) = self.search(detail).board(&whole)?
+            && let Some(counts) = count(&tables, detail)?
+        {
+            return Stats::new(board, counts, Source::Search);
+        }
+        Err(self.advise_solving(board, detail, Scope::Openings))
     }
 
     /// The [`Database::stats`] of M×1, M×2 and so on, up to the M×N board that is given.
     pub fn stats_by_length(&self, board: &Position, detail: Detail) -> Result<StatsByLength<'_>> {
-        let (whole, Kind::Diagram(diagram)) = (board.as_board()?, &board.kind) else {
+        let whole = board.as_board()?;
+        let Kind::Diagram(diagram) = &board.kind else {
             refuse!("{board} has no single length; give a 2D board such as 3x400");
         };
-        let rows = diagram.rows();
-        let columns = diagram.columns();
-        let find = |tables: &Tables, detail| {
-            Ok(tables
-                .own_tables(&whole, detail, Scope::Openings)
-                .map(|own| (own.into_iter().cloned().collect::<Vec<_>>(), detail)))
-        };
-        let found = match self.ask_tables(|tables| with_fullest(detail, |detail| find(tables, detail)))? {
-            Some(found) => Some((found, Source::Table)),
-            None => {
-                let searched = self.memory.attempt(detail, Effort::Solve, &self.tuning).board(&whole)?;
-                searched.map_or(Ok(None), |tables| find(&tables, detail))?.map(|found| (found, Source::Search))
-            }
-        };
-        let boards = (1..=columns).map(move |length| Position::full(&[rows, length]));
-        let Some(((families, detail), source)) = found else {
-            // The bundled records or a stored box may still have each board by itself.
-            let each = boards.rev().map(|board| self.stats(&board, detail)).collect::<Result<Vec<_>>>();
-            let advise = |error: Error| {
-                if error.kind() == ErrorKind::NotInTables {
-                    self.advise_solving(board, detail, Scope::Openings)
-                } else {
-                    error
-                }
-            };
-            return Ok(StatsByLength(Box::new(each.map_err(advise)?.into_iter().rev().map(Ok))));
-        };
-        let pool = thread_pool(machine::cores())?;
-        let mut total = Counts::default();
-        Ok(StatsByLength(Box::new((1..).zip(boards).map(move |(length, board)| {
-            // The positions that are new have exactly this many columns.
-            pool.install(|| {
-                (1..=rows).try_for_each(|height| add_shape(&families, [height, length], detail, &mut total))
-            })?;
-            Stats::new(&board, total.clone(), source)
-        }))))
+        let find = |tables: &Tables, detail| Ok(FamilyCounts::of(tables, &whole, detail));
+        if let Some(families) = self.tables.ask(|tables| with_fullest(tables, detail, find))? {
+            return families.by_length(diagram, Source::Table);
+        }
+        if let Some(tables) = self.search(detail).board(&whole)?
+            && let Some(families) = FamilyCounts::of(&tables, &whole, detail)
+        {
+            return families.by_length(diagram, Source::Search);
+        }
+        // The bundled records or a stored box may still have each board by itself.
+        let mut rows = Vec::new();
+        for length in (1..=diagram.columns()).rev() {
+            let stats = self.stats(&Position::full(&[diagram.rows(), length]), detail);
+            rows.push(stats.map_err(|error| self.advise_outer(error, board, detail))?);
+        }
+        Ok(StatsByLength(Box::new(rows.into_iter().rev().map(Ok))))
     }
 
     /// The losses and digest of a board that has tables of its own, which takes no reading of blocks.
     #[cfg(feature = "cli")]
     pub(crate) fn recorded_counts(&self, position: &Position, board: &Board) -> Result<Option<Counts>> {
-        self.ask_tables(|tables| match tables.own_tables(board, Detail::Outcome, Scope::Openings) {
+        self.tables.ask(|tables| match tables.own_tables(board, Detail::Outcome, Scope::Openings) {
             Some(_) => count_board(tables, position, board, Detail::Outcome),
             None => Ok(None),
         })
@@ -142,11 +128,16 @@ impl Database {
 }
 
 /// Tries for Grundy values first, and then for what was asked.
-fn with_fullest<T>(asked: Detail, find: impl Fn(Detail) -> Result<Option<T>>) -> Result<Option<T>> {
-    match (find(Detail::Grundy)?, asked) {
-        (None, Detail::Outcome) => find(asked),
-        (found, Detail::Outcome | Detail::Grundy) => Ok(found),
+fn with_fullest<T>(
+    tables: &Tables,
+    asked: Detail,
+    find: impl Fn(&Tables, Detail) -> Result<Option<T>>,
+) -> Result<Option<T>> {
+    let fullest = find(tables, Detail::Grundy)?;
+    if fullest.is_some() || asked.has_values() {
+        return Ok(fullest);
     }
+    find(tables, asked)
 }
 
 fn counts_of(stored: &Stored, length: u32, detail: Detail) -> Result<Counts> {
@@ -156,35 +147,70 @@ fn counts_of(stored: &Stored, length: u32, detail: Detail) -> Result<Counts> {
     }
 }
 
-/// The counts of the positions with exactly these numbers of rows and columns, in either order.
-fn counts_of_shape(families: &[Arc<Stored>], [short, long]: [u32; 2], detail: Detail) -> Result<Counts> {
-    match families.get(short as usize - 1) {
-        Some(stored) => counts_of(stored, long, detail),
-        None => Ok(Counts::new(0, 1, square::digest_of_loss(short))),
-    }
+/// The families of a 2D board, whose summaries have its counts.
+struct FamilyCounts {
+    families: Vec<Arc<Stored>>,
+    detail: Detail,
 }
 
-fn add_shape(families: &[Arc<Stored>], [rows, columns]: [u32; 2], detail: Detail, total: &mut Counts) -> Result<()> {
-    counts_of_shape(families, [rows.min(columns), rows.max(columns)], detail).map(|counts| total.add(&counts, 1))
+impl FamilyCounts {
+    fn of(tables: &Tables, board: &Board, detail: Detail) -> Option<FamilyCounts> {
+        let own = tables.own_tables(board, detail, Scope::Openings)?;
+        Some(FamilyCounts { families: own.into_iter().cloned().collect(), detail })
+    }
+
+    /// The counts of the positions with exactly these numbers of rows and columns.
+    fn with_sides(&self, rows: u32, columns: u32) -> Result<Counts> {
+        let short = rows.min(columns);
+        match self.families.get(short as usize - 1) {
+            Some(stored) => counts_of(stored, rows.max(columns), self.detail),
+            None => Ok(Counts::new(0, 1, square::digest_of_loss(short))),
+        }
+    }
+
+    fn inside(&self, short: u32, long: u32) -> Result<Counts> {
+        let mut total = Counts::default();
+        for rows in 1..=short {
+            for length in rows..=long {
+                // The mirror images lie inside the board too, unless they are too tall.
+                let times = if length > rows && length <= short { 2 } else { 1 };
+                total.add(&self.with_sides(rows, length)?, times);
+            }
+        }
+        Ok(total)
+    }
+
+    /// Adds the positions of up to `rows` rows that have exactly this many columns.
+    fn add_length(&self, rows: u32, length: u32, total: &mut Counts) -> Result<()> {
+        for height in 1..=rows {
+            total.add(&self.with_sides(height, length)?, 1);
+        }
+        Ok(())
+    }
+
+    fn by_length(self, board: &Diagram, source: Source) -> Result<StatsByLength<'static>> {
+        let rows = board.rows();
+        let pool = thread_pool(machine::cores())?;
+        let mut total = Counts::default();
+        Ok(StatsByLength(Box::new((1..=board.columns()).map(move |length| {
+            pool.install(|| self.add_length(rows, length, &mut total))?;
+            Stats::new(&Position::full(&[rows, length]), total.clone(), source)
+        }))))
+    }
 }
 
 fn count_board(tables: &Tables, position: &Position, board: &Board, detail: Detail) -> Result<Option<Counts>> {
-    let Some(own) = tables.own_tables(board, detail, Scope::Openings) else {
-        return match Region::find(tables, position, detail)? {
-            Some(Region::Ideals(stored, embedding)) => count_inside(&stored, &embedding, detail).map(Some),
-            _ => Ok(None),
+    if let Some(own) = FamilyCounts::of(tables, board, detail) {
+        let counts = match *board {
+            Board::Flat { short, long } => own.inside(short, long)?,
+            _ => counts_of(&own.families[0], 1, detail)?,
         };
-    };
-    let &Board::Flat { short, long } = board else { return counts_of(own[0], 1, detail).map(Some) };
-    let (families, mut total): (Vec<_>, _) = (own.into_iter().cloned().collect(), Counts::default());
-    for (rows, length) in (1..=short).flat_map(|rows| (rows..=long).map(move |length| (rows, length))) {
-        // The mirror images lie inside the board too, unless they are too tall.
-        total.add(
-            &counts_of_shape(&families, [rows, length], detail)?,
-            if length > rows && length <= short { 2 } else { 1 },
-        );
+        return Ok(Some(counts));
     }
-    Ok(Some(total))
+    match Region::find(tables, position, detail)? {
+        Some(Region::Ideals(stored, embedding)) => Ok(Some(count_inside(&stored, &embedding, detail)?)),
+        _ => Ok(None),
+    }
 }
 
 /// Goes through the part of a larger box's table that lies inside a board.
@@ -197,16 +223,14 @@ fn count_inside(stored: &Stored, embedding: &Embedding, detail: Detail) -> Resul
     while let Some(mut ranks) = within.next(&space.ideals) {
         let mut unvalued = ranks.clone();
         while detail.has_values() && !unvalued.is_empty() {
-            values
-                .values(&stored.table, &mut unvalued)?
-                .iter()
-                .try_for_each(|&value| stored.count_value(value, &mut total))?;
+            for &value in values.values(&stored.table, &mut unvalued)? {
+                stored.count_value(value, &mut total)?;
+            }
         }
         while !ranks.is_empty() {
-            losses
-                .losses(&stored.table, &mut ranks)?
-                .iter()
-                .for_each(|&rank| total.add(&Counts::new(0, 1, space.digest_of(rank)), 1));
+            for &rank in losses.losses(&stored.table, &mut ranks)? {
+                total.add(&Counts::new(0, 1, space.digest_of(rank)), 1);
+            }
         }
     }
     Ok(total)

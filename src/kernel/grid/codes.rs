@@ -59,7 +59,7 @@ fn path(lengths: &[usize]) -> u32 {
 
 /// Zero for each of the later `paths` that is one bite from `target`.
 ///
-/// A bite sorts one stretch of the path into ones below zeros. So a parent differs only inside one such stretch of the
+/// A bite sorts one section of the path into ones below zeros. So a parent differs only inside one such section of the
 /// target: no run of ones begins above the lowest differing bit and below the highest.
 #[inline(always)]
 fn mismatch<S: Simd>(simd: S, paths: S::Vector, target: S::Vector, guards: S::Vector) -> S::Vector {

@@ -1,4 +1,4 @@
-//! What the tile kernels for 2D boards cost.
+//! What the tile kernels for 2D boards cost. The constants are fitted to timed solves, as [`fitted`] says.
 
 use super::{family::Cut, losses::loss_cut, values::value_cut};
 use crate::kernel::{

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use crate::{bits::Bitmap, ranking::Ranks};
 
-/// Up to this many diagrams of each row count have their ranges in a table.
+/// Up to this many diagrams of each row count have their ranges in a table, which then takes 16 KB.
 const TABULATED: u64 = 4096;
 
 pub struct Extensions {
@@ -26,11 +26,11 @@ pub struct Source {
 
 impl Extensions {
     pub fn new(ranks: &Ranks, cap: usize, row_count: usize, most: u64) -> Extensions {
-        let longest = |free_rows| if free_rows <= 1 { cap } else { ranks.longest(free_rows, cap, TABULATED.min(most)) };
-        Extensions {
-            lengths: (0..row_count).map(longest).collect(),
-            starts: vec![vec![OnceLock::new(); row_count]; row_count],
+        let mut lengths = Vec::new();
+        for free_rows in 0..row_count {
+            lengths.push(if free_rows <= 1 { cap } else { ranks.longest(free_rows, cap, TABULATED.min(most)) });
         }
+        Extensions { lengths, starts: vec![vec![OnceLock::new(); row_count]; row_count] }
     }
 
     /// Marks the extensions by `added` rows of the leading `losses` that lie in `source`, and returns the others.
@@ -45,8 +45,8 @@ impl Extensions {
         let Source { length, free_rows, from, to } = source;
         let tabulated = self.lengths[free_rows];
         let starts = self.starts[free_rows][added].get_or_init(|| {
-            let start = |lengths: &[usize]| ranks.rank(lengths, free_rows + added) as u32;
-            Ranks::tabulate(ranks.within(tabulated, free_rows) + 1, free_rows, start)
+            let count = ranks.within(tabulated, free_rows) + 1;
+            Ranks::tabulate(count, free_rows, |lengths| ranks.rank(lengths, free_rows + added) as u32)
         });
         let end_of = |length| from + ranks.within(length, free_rows) as u32;
         let mut losses = losses;
@@ -57,7 +57,8 @@ impl Extensions {
             let mut count = 0;
             for (range, loss) in ranges.iter_mut().zip(losses.iter().take_while(|&&loss| loss < end)) {
                 let index = (loss - from) as usize;
-                (*range, count) = ([to + starts[index], to + starts[index + 1]], count + 1);
+                *range = [to + starts[index], to + starts[index + 1]];
+                count += 1;
             }
             marks.fill_all(&ranges[..count]);
             losses = &losses[count..];

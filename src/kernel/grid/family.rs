@@ -65,24 +65,38 @@ impl<'a> Family<'a> {
     /// tile's least position, whose cells give its layer, lies above that of every tile it reads.
     fn split(&self, cut: Cut, origin: Tile, slabs: Range<usize>, tiles: &mut Vec<Tile>) {
         let free_rows = self.rows - origin.shape as usize;
-        let is_square = |length: usize| cut.isolate_square && origin.shape == 0 && length + 1 == self.rows;
-        let is_piece = |length: usize| self.ranks.within(length, free_rows - 1) <= cut.piece;
         let mut first = slabs.start;
         while first < slabs.end {
             let offset = self.ranks.below(first, free_rows);
-            let len_to = |last: usize| self.ranks.within(last, free_rows) - offset;
             let tile = Tile { layer: origin.layer + first as u32, start: origin.start + offset, ..origin };
-            let mut last = first;
-            if is_piece(first) || is_square(first) {
-                let most = if first == 0 && origin.shape > 0 { cut.piece } else { cut.run };
-                let joins = |next: &usize| is_piece(*next) && len_to(*next) <= most && !is_square(*next);
-                last += if is_square(first) { 0 } else { (first + 1..slabs.end).take_while(joins).count() };
-                tiles.push(Tile { len: len_to(last), ..tile });
-            } else {
+            let Some(last) = self.end_of_run(cut, origin.shape as usize, first..slabs.end) else {
                 self.split(cut, Tile { shape: origin.shape + 1, ..tile }, 0..first + 1, tiles);
-            }
+                first += 1;
+                continue;
+            };
+            tiles.push(Tile { len: self.ranks.within(last, free_rows) - offset, ..tile });
             first = last + 1;
         }
+    }
+
+    /// The last of these slabs of a row that makes one tile with the first; `None` if the first alone is too large.
+    fn end_of_run(&self, cut: Cut, row: usize, slabs: Range<usize>) -> Option<usize> {
+        let free_rows = self.rows - row;
+        let first = slabs.start;
+        let square = (cut.isolate_square && row == 0).then_some(self.rows - 1);
+        if square == Some(first) {
+            return Some(first);
+        }
+        if self.ranks.within(first, free_rows - 1) > cut.piece {
+            return None;
+        }
+        let most = if first == 0 && row > 0 { cut.piece } else { cut.run };
+        let offset = self.ranks.below(first, free_rows);
+        let joining = slabs.skip(1).take_while(|&next| {
+            let is_piece = self.ranks.within(next, free_rows - 1) <= cut.piece;
+            is_piece && self.ranks.within(next, free_rows) - offset <= most && square != Some(next)
+        });
+        Some(first + joining.count())
     }
 
     pub fn slabs(&self, tile: &Tile) -> Slabs {
@@ -126,14 +140,20 @@ impl<'a> Family<'a> {
     pub fn positions_read(&self, tile: &Tile) -> u64 {
         let Slabs { prefix, first, last } = self.slabs(tile);
         let free_rows = self.rows - prefix.len();
-        let lower = |length: usize, free_rows| self.ranks.below(length, free_rows);
-        let clipped_to = |left: usize| match left.min(last) {
-            length if length >= first => lower(length + 1, free_rows) - lower(first, free_rows),
-            length => lower(length + 1, free_rows - 1),
-        };
-        let in_prefix: u64 = prefix.iter().flat_map(|&length| 0..length).map(clipped_to).sum();
-        let in_first_column: u64 = (1..free_rows).map(|kept| lower(last + 1, kept) - lower(first, kept)).sum();
-        in_prefix + lower(first, free_rows) + in_first_column
+        let ranks = &self.ranks;
+        let mut positions = ranks.below(first, free_rows);
+        for left in prefix.iter().flat_map(|&length| 0..length) {
+            let length = left.min(last);
+            positions += if length >= first {
+                ranks.within(length, free_rows) - ranks.below(first, free_rows)
+            } else {
+                ranks.within(length, free_rows - 1)
+            };
+        }
+        for kept in 1..free_rows {
+            positions += ranks.within(last, kept) - ranks.below(first, kept);
+        }
+        positions
     }
 
     /// Records the winning bites of each full board that is at least as long as this family has rows.
@@ -146,7 +166,9 @@ impl<'a> Family<'a> {
             let full = ranks.within(length, row_count) - 1;
             for (row, column) in (1..row_count).flat_map(|row| (1..=length).map(move |column| (row, column))) {
                 let rank = full - ranks.within(length, row_count - row) + ranks.within(column - 1, row_count - row);
-                cells.extend(table.is_loss(rank)?.then(|| vec![row as u32, column as u32]));
+                if table.is_loss(rank)? {
+                    cells.push(vec![row as u32, column as u32]);
+                }
             }
             let grundy = table.grundy(full)?;
             summary.openings.push(BoardRecord { sides: vec![row_count as u32, length as u32 + 1], grundy, cells });

@@ -31,6 +31,15 @@ pub struct Leaf {
     keys: Vec<u64>,
 }
 
+/// Where some diagrams lie in a piece.
+#[derive(Clone, Copy)]
+pub struct Origin {
+    /// The rank of the first.
+    pub base: u32,
+    /// The digest key of the rows before theirs.
+    pub key: u64,
+}
+
 /// The losses of the piece being solved, and room for the candidates of one leaf.
 pub struct Found {
     /// The first `count` are losses.
@@ -56,7 +65,8 @@ impl Found {
     }
 
     pub fn clear(&mut self) {
-        (self.count, self.digest) = (0, 0);
+        self.count = 0;
+        self.digest = 0;
     }
 
     #[inline(always)]
@@ -84,20 +94,28 @@ impl Leaf {
             }
             _ => (Codes::Long(Ranks::tabulate(count(fitting.min(long)), free_rows, Code::of)), fitting.min(long)),
         };
-        let key = |lengths: &[usize]| family.key(family.rows - free_rows, lengths.iter().copied());
-        Leaf { length, codes, keys: Ranks::tabulate(count(length), free_rows, key) }
+        let first_row = family.rows - free_rows;
+        let keys = Ranks::tabulate(count(length), free_rows, |lengths| family.key(first_row, lengths.iter().copied()));
+        Leaf { length, codes, keys }
     }
 
-    /// Finds the losses among the first `len` positions. They start at `base`, behind rows with this digest key.
+    /// Finds the losses among the first `len` positions.
     #[inline(always)]
-    pub fn solve<S: Simd>(&self, simd: S, marks: &Bitmap, len: usize, (base, key): (u32, u64), found: &mut Found) {
+    pub fn solve<S: Simd>(&self, simd: S, marks: &Bitmap, len: usize, origin: Origin, found: &mut Found) {
+        let Origin { base, key } = origin;
         if found.room.len() < found.count + len {
             found.room.resize(2 * (found.count + len), 0);
         }
         let losses = &mut found.room[found.count..][..len];
         let room = &mut found.candidates;
         let count = match &self.codes {
-            Codes::Line => marks.first_zero(len).map(|rank| losses[0] = rank as u32).into_iter().len(),
+            Codes::Line => match marks.first_zero(len) {
+                Some(rank) => {
+                    losses[0] = rank as u32;
+                    1
+                }
+                None => 0,
+            },
             Codes::Short(codes) => sift(simd, marks, &codes[..len], room, losses),
             Codes::Long(codes) => sift(simd, marks, &codes[..len], room, losses),
             Codes::Lengths(codes) => sift(simd, marks, &codes[..len], room, losses),
@@ -108,7 +126,8 @@ impl Leaf {
             digest = digest.wrapping_add(digest::of_loss(key.wrapping_add(keys[*loss as usize])));
             *loss += base;
         }
-        (found.count, found.digest) = (found.count + count, digest);
+        found.count += count;
+        found.digest = digest;
     }
 }
 
@@ -138,7 +157,8 @@ fn sift<S: Simd, C: Code>(simd: S, marks: &Bitmap, all: &[C], room: &mut Candida
             open = select_unpredictable(open >> flag & 1 == 1, open & !later_parents, open);
         }
         for place in ones(open).map(|flag| flag / C::FLAG_STEP) {
-            (losses[count], loss_codes[count]) = (ranks[first + place], C::read(batch, place));
+            losses[count] = ranks[first + place];
+            loss_codes[count] = C::read(batch, place);
             count += 1;
         }
     }

@@ -4,7 +4,7 @@ use super::{
     Family,
     extensions::{Extensions, Source},
     family::{Cut, Slabs},
-    leaf::{Found, Leaf},
+    leaf::{Found, Leaf, Origin},
 };
 use crate::{
     bits::{Bitmap, Simd},
@@ -38,6 +38,12 @@ impl<'a, S: Simd> GridLosses<'a, S> {
         GridLosses { simd, family, cut, leaves, extensions }
     }
 
+    /// Room for the marks of this many rows of any piece.
+    fn bitmap(&self, free_rows: usize) -> Bitmap {
+        let positions = self.family.ranks.within(self.family.lengths.end - 1, free_rows);
+        Bitmap::zeros(positions.min(self.cut.piece) as usize)
+    }
+
     /// Extends marks over the diagrams below `length` to those of that length, each taking the mark of itself clipped.
     #[inline(always)]
     fn grow(&self, marks: &mut Bitmap, length: usize, free_rows: usize) {
@@ -50,13 +56,13 @@ impl<'a, S: Simd> GridLosses<'a, S> {
     }
 
     /// Solves the diagrams of `levels.len()` rows up to `length`, given the marks from all bites outside them.
-    fn descend(&self, marks: &Bitmap, length: usize, origin: (u32, u64), levels: &mut [Level], found: &mut Found) {
+    fn descend(&self, marks: &Bitmap, length: usize, origin: Origin, levels: &mut [Level], found: &mut Found) {
         self.simd.run(
             #[inline(always)]
             || {
                 let ranks = &self.family.ranks;
                 let free_rows = levels.len();
-                let (base, key) = origin;
+                let Origin { base, key } = origin;
                 let leaf = &self.leaves[free_rows];
                 let mut next = found.losses().len();
                 leaf.solve(self.simd, marks, ranks.within(length.min(leaf.length), free_rows) as usize, origin, found);
@@ -65,13 +71,8 @@ impl<'a, S: Simd> GridLosses<'a, S> {
                     return;
                 }
                 // The carry marks what a bite in the first row refutes; it is empty below the first loss.
-                let ends_before = |slab: &usize| {
-                    found
-                        .losses()
-                        .get(next)
-                        .is_none_or(|&loss| u64::from(loss - base) >= ranks.within(*slab, free_rows))
-                };
-                let first = (0..leaf.length).take_while(ends_before).count();
+                let first_loss = found.losses().get(next).map_or(u64::MAX, |&loss| u64::from(loss - base));
+                let first = (0..leaf.length).take_while(|&slab| first_loss >= ranks.within(slab, free_rows)).count();
                 carry.clear(ranks.within(first, free_rows - 1) as usize);
                 for slab in first..=length {
                     let start = ranks.below(slab, free_rows) as u32;
@@ -82,7 +83,7 @@ impl<'a, S: Simd> GridLosses<'a, S> {
                     if slab > leaf.length {
                         slab_marks.assign_union(self.simd, marks, start as usize, carry, len as usize);
                         let key = key.wrapping_add(self.family.keys[self.family.rows - free_rows][slab + 1]);
-                        self.descend(slab_marks, slab, (base + start, key), inner, found);
+                        self.descend(slab_marks, slab, Origin { base: base + start, key }, inner, found);
                     }
                     if slab < length {
                         // Only the leaf's losses reach into later slabs.
@@ -120,17 +121,15 @@ impl<S: Simd> Kernel for GridLosses<'_, S> {
     }
 
     fn worker(&self) -> Box<dyn Worker + '_> {
-        let ranks = &self.family.ranks;
-        let longest = self.family.lengths.end - 1;
-        let bitmap = |free_rows: usize| Bitmap::zeros(ranks.within(longest, free_rows).min(self.cut.piece) as usize);
-        let level = |free_rows| Level { carry: bitmap(free_rows), slab_marks: bitmap(free_rows) };
         let most_free_rows = self.family.rows - 1;
+        let levels = (0..most_free_rows)
+            .map(|free_rows| Level { carry: self.bitmap(free_rows), slab_marks: self.bitmap(free_rows) });
         Box::new(Scratch {
             kernel: self,
-            marks: bitmap(most_free_rows),
-            carry: bitmap(most_free_rows),
+            marks: self.bitmap(most_free_rows),
+            carry: self.bitmap(most_free_rows),
             carried_lengths: 0,
-            levels: (0..most_free_rows).map(level).collect(),
+            levels: levels.collect(),
             found: Found::new(&self.leaves),
             narrower_losses: Vec::new(),
         })
@@ -139,6 +138,14 @@ impl<S: Simd> Kernel for GridLosses<'_, S> {
     fn describe(&self, table: &Table, summary: &mut Summary) -> Result<()> {
         self.family.describe(table, summary)
     }
+}
+
+/// What becomes of a run's carry after a piece.
+#[derive(Clone, Copy, PartialEq)]
+enum Carry {
+    /// A later slab needs it.
+    Kept,
+    UsedUp,
 }
 
 /// The bitmaps of one row, over the rows after it.
@@ -173,11 +180,12 @@ impl<S: Simd> Worker for Scratch<'_, S> {
         self.carry.clear(1);
         self.carried_lengths = 0;
         if first == 0 && !prefix.is_empty() {
-            return self.solve_piece(table, &prefix, last, false, output);
+            return self.solve_piece(table, &prefix, last, Carry::UsedUp, output);
         }
         for slab in first..=last {
             prefix.push(slab);
-            self.solve_piece(table, &prefix, slab, slab < last, output)?;
+            let carry = if slab < last { Carry::Kept } else { Carry::UsedUp };
+            self.solve_piece(table, &prefix, slab, carry, output)?;
             prefix.pop();
         }
         Ok(())
@@ -191,7 +199,7 @@ impl<S: Simd> Scratch<'_, S> {
         table: &Table,
         prefix: &[usize],
         length: usize,
-        run_goes_on: bool,
+        carry: Carry,
         output: &mut Output,
     ) -> Result<()> {
         let kernel = self.kernel;
@@ -208,14 +216,14 @@ impl<S: Simd> Scratch<'_, S> {
                 return Ok(());
             }
         }
-        self.mark_bites_in_prefix(table, prefix, length, run_goes_on)?;
+        self.mark_bites_in_prefix(table, prefix, length, carry)?;
         self.mark_bites_in_first_column(prefix, length)?;
         self.found.clear();
         let key = family.key(0, prefix.iter().copied());
         let levels = &mut self.levels[..family.rows - prefix.len()];
-        kernel.descend(&self.marks, length, (0, key), levels, &mut self.found);
+        kernel.descend(&self.marks, length, Origin { base: 0, key }, levels, &mut self.found);
         let losses = self.found.losses();
-        if run_goes_on {
+        if carry == Carry::Kept {
             self.carry.set_all(losses, 0, 0);
         }
         output.blocks.push_losses(kernel.simd, family.ranks.rank(prefix, family.rows), losses);
@@ -227,14 +235,17 @@ impl<S: Simd> Scratch<'_, S> {
 
     /// A bite that leaves no more than `length` cells leads to the same range from each later slab of the run, so
     /// its marks go into the carry.
-    fn mark_bites_in_prefix(&mut self, table: &Table, prefix: &[usize], length: usize, keep_carry: bool) -> Result<()> {
+    fn mark_bites_in_prefix(&mut self, table: &Table, prefix: &[usize], length: usize, carry: Carry) -> Result<()> {
         let kernel = self.kernel;
         let family = &self.kernel.family;
         let simd = self.kernel.simd;
         let free_rows = family.rows - prefix.len();
         let mark = |left: usize, marks: &mut Bitmap| {
             let len = family.ranks.within(left.min(length), free_rows) as u32;
-            family.bites(prefix, prefix.len(), left).try_for_each(|start| table.mark_losses(simd, start, len, marks, 0))
+            for start in family.bites(prefix, prefix.len(), left) {
+                table.mark_losses(simd, start, len, marks, 0)?;
+            }
+            Ok(())
         };
         for left in std::mem::replace(&mut self.carried_lengths, length + 1)..=length {
             if left > 0 {
@@ -245,11 +256,14 @@ impl<S: Simd> Scratch<'_, S> {
             }
             mark(left, &mut self.carry)?;
         }
-        match keep_carry {
-            true => self.marks.assign(&self.carry, family.ranks.within(length, free_rows) as usize),
-            false => std::mem::swap(&mut self.marks, &mut self.carry),
+        match carry {
+            Carry::Kept => self.marks.assign(&self.carry, family.ranks.within(length, free_rows) as usize),
+            Carry::UsedUp => std::mem::swap(&mut self.marks, &mut self.carry),
         }
-        (length + 1..prefix[0]).try_for_each(|left| mark(left, &mut self.marks))
+        for left in length + 1..prefix[0] {
+            mark(left, &mut self.marks)?;
+        }
+        Ok(())
     }
 
     fn mark_bites_in_first_column(&mut self, prefix: &[usize], length: usize) -> Result<()> {

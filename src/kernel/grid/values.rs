@@ -33,31 +33,36 @@ pub(super) fn value_cut(rows: usize, longest: usize, tuning: &Tuning) -> Cut {
     Cut { piece, run: 4 * piece, isolate_square: false }
 }
 
+fn clipped_ranks(ranks: &Ranks, longest: usize, free_rows: usize) -> Vec<u32> {
+    let mut clipped = vec![0];
+    for length in 1..=longest {
+        let end = ranks.below(length, free_rows) as u32;
+        for &len in ranks.clipped_suffixes(length, free_rows).iter().rev() {
+            clipped.extend(end - len as u32..end);
+        }
+    }
+    clipped
+}
+
 impl<'a, S: Simd> GridValues<'a, S> {
     pub fn new(simd: S, family: Family<'a>, tuning: &Tuning) -> Self {
         let cut @ Cut { piece, .. } = value_cut(family.rows, family.lengths.end, tuning);
-        let ranks = &family.ranks;
-        let cap = family.lengths.end - 1;
-        let clipped = (0..family.rows - 1).map(|free_rows| {
-            let mut clipped = vec![0];
-            for length in 1..=ranks.longest(free_rows + 1, cap, piece) {
-                let end = ranks.below(length, free_rows) as u32;
-                clipped.extend(
-                    ranks.clipped_suffixes(length, free_rows).iter().rev().flat_map(|&len| end - len as u32..end),
-                );
-            }
-            clipped
-        });
-        GridValues { simd, clipped: clipped.collect(), family, cut }
+        let mut clipped = Vec::new();
+        for free_rows in 0..family.rows - 1 {
+            let longest = family.ranks.longest(free_rows + 1, family.lengths.end - 1, piece);
+            clipped.push(clipped_ranks(&family.ranks, longest, free_rows));
+        }
+        GridValues { simd, clipped, family, cut }
     }
 
     /// Collects, over the diagrams of `free_rows` rows up to `length`, the values in the ranges that `bites` lists
     /// for each length that a bite can leave.
     fn gather<I: Iterator<Item = u64>>(
         &self,
-        (table, window): (&Table, Window),
+        Source { table, window }: Source,
         sets: &mut [Set],
-        (length, free_rows): (usize, usize),
+        length: usize,
+        free_rows: usize,
         bite_lengths: usize,
         bites: impl Fn(usize) -> I,
     ) -> Result<()> {
@@ -68,7 +73,9 @@ impl<'a, S: Simd> GridValues<'a, S> {
         for left in 0..=length {
             for start in (left..if left < length { left + 1 } else { bite_lengths }).flat_map(&bites) {
                 let run = table.run(start, ranks.within(left, free_rows) as usize)?;
-                (0..256).step_by(64).for_each(|ahead| self.simd.prefetch(&run.bytes, ahead));
+                for ahead in (0..256).step_by(64) {
+                    self.simd.prefetch(&run.bytes, ahead);
+                }
                 runs.push(run);
             }
             ends.push(runs.len());
@@ -217,6 +224,13 @@ struct Scratch<'k, S> {
     values: Vec<u32>,
 }
 
+/// The finished values that one pass reads.
+#[derive(Clone, Copy)]
+struct Source<'a> {
+    table: &'a Table,
+    window: Window,
+}
+
 struct Piece {
     sets: Vec<Set>,
     carries: Vec<Vec<Set>>,
@@ -235,15 +249,17 @@ impl<S: Simd> Worker for Scratch<'_, S> {
             go_on()?;
             if family.rows == 1 {
                 // One row has each shorter one as an option, so a single pass numbers them all.
-                values.iter_mut().zip(tile.start as u32..).for_each(|(value, rank)| *value = rank);
+                for (value, rank) in values.iter_mut().zip(tile.start as u32..) {
+                    *value = rank;
+                }
                 return Ok(true);
             }
-            let source = (table, window);
+            let source = Source { table, window };
             if first == 0 && !prefix.is_empty() {
                 return self.piece.solve(kernel, source, &prefix, last, None, values);
             }
             let lower_slabs = |slab| (slab < first).then(|| origin + ranks.below(slab, free_rows)).into_iter();
-            kernel.gather(source, &mut self.run_carry, (first, free_rows - 1), first, lower_slabs)?;
+            kernel.gather(source, &mut self.run_carry, first, free_rows - 1, first, lower_slabs)?;
             let mut settled = true;
             for slab in first..=last {
                 let values = &mut values[(origin + ranks.below(slab, free_rows) - tile.start) as usize..];
@@ -293,21 +309,23 @@ impl Piece {
     fn solve<S: Simd>(
         &mut self,
         kernel: &GridValues<S>,
-        (table, window): (&Table, Window),
+        source: Source,
         prefix: &[usize],
         length: usize,
         run_carry: Option<&[Set]>,
         values: &mut [u32],
     ) -> Result<bool> {
         let family = &kernel.family;
+        let window = source.window;
         let len = values.len();
         let free_rows = family.rows - prefix.len();
         let bitten = prefix.len() - usize::from(run_carry.is_some());
         if bitten == 0 {
             self.sets[..len].fill(0);
         } else {
-            let bites = |left| family.bites(prefix, bitten, left);
-            kernel.gather((table, window), &mut self.sets, (length, free_rows), prefix[0], bites)?;
+            kernel.gather(source, &mut self.sets, length, free_rows, prefix[0], |left| {
+                family.bites(prefix, bitten, left)
+            })?;
         }
         unite(kernel.simd, &mut self.sets[..len], run_carry.unwrap_or_default());
         let mut common = 0;

@@ -44,13 +44,19 @@ impl Bundles {
 
     /// A tile's `start` is its bundle, and its `shape` the node.
     pub fn tiles(&self, tiling: &Tiling) -> Vec<Tile> {
-        let tile = |(start, bundle): (u64, &Bundle)| {
+        let mut tiles = Vec::new();
+        for (start, bundle) in (0..).zip(&self.bundles) {
             let pieces = &self.pieces[bundle.pieces.clone()];
             let shape = pieces[0].own.node;
-            let ranges = pieces.len() << u32::from(pieces[0].has_image());
-            Tile { layer: bundle.layer, len: ranges as u64 * tiling.space.ideals.count(shape), start, shape }
-        };
-        (0..).zip(&self.bundles).map(tile).collect()
+            let ranges = if pieces[0].has_image() { 2 * pieces.len() } else { pieces.len() };
+            tiles.push(Tile {
+                layer: bundle.layer,
+                len: ranges as u64 * tiling.space.ideals.count(shape),
+                start,
+                shape,
+            });
+        }
+        tiles
     }
 
     pub fn pieces_of(&self, tile: &Tile) -> &[Piece] {
@@ -69,19 +75,27 @@ fn trace(tiling: &Tiling, pieces: &[Piece], bundles: &mut [Bundle]) {
     for (number, bundle) in (0..).zip(&*bundles) {
         for piece in &pieces[bundle.pieces.clone()] {
             holders.push((piece.own.start, number));
-            holders.extend(piece.has_image().then_some((piece.image.start, number)));
+            if piece.has_image() {
+                holders.push((piece.image.start, number));
+            }
         }
     }
     holders.sort_unstable();
-    let holder_of = |rank: u64| holders[holders.partition_point(|&(start, _)| start <= rank) - 1].1;
+
     let mut last_reader = vec![usize::MAX; bundles.len()];
     for number in 0..bundles.len() {
         last_reader[number] = number;
         let ranges = pieces[bundles[number].pieces.clone()].iter().flat_map(|piece| tiling.head(piece.own).sources);
-        let mut sources: Vec<u32> = ranges.map(|range| holder_of(range.start)).collect();
+        let mut sources: Vec<u32> = ranges.map(|range| holder_of(range.start, &holders)).collect();
         sources.retain(|&source| std::mem::replace(&mut last_reader[source as usize], number) != number);
         sources.sort_unstable();
         bundles[number].layer = sources.iter().map(|&source| bundles[source as usize].layer + 1).max().unwrap_or(0);
         bundles[number].sources = Some(sources);
     }
+}
+
+/// `holders` has the first rank and the bundle of each piece, ascending.
+fn holder_of(rank: u64, holders: &[(u64, u32)]) -> u32 {
+    let (_, bundle) = holders[holders.partition_point(|&(start, _)| start <= rank) - 1];
+    bundle
 }

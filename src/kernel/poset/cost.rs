@@ -1,4 +1,4 @@
-//! What the kernels for boxes and posets cost.
+//! What the kernels for boxes and posets cost. The constants are fitted to timed solves, as [`fitted`] says.
 
 use super::mirror::Mirror;
 use crate::{
@@ -64,18 +64,23 @@ impl<'a> Extent<'a> {
         const ELEMENTS_PER_WINDOW: f64 = 170.0;
         const ELEMENTS_FOR_TWO_BYTES: f64 = 500.0;
         const NANOSECONDS_TO_RANK_NODE: f64 = 700.0;
-        /// Leaves are tabulated for each node, but at most once for each position: (nanoseconds, bytes) of either.
-        const TABULATING: [(f64, f64); 2] = [(17e3, 3e3), (56.0, 100.0)];
+        /// Leaves are tabulated for each node, but at most once for each position.
+        const NANOSECONDS_TO_TABULATE_NODE: f64 = 17e3;
+        const NANOSECONDS_TO_TABULATE_POSITION: f64 = 56.0;
+        const LEAF_BYTES_PER_NODE: f64 = 3e3;
+        const LEAF_BYTES_PER_POSITION: f64 = 100.0;
         const MOST_TABULATED_BYTES: f64 = 1e9;
         const MARK_BYTES_PER_POSITION_OF_PIECE: f64 = 24.0;
         /// Each piece has a block of its own. Most are below the largest, and far below where a mirror decides the cuts.
-        const ENTRY_BYTES_PER_LARGEST_PIECE: [f64; 2] = [170.0, 700.0];
+        const ENTRY_BYTES_PER_LARGEST_PIECE: f64 = 170.0;
+        const ENTRY_BYTES_WITH_MIRROR: f64 = 700.0;
         let Extent { positions, elements, nodes, sides } = *self;
         let piece = largest_piece(positions as u64, elements as u64, USUAL_TILE) as f64;
         let (nanoseconds, bytes) = match content {
             Content::Losses => {
-                let share = if Mirror::applies_to(sides) { SHARE_SOLVED_WITH_MIRROR } else { 1.0 };
-                let entries = ENTRY_BYTES_PER_LARGEST_PIECE[usize::from(Mirror::applies_to(sides))] / piece;
+                let has_mirror = Mirror::applies_to(sides);
+                let share = if has_mirror { SHARE_SOLVED_WITH_MIRROR } else { 1.0 };
+                let entries = if has_mirror { ENTRY_BYTES_WITH_MIRROR } else { ENTRY_BYTES_PER_LARGEST_PIECE } / piece;
                 let reading = (positions / CACHED_POSITIONS).max(1.0).powf(UNCACHED_POWER);
                 let nanoseconds = NANOSECONDS_TO_MARK + fitted::POSET_LOSSES * density * reading;
                 (nanoseconds * share, density * (bytes_per_loss(density) + 0.0125) + entries)
@@ -85,9 +90,9 @@ impl<'a> Extent<'a> {
                 (fitted::POSET_VALUES * (elements / ELEMENTS_PER_WINDOW).max(1.0), bytes)
             }
         };
-        let [(node_time, node_bytes), (position_time, position_bytes)] = TABULATING;
-        let setup = (nodes * node_time).min(positions * position_time) + nodes * NANOSECONDS_TO_RANK_NODE;
-        let leaves = (nodes * node_bytes).min(positions * position_bytes).min(MOST_TABULATED_BYTES);
+        let tabulating = (nodes * NANOSECONDS_TO_TABULATE_NODE).min(positions * NANOSECONDS_TO_TABULATE_POSITION);
+        let setup = tabulating + nodes * NANOSECONDS_TO_RANK_NODE;
+        let leaves = (nodes * LEAF_BYTES_PER_NODE).min(positions * LEAF_BYTES_PER_POSITION).min(MOST_TABULATED_BYTES);
         let marks = match content {
             Content::Losses => piece.min(positions) * MARK_BYTES_PER_POSITION_OF_PIECE,
             Content::Values => 0.0,
@@ -97,7 +102,7 @@ impl<'a> Extent<'a> {
             nanoseconds: positions * nanoseconds + setup,
             disk_bytes: positions * bytes + 300.0 + 10.0 * elements,
             shared_bytes: leaves + 2.0 * positions * bytes * DIRECTORY_PER_VALUE_BYTE + elements * elements / 8.0,
-            bytes_per_thread: THREAD_BYTES.min(positions * position_bytes) + marks,
+            bytes_per_thread: THREAD_BYTES.min(positions * LEAF_BYTES_PER_POSITION) + marks,
             most_threads: usize::MAX,
         }
     }

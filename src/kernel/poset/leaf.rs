@@ -29,6 +29,15 @@ struct Options {
     more: Range<u16>,
 }
 
+impl Options {
+    fn pack(options: &[u8], more_options: &mut Vec<u8>) -> Options {
+        let first = from_fn(|at| options.get(at).or(options.first()).copied().unwrap_or(0));
+        let start = more_options.len() as u16;
+        more_options.extend(options.iter().skip(first.len()));
+        Options { first, more: start..more_options.len() as u16 }
+    }
+}
+
 pub struct Leaf {
     /// Smallest first, so that each trace is complete before it is spread.
     spreads: Vec<Spread>,
@@ -52,13 +61,7 @@ impl Leaf {
             keys[position] = keys[position].wrapping_add(space.poset.key(element));
         });
         let mut more_options = Vec::new();
-        let pack = |options: &Vec<u8>| {
-            let first = from_fn(|at| options.get(at).or(options.first()).copied().unwrap_or(0));
-            let start = more_options.len() as u16;
-            more_options.extend(options.iter().skip(first.len()));
-            Options { first, more: start..more_options.len() as u16 }
-        };
-        let options = options.iter().map(pack).collect();
+        let options = options.iter().map(|options| Options::pack(options, &mut more_options)).collect();
         let (spreads, places) = spreads(&space.ideals, traces);
         let own_trace = traces.iter().take_while(|&&trace| trace != node).count();
         Leaf { spreads, places, own_trace, options, more_options, keys }
@@ -97,7 +100,8 @@ impl Leaf {
             (places, all_places) = all_places.split_at(*eights);
             let (marks, room) = arena.split_at_mut(free);
             let window = |trace: usize| marks[offsets[trace]..].first_chunk().expect("the arena has slack");
-            let (smaller, larger): (&[Lanes; MOST_WORDS], &[Lanes; MOST_WORDS]) = (window(*from), window(*into));
+            let smaller: &[Lanes; MOST_WORDS] = window(*from);
+            let larger: &[Lanes; MOST_WORDS] = window(*into);
             let eights = room.as_chunks_mut::<8>().0.iter_mut().zip(larger.as_chunks::<8>().0);
             for ((united, own), places) in eights.zip(places) {
                 *united = from_fn(
@@ -132,19 +136,21 @@ impl Leaf {
 }
 
 fn spreads(ideals: &Ideals, traces: &[NodeId]) -> (Vec<Spread>, Vec<[u8; 8]>) {
-    let contains = |outer: NodeId, inner: NodeId| {
-        let mut outer = ideals.elements(outer);
-        ideals.elements(inner).all(|element| outer.any(|other| other == element))
-    };
-    let mut order: Vec<(u64, u32)> = traces.iter().map(|&trace| ideals.count(trace)).zip(0..).collect();
-    order.sort_unstable();
-    let order: Vec<usize> = order.into_iter().map(|(_, index)| index as usize).collect();
+    let mut order: Vec<usize> = (0..traces.len()).collect();
+    order.sort_by_key(|&trace| ideals.count(traces[trace]));
+    let mut spreads = Vec::new();
     let mut places = Vec::new();
-    let spread = |(at, &from): (usize, &usize)| {
-        let &into = order[at + 1..].iter().find(|&&into| contains(traces[into], traces[from]))?;
+    for (at, &from) in order.iter().enumerate() {
+        let mut larger = order[at + 1..].iter().copied();
+        let Some(into) = larger.find(|&into| contains(ideals, traces[into], traces[from])) else { continue };
         let restriction = ideals.restriction(traces[from], traces[into]);
         places.extend(restriction.chunks(8).map(|some| from_fn(|at| some[at % some.len()] as u8)));
-        Some(Spread { from, into, eights: restriction.len().div_ceil(8) })
-    };
-    (order.iter().enumerate().filter_map(spread).collect(), places)
+        spreads.push(Spread { from, into, eights: restriction.len().div_ceil(8) });
+    }
+    (spreads, places)
+}
+
+fn contains(ideals: &Ideals, outer: NodeId, inner: NodeId) -> bool {
+    let mut outer = ideals.elements(outer);
+    ideals.elements(inner).all(|element| outer.any(|other| other == element))
 }

@@ -36,7 +36,10 @@ impl<'a, S: Simd> PosetLosses<'a, S> {
         let most = largest_piece(space.ideals.len(), space.poset.len() as u64, tuning.poset_tile);
         let tiling = Tiling { space, sides, most };
         let mirror = Mirror::of(space, sides, tuning.poset_leaf);
-        let pieces = mirror.as_ref().map_or_else(|| tiling.pieces(), |mirror| mirror.pieces(tiling.most));
+        let pieces = match &mirror {
+            Some(mirror) => mirror.pieces(tiling.most),
+            None => tiling.pieces(),
+        };
         let bundles = Bundles::new(&tiling, pieces, tuning.poset_tracing);
         PosetLosses { simd, tiling, descent, mirror, bundles }
     }
@@ -122,7 +125,8 @@ impl<S: Simd> Worker for Scratch<'_, S> {
             let offset = self.gather(table, &heads, trace, &mut free)?;
             self.offsets.push(offset);
         }
-        (self.marks.alive, self.marks.digest) = (low_bits(open.len()) as Lanes, 0);
+        self.marks.alive = low_bits(open.len()) as Lanes;
+        self.marks.digest = 0;
         self.marks.precedence = precedence(&open, &heads);
         descent.solve(*simd, &mut self.marks, Place { node, rank: 0, key: 0, free }, &mut self.offsets, 0);
 
@@ -149,8 +153,12 @@ fn precedence(pieces: &[&Piece], heads: &[Head]) -> Precedence {
 
 /// Whether one bite takes the whole piece to a loss.
 fn is_refuted(head: &Head, table: &Table) -> Result<bool> {
-    let mut whole = head.sources.iter().filter(|source| source.node == Ideals::END);
-    whole.try_fold(false, |found, source| Ok(found || table.is_loss(source.start)?))
+    for source in &head.sources {
+        if source.node == Ideals::END && table.is_loss(source.start)? {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 impl<S: Simd> Scratch<'_, S> {
@@ -196,9 +204,9 @@ impl<S: Simd> Scratch<'_, S> {
     /// Stores the listed losses, given each lane's first rank.
     fn store(&mut self, starts: impl Iterator<Item = u64>, output: &mut Output) {
         let count = self.marks.losses.deal(&mut self.by_lane);
-        starts
-            .zip(&self.by_lane)
-            .for_each(|(start, losses)| output.blocks.push_losses(self.kernel.simd, start, losses));
+        for (start, losses) in starts.zip(&self.by_lane) {
+            output.blocks.push_losses(self.kernel.simd, start, losses);
+        }
         output.summary.add_counts(Counts::new(1, count, self.marks.digest));
     }
 }

@@ -6,12 +6,19 @@
 use std::{cmp::Ordering, sync::OnceLock};
 
 use super::{lanes::Lanes, tiling::Piece};
-use crate::ranking::{Ideals, NodeId, Range, Space};
+use crate::ranking::{Ideals, Range, Space};
 
 enum Step {
     /// The image of each rank.
     Leaf(Vec<u16>),
     Split(Vec<Piece>),
+}
+
+struct Place {
+    /// The slice and the antidiagonal, as one number that rises along the order of elements.
+    depth: u32,
+    row: u32,
+    column: u32,
 }
 
 pub struct Mirror<'a> {
@@ -23,37 +30,42 @@ pub struct Mirror<'a> {
 impl<'a> Mirror<'a> {
     /// `None` unless the space is a full box with these sides, and its slices are square.
     pub fn of(space: &'a Space, sides: &[u32], most_in_leaf: u64) -> Option<Self> {
-        let steps = || (0..space.ideals.node_count()).map(|_| OnceLock::new()).collect();
-        Mirror::applies_to(sides).then(|| Mirror { space, most_in_leaf, steps: steps() })
+        if !Mirror::applies_to(sides) {
+            return None;
+        }
+        let steps = (0..space.ideals.node_count()).map(|_| OnceLock::new()).collect();
+        Some(Mirror { space, most_in_leaf, steps })
     }
 
     pub fn applies_to(sides: &[u32]) -> bool {
         matches!(sides, [a, b, _] if a == b)
     }
 
-    /// The slice and the antidiagonal of a node's first cell, and the cell's row and column.
-    fn first_cell(&self, node: NodeId) -> Option<((u32, u32), [u32; 2])> {
-        let cell = self.space.cells().get(self.space.ideals.node(node).element as usize)?;
-        Some(((cell[2], cell[0] + cell[1]), [cell[0], cell[1]]))
+    fn first_cell(&self, range: Range) -> Option<Place> {
+        let cell = self.space.cells().get(self.space.ideals.node(range.node).element as usize)?;
+        Some(Place { depth: cell[2] << 16 | (cell[0] + cell[1]), row: cell[0], column: cell[1] })
+    }
+
+    fn first_cell_at(&self, depth: u32, range: Range) -> Option<Place> {
+        self.first_cell(range).filter(|place| place.depth == depth)
     }
 
     /// The parts of a piece, ascending, once its next antidiagonal is decided.
     fn split(&self, piece: Piece) -> Vec<Piece> {
         let ideals = &self.space.ideals;
         let mut parts = Vec::new();
-        let antidiagonal = self.first_cell(piece.own.node).map(|(antidiagonal, _)| antidiagonal);
-        let depth = antidiagonal.map_or(0, |(slice, antidiagonal)| slice << 16 | antidiagonal);
-        let next_cell = |range: Range| self.first_cell(range.node).filter(|first| Some(first.0) == antidiagonal);
-        let narrow = |range: Range, is_taken| ideals.narrow(range, ideals.node(range.node).element, is_taken);
+        let depth = self.first_cell(piece.own).map_or(0, |place| place.depth);
         let mut stack = vec![(piece.own, 0u64)];
         while let Some((own, taken_rows)) = stack.pop() {
-            if let Some((_, [row, _])) = next_cell(own) {
-                stack.extend([(narrow(own, true), taken_rows | 1 << row), (narrow(own, false), taken_rows)]);
+            if let Some(Place { row, .. }) = self.first_cell_at(depth, own) {
+                stack.push((ideals.with_first(own), taken_rows | 1 << row));
+                stack.push((ideals.without_first(own), taken_rows));
                 continue;
             }
             let mut image = piece.image;
-            while let Some((_, [_, column])) = next_cell(image) {
-                image = narrow(image, taken_rows >> column & 1 == 1);
+            while let Some(Place { column, .. }) = self.first_cell_at(depth, image) {
+                let is_taken = taken_rows >> column & 1 == 1;
+                image = if is_taken { ideals.with_first(image) } else { ideals.without_first(image) };
             }
             parts.push(Piece { own, image, taken: piece.taken + taken_rows.count_ones(), depth });
         }
@@ -70,8 +82,7 @@ impl<'a> Mirror<'a> {
         let mut pieces = Vec::new();
         while let Some(piece) = stack.pop() {
             if self.space.ideals.count(piece.own.node) > most {
-                let is_needed = |part: &Piece| part.own.start <= part.image.start;
-                stack.extend(self.split(piece).into_iter().filter(is_needed));
+                stack.extend(self.split(piece).into_iter().filter(|part| part.own.start <= part.image.start));
             } else {
                 // A tile never reads its own images: of two nodes only one is solved, and a symmetric one has no images.
                 let Piece { own, image, .. } = piece;
@@ -80,7 +91,9 @@ impl<'a> Mirror<'a> {
                     Ordering::Greater => pieces.push(piece.mirrored()),
                     Ordering::Equal => {
                         pieces.push(Piece { image: own, ..piece });
-                        pieces.extend(piece.has_image().then_some(Piece { own: image, ..piece }));
+                        if piece.has_image() {
+                            pieces.push(Piece { own: image, ..piece });
+                        }
                     }
                 }
             }

@@ -3,7 +3,7 @@
 use crate::{
     error::Result,
     position::{boards_inside, digest},
-    ranking::{Range, Space},
+    ranking::{Ideals, Range, Space},
     table::{BoardRecord, Summary, Table},
 };
 
@@ -50,17 +50,10 @@ pub struct Head {
 impl Tiling<'_> {
     /// The largest leaf size at which the leaves' tables together stay small beside the poset, and within memory.
     pub fn affordable_leaf(space: &Space) -> u64 {
+        /// At about a hundred bytes each, these take under a gigabyte.
         const MOST_LEAF_POSITIONS: u64 = 8 << 20;
-        let ideals = &space.ideals;
-        let tabulated = |most: u64| -> u64 {
-            let mut is_leaf = vec![false; ideals.node_count()];
-            for node in (0..ideals.node_count() as u32).map(|id| ideals.node(id)).filter(|node| node.count > most) {
-                [node.without, node.with].into_iter().for_each(|id| is_leaf[id as usize] = ideals.count(id) <= most);
-            }
-            (0..).zip(is_leaf).filter(|&(_, is_leaf)| is_leaf).map(|(id, _)| ideals.count(id)).sum()
-        };
-        let budget = (ideals.len() / 64).clamp(1 << 12, MOST_LEAF_POSITIONS);
-        [256, 128, 64, 32].into_iter().find(|&most| tabulated(most) <= budget).unwrap_or(16)
+        let budget = (space.ideals.len() / 64).clamp(1 << 12, MOST_LEAF_POSITIONS);
+        [256, 128, 64, 32].into_iter().find(|&most| positions_in_leaves(&space.ideals, most) <= budget).unwrap_or(16)
     }
 
     pub fn pieces(&self) -> Vec<Piece> {
@@ -72,8 +65,8 @@ impl Tiling<'_> {
             if node.count <= self.most {
                 pieces.push(Piece { own, image: own, taken, depth });
             } else {
-                stack.push((ideals.narrow(own, node.element, true), taken + 1, node.element));
-                stack.push((ideals.narrow(own, node.element, false), taken, node.element));
+                stack.push((ideals.with_first(own), taken + 1, node.element));
+                stack.push((ideals.without_first(own), taken, node.element));
             }
         }
         pieces
@@ -82,12 +75,15 @@ impl Tiling<'_> {
     pub fn head(&self, piece: Range) -> Head {
         let ideals = &self.space.ideals;
         let mut head = Head { key: digest::cell_key(&[]), sources: Vec::new() };
-        for (range, taken) in ideals.path(ideals.whole(), piece.start).take_while(|step| step.0.node != piece.node) {
+        for (range, taken) in ideals.path(ideals.whole(), piece.start).take_while(|(range, _)| range.node != piece.node)
+        {
             let element = ideals.node(range.node).element;
-            head.sources.iter_mut().for_each(|source| *source = ideals.narrow(*source, element, taken));
+            for source in &mut head.sources {
+                *source = ideals.narrow(*source, element, taken);
+            }
             if taken {
                 head.key = head.key.wrapping_add(self.space.poset.key(element as usize));
-                head.sources.push(ideals.narrow(range, element, false));
+                head.sources.push(ideals.without_first(range));
             }
         }
         head
@@ -103,7 +99,9 @@ impl Tiling<'_> {
             let board = self.space.elements_of_box(&sides);
             let mut cells = Vec::new();
             for (element, rank) in ideals.options(&board) {
-                cells.extend(table.is_loss(rank)?.then(|| all_cells[element].to_vec()));
+                if table.is_loss(rank)? {
+                    cells.push(all_cells[element].to_vec());
+                }
             }
             cells.sort();
             let grundy = table.grundy(ideals.rank(&board))?;
@@ -111,4 +109,15 @@ impl Tiling<'_> {
         }
         Ok(())
     }
+}
+
+/// The positions in all the distinct leaves, if those have at most `most` each.
+fn positions_in_leaves(ideals: &Ideals, most: u64) -> u64 {
+    let mut is_leaf = vec![false; ideals.node_count()];
+    for node in (0..ideals.node_count() as u32).map(|id| ideals.node(id)).filter(|node| node.count > most) {
+        for child in [node.without, node.with] {
+            is_leaf[child as usize] = ideals.count(child) <= most;
+        }
+    }
+    (0..).zip(is_leaf).filter(|&(_, is_leaf)| is_leaf).map(|(id, _)| ideals.count(id)).sum()
 }

@@ -41,13 +41,16 @@ impl<'a, S: Simd> PosetValues<'a, S> {
 
 impl<S: Simd> Kernel for PosetValues<'_, S> {
     fn tiles(&self) -> Vec<Tile> {
-        let tile = |Piece { own, taken, .. }| Tile {
-            layer: taken,
-            len: self.tiling.space.ideals.count(own.node),
-            start: own.start,
-            shape: own.node,
-        };
-        self.tiling.pieces().into_iter().map(tile).collect()
+        let mut tiles = Vec::new();
+        for Piece { own, taken, .. } in self.tiling.pieces() {
+            tiles.push(Tile {
+                layer: taken,
+                len: self.tiling.space.ideals.count(own.node),
+                start: own.start,
+                shape: own.node,
+            });
+        }
+        tiles
     }
 
     fn rank_end(&self) -> u64 {

@@ -37,7 +37,8 @@ impl Bands {
             sum += weight(second);
             if sum >= 1.0 || second == family.lengths.end {
                 chunks.push(start..second + 1);
-                (start, sum) = (second + 1, 0.0);
+                start = second + 1;
+                sum = 0.0;
             }
         }
         Bands { tops: family.lengths.start + 1..family.lengths.end + 1, tops_in_band, chunks }
@@ -60,15 +61,10 @@ impl Bands {
                 first_layer = tiles.last().map_or(0, |tile| tile.layer + 1);
             }
             for (shape, seconds) in (0..).zip(&self.chunks).take_while(|(_, seconds)| seconds.start < tops.end) {
-                let positions = |top: usize| {
-                    sheet_start(family, seconds.end.min(top + 1)).saturating_sub(sheet_start(family, seconds.start))
-                };
-                tiles.push(Tile {
-                    layer: first_layer + lag + shape,
-                    len: tops.clone().map(positions).sum(),
-                    start: band,
-                    shape,
-                });
+                let start = sheet_start(family, seconds.start);
+                let ends = tops.clone().map(|top| sheet_start(family, seconds.end.min(top + 1)));
+                let len = ends.map(|end| end.saturating_sub(start)).sum();
+                tiles.push(Tile { layer: first_layer + lag + shape, len, start: band, shape });
             }
         }
         tiles
@@ -91,9 +87,13 @@ impl Bands {
     ) -> Result<()> {
         let unfinished = tiles.iter().zip(&*done).filter(|(_, done)| !**done);
         let Some(band) = unfinished.map(|(tile, _)| tile.start).min() else { return Ok(()) };
-        tiles.iter().zip(done).for_each(|(tile, done)| *done = tile.start < band);
+        for (tile, done) in tiles.iter().zip(done) {
+            *done = tile.start < band;
+        }
         let mut sheets = Vec::new();
-        (0..self.tops(band).start).try_for_each(|top| step(top, &mut sheets))?;
+        for top in 0..self.tops(band).start {
+            step(top, &mut sheets)?;
+        }
         let mut sheets = sheets.into_iter();
         for (chunk, seconds) in chunks.iter().zip(&self.chunks) {
             claim(chunk).extend(sheets.by_ref().take(seconds.len()));

@@ -1,4 +1,4 @@
-//! What the strip kernels cost, where they apply.
+//! What the strip kernels cost, where they apply. The constants are fitted to timed solves, as [`fitted`] says.
 
 use super::{bands::BANDS_IN_FLIGHT, value_line::chunks_for};
 use crate::{
@@ -17,9 +17,25 @@ use crate::{
 const MOST_FIBRES_IN_SHEET: f64 = 2e9;
 const SUMMARY_BYTES_PER_LENGTH: f64 = 110.0;
 
-/// The fibres in all sheets, and in the largest.
-fn fibres(span: Span) -> [f64; 2] {
-    [1, 2].map(|fewer| diagrams_below(span.to + 1, span.rows - fewer))
+struct Fibres {
+    in_all_sheets: f64,
+    in_largest_sheet: f64,
+}
+
+impl Fibres {
+    /// `None` where the kernel cannot run.
+    fn of(span: Span, most_rows: u32) -> Option<Fibres> {
+        if !(2..=most_rows).contains(&span.rows) {
+            return None;
+        }
+        let in_all_sheets = diagrams_below(span.to + 1, span.rows - 1);
+        let in_largest_sheet = diagrams_below(span.to + 1, span.rows - 2);
+        (in_largest_sheet < MOST_FIBRES_IN_SHEET).then_some(Fibres { in_all_sheets, in_largest_sheet })
+    }
+}
+
+fn set_bytes(cells: f64) -> f64 {
+    (size_of::<Chunk>() * chunks_for(cells as usize)) as f64
 }
 
 /// The size of the largest sheet of each band in flight, summed.
@@ -35,8 +51,7 @@ pub fn cost_of_losses(span: Span) -> Option<Cost> {
     const NANOSECONDS_TO_CROSS_FIBRE: f64 = 0.028;
     /// Sheets are freed once every fibre has its loss.
     const SHARE_OF_SHEETS_HELD: f64 = 0.8;
-    let [fibres, sheet] =
-        (2..=8).contains(&span.rows).then(|| fibres(span)).filter(|sizes| sizes[1] < MOST_FIBRES_IN_SHEET)?;
+    let Fibres { in_all_sheets: fibres, in_largest_sheet: sheet } = Fibres::of(span, 8)?;
     let disk_bytes = span.loss_bytes(SUMMARY_BYTES_PER_LENGTH);
     let bands = span.lengths() / 64.0;
     let replay = Span { from: 0, to: span.from.max(1), ..span }.losses() * NANOSECONDS_TO_REPLAY_LOSS;
@@ -61,12 +76,11 @@ pub fn cost_of_values(span: Span, tuning: &Tuning) -> Option<Cost> {
     /// A position of this many cells takes twice as long as a tiny one, for each three rows.
     const CELLS_THAT_DOUBLE: f64 = 4000.0;
     const NANOSECONDS_TO_REPLAY_VALUE: f64 = 12.0;
-    let [fibres, sheet] =
-        (2..=6).contains(&span.rows).then(|| fibres(span)).filter(|sizes| sizes[1] < MOST_FIBRES_IN_SHEET)?;
+    let Fibres { in_all_sheets: fibres, in_largest_sheet: sheet } = Fibres::of(span, 6)?;
     let rows = f64::from(span.rows);
     let tops = super::values::tops_in_band(span.rows as usize);
     let cells = rows * f64::from(span.to);
-    let set_bytes = |cells: f64| (size_of::<Chunk>() * chunks_for(cells as usize)) as f64;
+
     let mean_second = f64::from(span.to) * (rows - 1.0) / rows;
     let fibre_bytes = set_bytes(f64::from(span.to) + (rows - 1.0) * mean_second) + size_of::<Chunk>() as f64 / 4.0;
     let state =

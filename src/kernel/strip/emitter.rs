@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::bands::sheet_start;
 use crate::{
     bits::{Simd, ones},
-    kernel::{Output, grid::Family},
+    kernel::{LossOutput, Output, grid::Family},
     position::digest,
     table::{BoardRecord, Counts},
 };
@@ -34,7 +34,7 @@ struct ByTop {
 pub struct Emitter<'k> {
     pub family: &'k Family<'k>,
     pub tops: Range<usize>,
-    keep_losses: bool,
+    loss_output: LossOutput,
     /// The rank, behind the top row, at which the tile starts.
     origin: u64,
     by_top: Box<ByTop>,
@@ -43,10 +43,10 @@ pub struct Emitter<'k> {
 }
 
 impl<'k> Emitter<'k> {
-    pub fn new(family: &'k Family<'k>, keep_losses: bool) -> Self {
+    pub fn new(family: &'k Family<'k>, loss_output: LossOutput) -> Self {
         let by_top =
             Box::new(ByTop { keys: [0; 64], digests: [0; 64], counts: [0; 64], offsets: [const { Vec::new() }; 64] });
-        Emitter { family, tops: 0..0, keep_losses, origin: 0, by_top, diagonal_rests: Vec::new(), openings: Vec::new() }
+        Emitter { family, tops: 0..0, loss_output, origin: 0, by_top, diagonal_rests: Vec::new(), openings: Vec::new() }
     }
 
     pub fn begin(&mut self, tops: Range<usize>, first_second: usize) {
@@ -72,7 +72,7 @@ impl<'k> Emitter<'k> {
                 by_top.counts[place] += 1;
             }
         }
-        if self.keep_losses {
+        if self.loss_output == LossOutput::Stored {
             ones(tops)
                 .filter(|&place| lasts[place] > 0)
                 .for_each(|place| by_top.offsets[place].push(line.offset.wrapping_add(lasts[place] - 1)));

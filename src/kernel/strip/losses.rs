@@ -1,66 +1,44 @@
 //! Win/loss on long boards. At most one top length of a fibre loses, so the work is one mex for each fibre. A band is
 //! 64 top lengths, as the bits of a word.
 
-use std::{ops::Range, sync::Mutex};
+use std::sync::Mutex;
 
 use super::{
     bands::{BANDS_IN_FLIGHT, Bands, claim},
     emitter::Emitter,
     many_rows::ManyRows,
+    plane::{Plane, Sheet},
     three_rows::ThreeRows,
 };
 use crate::{
-    bits::{Bitmap, Simd, low_bits},
+    bits::{Bitmap, Simd},
     error::Result,
-    kernel::{GoOn, Kernel, Output, Tile, Tuning, Worker, grid::Family},
+    kernel::{GoOn, Kernel, LossOutput, Output, Tile, Tuning, Worker, grid::Family},
     table::{Summary, Table},
 };
 
-/// The kernel for a family of two to eight rows. Without `keep_losses` it only counts them.
+/// The kernel for a family of two to eight rows.
 pub fn losses_kernel<'a, S: Simd>(
     simd: S,
     family: Family<'a>,
-    keep_losses: bool,
+    output: LossOutput,
     tuning: &Tuning,
 ) -> Box<dyn Kernel + 'a> {
     match family.rows {
-        2 => Box::new(Strip::<S, ManyRows<1>>::new(simd, family, keep_losses, tuning)),
-        3 => Box::new(Strip::<S, ThreeRows>::new(simd, family, keep_losses, tuning)),
-        4 => Box::new(Strip::<S, ManyRows<2>>::new(simd, family, keep_losses, tuning)),
-        5 => Box::new(Strip::<S, ManyRows<3>>::new(simd, family, keep_losses, tuning)),
-        6 => Box::new(Strip::<S, ManyRows<4>>::new(simd, family, keep_losses, tuning)),
-        7 => Box::new(Strip::<S, ManyRows<5>>::new(simd, family, keep_losses, tuning)),
-        _ => Box::new(Strip::<S, ManyRows<6>>::new(simd, family, keep_losses, tuning)),
+        2 => Box::new(Strip::<S, ManyRows<1>>::new(simd, family, output, tuning)),
+        3 => Box::new(Strip::<S, ThreeRows>::new(simd, family, output, tuning)),
+        4 => Box::new(Strip::<S, ManyRows<2>>::new(simd, family, output, tuning)),
+        5 => Box::new(Strip::<S, ManyRows<3>>::new(simd, family, output, tuning)),
+        6 => Box::new(Strip::<S, ManyRows<4>>::new(simd, family, output, tuning)),
+        7 => Box::new(Strip::<S, ManyRows<5>>::new(simd, family, output, tuning)),
+        _ => Box::new(Strip::<S, ManyRows<6>>::new(simd, family, output, tuning)),
     }
-}
-
-/// The fibres of one second length that have no loss yet, by the rank of their rest.
-pub(super) trait Sheet: Send {
-    /// Starts from the first `len` bits of `live`.
-    fn new(live: &Bitmap, len: usize) -> Self;
-
-    /// Notes a loss that an earlier run found; `is_diagonal` if its top row is as long as its second.
-    fn settle(&mut self, rest: usize, is_diagonal: bool);
-
-    /// Frees the memory of a sheet that has nothing left.
-    fn shrink(&mut self);
-}
-
-/// What one word has learned from the sheets so far: the top lengths that a bite in the second row refutes.
-pub(super) trait Plane: Default + Send {
-    type Sheet: Sheet;
-
-    /// Forgets everything, for a word whose longest top row is `longest`.
-    fn reset(&mut self, longest: usize);
-
-    /// Finds the losses of the sheets from second length `first` on. Every sheet is visited once, in order.
-    fn cross<S: Simd>(&mut self, simd: S, first: usize, sheets: &mut [Self::Sheet], emitter: &mut Emitter);
 }
 
 struct Strip<'a, S, P: Plane> {
     simd: S,
     family: Family<'a>,
-    keep_losses: bool,
+    output: LossOutput,
     bands: Bands,
     sheets: Vec<Mutex<Vec<P::Sheet>>>,
     planes: [Mutex<P>; BANDS_IN_FLIGHT],
@@ -69,17 +47,18 @@ struct Strip<'a, S, P: Plane> {
 }
 
 impl<'a, S: Simd, P: Plane> Strip<'a, S, P> {
-    fn new(simd: S, family: Family<'a>, keep_losses: bool, tuning: &Tuning) -> Self {
+    fn new(simd: S, family: Family<'a>, output: LossOutput, tuning: &Tuning) -> Self {
         // Offsets inside a tile are 32-bit.
         const MOST_FIBRES: u64 = 1 << 30;
         // Up to three rows a sheet is one line, and long chunks would leave other threads nothing to do.
         let least_lines = if family.rows <= 3 { tuning.strip_tile / 64 } else { tuning.strip_tile };
-        let share = |second, rows, most: u64| family.ranks.within(second, rows) as f64 / most as f64;
         let bands = Bands::new(&family, 64, |second| {
-            share(second, family.rows.saturating_sub(3), least_lines) + share(second, family.rows - 2, MOST_FIBRES)
+            let lines = family.ranks.within(second, family.rows.saturating_sub(3));
+            let fibres = family.ranks.within(second, family.rows - 2);
+            lines as f64 / least_lines as f64 + fibres as f64 / MOST_FIBRES as f64
         });
         let sheets = bands.chunks.iter().map(|_| Mutex::default()).collect();
-        Strip { simd, family, keep_losses, bands, sheets, planes: Default::default(), live: Mutex::default() }
+        Strip { simd, family, output, bands, sheets, planes: Default::default(), live: Mutex::default() }
     }
 
     /// Starts the sheet of the next second length; a rest is live there if it was when clipped.
@@ -109,8 +88,9 @@ impl<'a, S: Simd, P: Plane> Strip<'a, S, P> {
                 let second = lengths.next().unwrap_or(0);
                 let rest =
                     (1..row_count - 1).rev().zip(lengths).map(|(rows, length)| ranks.below(length, rows)).sum::<u64>();
-                sheets[second].settle(rest as usize, second == top);
+                sheets[second].settle(rest as usize);
                 if second == top {
+                    sheets[second].retire(rest as usize);
                     live.unset(rest as usize);
                 }
                 Ok(())
@@ -139,7 +119,7 @@ impl<S: Simd, P: Plane> Kernel for Strip<'_, S, P> {
     }
 
     fn worker(&self) -> Box<dyn Worker + '_> {
-        Box::new(Scratch { kernel: self, emitter: Emitter::new(&self.family, self.keep_losses) })
+        Box::new(Scratch { kernel: self, emitter: Emitter::new(&self.family, self.output) })
     }
 
     fn is_stateful(&self) -> bool {
@@ -183,16 +163,12 @@ impl<S: Simd, P: Plane> Worker for Scratch<'_, S, P> {
             let mut live = claim(&kernel.live);
             let mut sheet = [kernel.open_sheet(&mut live, second)];
             plane.cross(kernel.simd, second, &mut sheet, emitter);
-            emitter.take_diagonal_rests(second).for_each(|rest| live.unset(rest));
+            for rest in emitter.take_diagonal_rests(second) {
+                live.unset(rest);
+            }
             sheets.extend(sheet);
         }
         emitter.finish(kernel.simd, output);
         Ok(())
     }
-}
-
-/// The bits of a word that are no positions in a sheet, and the bit whose top row is as long as the second.
-pub(super) fn floor_and_diagonal(tops: &Range<usize>, second: usize) -> (u64, u64) {
-    let floor = low_bits(second.saturating_sub(tops.start)) | !low_bits(tops.len());
-    (floor, second.checked_sub(tops.start).map_or(0, |bit| 1 << bit))
 }

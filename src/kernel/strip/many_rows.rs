@@ -6,9 +6,12 @@ use std::hint::select_unpredictable;
 use super::{
     bands::grow,
     emitter::{Emitter, Lasts, Line},
-    losses::{Plane, Sheet, floor_and_diagonal},
+    plane::{Plane, Sheet, diagonal, floor},
 };
-use crate::bits::{Bitmap, Simd, low_bits};
+use crate::{
+    bits::{Bitmap, Simd, low_bits},
+    ranking::Ranks,
+};
 
 const STRIDE: usize = Bitmap::WINDOW;
 
@@ -23,7 +26,7 @@ impl Sheet for Pending {
         Pending { count: fibres.count_ones(), fibres }
     }
 
-    fn settle(&mut self, rest: usize, _: bool) {
+    fn settle(&mut self, rest: usize) {
         if self.count > 0 && self.fibres.get(rest) {
             self.fibres.unset(rest);
             self.count -= 1;
@@ -83,21 +86,11 @@ impl<const PLANES: usize> Plane for ManyRows<PLANES> {
                 );
             } else if sheet.count > 0 {
                 // Sheets that earlier words have emptied add nothing, so the plane is blank up to here.
-                for (below, words) in self.refuted.iter_mut().enumerate() {
-                    let room = ranks.within(self.longest, if below == 0 { Self::ROWS } else { below }) as usize + 64;
-                    if words.len() < room {
-                        // Fresh zeros cost nothing until they are touched, and the old words are not needed.
-                        *words = Vec::new();
-                        *words = vec![0; room];
-                    }
-                }
-                self.refuted[0][..len].fill(0);
-                self.full.reserve(self.refuted[0].len());
-                self.full.clear(len);
-                self.has_started = true;
+                self.start_blank(ranks, len);
             }
             if sheet.count > 0 {
-                let (floor, diagonal) = floor_and_diagonal(&emitter.tops, second);
+                let floor = floor(&emitter.tops, second);
+                let diagonal = diagonal(&emitter.tops, second);
                 let line = emitter.sheet(second);
                 let before = self.refuted[0][len - 1];
                 let pass = &mut Pass { simd, sheet, emitter, floor, diagonal, lasts: [0; 65] };
@@ -112,6 +105,23 @@ impl<const PLANES: usize> Plane for ManyRows<PLANES> {
 impl<const PLANES: usize> ManyRows<PLANES> {
     /// The rows in a rest. Three rows have a plane of their own, so one plane means two rows.
     const ROWS: usize = if PLANES == 1 { 0 } else { PLANES };
+
+    /// Makes room for the whole band, and clears the first `len` rests.
+    fn start_blank(&mut self, ranks: &Ranks, len: usize) {
+        for (below, words) in self.refuted.iter_mut().enumerate() {
+            let rows = if below == 0 { Self::ROWS } else { below };
+            let room = ranks.within(self.longest, rows) as usize + 64;
+            if words.len() < room {
+                // Fresh zeros cost nothing until they are touched, and the old words are not needed.
+                *words = Vec::new();
+                *words = vec![0; room];
+            }
+        }
+        self.refuted[0][..len].fill(0);
+        self.full.reserve(self.refuted[0].len());
+        self.full.clear(len);
+        self.has_started = true;
+    }
 
     /// Visits the rests whose last `rows` rows are at most `cap` long; `at` locates their words in each `refuted`.
     fn visit<S: Simd>(&mut self, pass: &mut Pass<S>, rows: usize, cap: usize, at: [usize; PLANES], line: Line) {

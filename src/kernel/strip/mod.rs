@@ -9,6 +9,7 @@ mod cost;
 mod emitter;
 mod losses;
 mod many_rows;
+mod plane;
 mod three_rows;
 mod value_line;
 mod values;

@@ -8,7 +8,7 @@ use std::hint::select_unpredictable;
 
 use super::{
     emitter::{Emitter, Lasts},
-    losses::{Plane, Sheet, floor_and_diagonal},
+    plane::{Plane, Sheet, diagonal, floor},
 };
 use crate::bits::{Bitmap, Simd, low_bits, ones, word_at};
 
@@ -30,14 +30,17 @@ impl Pending {
 
 impl Sheet for Pending {
     fn new(live: &Bitmap, len: usize) -> Self {
-        let word = |group| word_at(live.bytes(), 8 * group) & low_bits(len - 64 * group);
-        let fibres: Vec<u64> = (0..len.div_ceil(64)).map(word).collect();
-        let busy = |words: &[u64]| words.iter().rfold(0, |busy, &word| busy << 1 | u64::from(word != 0));
-        Pending { busy: fibres.chunks(64).map(busy).collect(), fibres, retired: None }
+        let groups = 0..len.div_ceil(64);
+        let fibres: Vec<u64> =
+            groups.map(|group| word_at(live.bytes(), 8 * group) & low_bits(len - 64 * group)).collect();
+        Pending { busy: fibres.chunks(64).map(nonzero_words).collect(), fibres, retired: None }
     }
 
-    fn settle(&mut self, rest: usize, is_diagonal: bool) {
-        self.retired = self.retired.or(is_diagonal.then_some(rest));
+    fn retire(&mut self, rest: usize) {
+        self.retired.get_or_insert(rest);
+    }
+
+    fn settle(&mut self, rest: usize) {
         if !self.fibres.is_empty() {
             self.settle_all(rest / 64, 1 << (rest % 64));
         }
@@ -45,9 +48,15 @@ impl Sheet for Pending {
 
     fn shrink(&mut self) {
         if !self.busy.is_empty() && self.busy.iter().all(|&word| word == 0) {
-            (self.fibres, self.busy) = Default::default();
+            self.fibres = Vec::new();
+            self.busy = Vec::new();
         }
     }
+}
+
+/// One bit for each of up to 64 words.
+fn nonzero_words(words: &[u64]) -> u64 {
+    words.iter().rfold(0, |bits, &word| bits << 1 | u64::from(word != 0))
 }
 
 type Group = [u64; 64];
@@ -85,7 +94,8 @@ impl Plane for ThreeRows {
             groups.clear();
             groups.resize(longest / rests + 1, [u64::MAX; 64]);
         }
-        (self.common_to_4096, self.longest_rest) = (vec![u64::MAX; longest / 4096 + 1], 0);
+        self.common_to_4096 = vec![u64::MAX; longest / 4096 + 1];
+        self.longest_rest = 0;
     }
 
     fn cross<S: Simd>(&mut self, simd: S, first: usize, sheets: &mut [Pending], emitter: &mut Emitter) {
@@ -127,7 +137,8 @@ impl ThreeRows {
         emitter: &mut Emitter,
         lasts: &mut Lasts,
     ) {
-        let (floor, diagonal) = floor_and_diagonal(&emitter.tops, second);
+        let floor = floor(&emitter.tops, second);
+        let diagonal = diagonal(&emitter.tops, second);
         let mut refuted_by_last = floor;
         let (coming_fibres, coming_busy) = coming.map_or((&[][..], &[][..]), |sheet| (&sheet.fibres, &sheet.busy));
 

@@ -74,7 +74,9 @@ impl<'a, S: Simd> StripValues<'a, S> {
             grow(ranks, &mut diagonal.chunks, diagonal.stride, second, rows - 2);
         }
         let mut chunks = Vec::with_capacity(rests * stride);
-        diagonal.chunks.chunks(diagonal.stride).for_each(|set| chunks.extend_from_slice(&set[..stride]));
+        for set in diagonal.chunks.chunks(diagonal.stride) {
+            chunks.extend_from_slice(&set[..stride]);
+        }
         Sets { chunks, stride }
     }
 
@@ -138,8 +140,11 @@ impl<S: Simd> Kernel for StripValues<'_, S> {
         self.bands.restore(tiles, done, &self.sheets, |top, sheets| {
             go_on()?;
             sheets.push(self.open_sheet(&mut diagonal, top));
-            let mut tables = (1..).zip(self.family.narrower.iter().copied().chain([table])).filter(|_| top > 0);
-            tables.try_for_each(|(rows, table)| self.replay(table, rows, top, &mut diagonal, sheets))
+            let tables = (1..).zip(self.family.narrower.iter().copied().chain([table])).filter(|_| top > 0);
+            for (rows, table) in tables {
+                self.replay(table, rows, top, &mut diagonal, sheets)?;
+            }
+            Ok(())
         })
     }
 
@@ -165,7 +170,9 @@ impl<S: Simd> Worker for Scratch<'_, S> {
         let stride = chunks_for(family.rows * (lengths.end - 1));
         if tile.shape == 0 {
             tops.resize_with(lengths.len(), Top::default);
-            tops.iter_mut().for_each(|top| reset(top, family, longest, stride));
+            for top in tops.iter_mut() {
+                reset(top, family, longest, stride);
+            }
         }
         self.values.iter_mut().for_each(Vec::clear);
         for second in seconds.start..seconds.end.min(lengths.end) {
@@ -283,7 +290,9 @@ impl<S: Simd> Pass<'_, S> {
         };
         line.solve(self.simd);
         if let Some(diagonal) = &mut self.diagonal {
-            (rest..).zip(&self.tops[0].line[..len]).for_each(|(rest, &value)| diagonal.insert(rest, value));
+            for (rest, &value) in (rest..).zip(&self.tops[0].line[..len]) {
+                diagonal.insert(rest, value);
+            }
         }
         // An empty last row puts a position in a narrower family.
         let skipped = usize::from(lasts.start == 0);

@@ -55,5 +55,8 @@ pub fn add_edge(listing: &mut Listing, line: u64, ends: [String; 2]) -> Result<(
         return Ok(());
     }
     let edge = ends.join(EDGE_SIGN);
-    ends.into_iter().try_for_each(|vertex| listing.add_chain(line, vec![vertex, edge.clone()]))
+    for vertex in ends {
+        listing.add_chain(line, vec![vertex, edge.clone()])?;
+    }
+    Ok(())
 }

@@ -27,6 +27,15 @@ fn unreadable(cause: io::Error) -> Error {
     Error::new(kind, format!("cannot read it: {cause}")).caused_by(cause)
 }
 
+fn is_line_end(byte: &u8) -> bool {
+    matches!(byte, b'\n' | b'\r')
+}
+
+#[cfg(feature = "cli")]
+fn has_content(line: &[u8]) -> bool {
+    line.iter().take_while(|&&byte| byte != b'#').any(u8::is_ascii_alphanumeric)
+}
+
 impl<'a> Lines<'a> {
     pub fn new(mut input: impl Read + 'a) -> Result<Self> {
         let mut start = Vec::new();
@@ -48,9 +57,8 @@ impl<'a> Lines<'a> {
     /// Whether the next line with content may have to wait for more input.
     #[cfg(feature = "cli")]
     pub fn is_drained(&self) -> bool {
-        let is_end = |byte: &u8| matches!(byte, b'\n' | b'\r');
-        let has_content = |line: &[u8]| line.iter().take_while(|&&byte| byte != b'#').any(u8::is_ascii_alphanumeric);
-        !self.reader.buffer().split_inclusive(is_end).any(|line| line.last().is_some_and(is_end) && has_content(line))
+        let mut lines = self.reader.buffer().split_inclusive(is_line_end);
+        !lines.any(|line| line.last().is_some_and(is_line_end) && has_content(line))
     }
 
     /// The bytes up to the next line ending, or one more than the limit.
@@ -65,7 +73,7 @@ impl<'a> Lines<'a> {
                 return Ok((!line.is_empty()).then_some(line));
             }
             let skip = usize::from(std::mem::take(&mut self.after_carriage_return) && buffer[0] == b'\n');
-            let end = buffer[skip..].iter().position(|&byte| byte == b'\n' || byte == b'\r').map(|end| skip + end);
+            let end = buffer[skip..].iter().position(is_line_end).map(|end| skip + end);
             line.extend_from_slice(&buffer[skip..end.unwrap_or(buffer.len())]);
             if let Some(end) = end.filter(|_| line.len() <= MAX_LINE_BYTES) {
                 self.after_carriage_return = buffer[end] == b'\r';
@@ -79,8 +87,7 @@ impl<'a> Lines<'a> {
 
     pub fn next_line(&mut self) -> Result<Option<Line>> {
         while let Some(Line { number, text }) = self.next_whole_line()? {
-            let text =
-                text.map(|text| content(&text).to_owned()).and_then(|text| ensure_readable(&text).map(|()| text));
+            let text = text.and_then(|text| readable_content(&text));
             if !text.as_ref().is_ok_and(String::is_empty) {
                 return Ok(Some(Line { number, text }));
             }
@@ -118,6 +125,12 @@ fn decode(raw: Vec<u8>) -> Result<String> {
     Ok(line)
 }
 
+fn readable_content(line: &str) -> Result<String> {
+    let content = content(line);
+    ensure_readable(content)?;
+    Ok(content.to_owned())
+}
+
 /// Only text that is used must be readable, so a comment or a note may be in any encoding.
 pub fn ensure_readable(text: &str) -> Result<()> {
     if text.as_bytes().contains(&0) || !text.is_ascii() && text.contains('\u{fffd}') {
@@ -129,17 +142,24 @@ pub fn ensure_readable(text: &str) -> Result<()> {
 /// A line without its comment, the space around it and its trailing empty cells.
 pub fn content(line: &str) -> &str {
     let line = line.trim();
-    let starts_comment = |&(at, c): &(usize, char)| c == '#' && line[..at].chars().last().is_none_or(is_padding);
-    let end = match line.contains('#') {
-        true if line.starts_with("\"#") && !line.contains('<') => 0,
-        true => outside_quotes(line).find(starts_comment).map_or(line.len(), |(at, _)| at),
-        false => line.len(),
-    };
-    let mut line = line[..end].trim_end_matches(is_padding);
+    let mut line = line[..comment_start(line)].trim_end_matches(is_padding);
     while let Some(rest) = line.strip_suffix("\"\"").filter(|rest| rest.chars().last().is_none_or(is_padding)) {
         line = rest.trim_end_matches(is_padding);
     }
     line
+}
+
+/// The line's length if it has no comment.
+fn comment_start(line: &str) -> usize {
+    if !line.contains('#') {
+        return line.len();
+    }
+    // A spreadsheet quotes a comment that has a comma in it.
+    if line.starts_with("\"#") && !line.contains('<') {
+        return 0;
+    }
+    let mut signs = outside_quotes(line).filter(|&(_, c)| c == '#').map(|(at, _)| at);
+    signs.find(|&at| line[..at].chars().last().is_none_or(is_padding)).unwrap_or(line.len())
 }
 
 /// White space, or what separates the cells of a spreadsheet.
@@ -159,11 +179,10 @@ pub fn outside_quotes(line: &str) -> impl Iterator<Item = (usize, char)> + '_ {
 
 /// The characters that are outside double quotes and outside brackets. Brackets that do not pair up are ordinary.
 pub fn outermost(text: &str) -> impl Iterator<Item = (usize, char)> + '_ {
-    let step = |c| i32::from(matches!(c, '(' | '[' | '{')) - i32::from(matches!(c, ')' | ']' | '}'));
-    let paired = outside_quotes(text).map(|(_, c)| step(c)).sum::<i32>() == 0;
+    let paired = outside_quotes(text).map(|(_, c)| depth_step(c)).sum::<i32>() == 0;
     let mut depth = 0;
     outside_quotes(text).filter(move |&(_, c)| {
-        depth += if paired { step(c) } else { 0 };
+        depth += if paired { depth_step(c) } else { 0 };
         depth <= 0
     })
 }
@@ -184,4 +203,18 @@ pub fn split_outermost(text: &str, is_separator: impl Fn(char) -> bool) -> Vec<&
 pub fn unquote(text: &str) -> Option<String> {
     let inner = text.strip_prefix('"')?.strip_suffix('"')?;
     (!inner.replace("\"\"", "").contains('"')).then(|| inner.replace("\"\"", "\""))
+}
+
+pub fn inside_brackets(text: &str) -> Option<&str> {
+    let brackets = [('[', ']'), ('(', ')'), ('{', '}')];
+    brackets.into_iter().find_map(|(open, close)| text.strip_prefix(open)?.strip_suffix(close))
+}
+
+/// 1 for a bracket that opens, and -1 for one that closes.
+fn depth_step(c: char) -> i32 {
+    match c {
+        '(' | '[' | '{' => 1,
+        ')' | ']' | '}' => -1,
+        _ => 0,
+    }
 }

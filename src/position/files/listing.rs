@@ -69,11 +69,16 @@ impl Listing {
             self.loners.remove(&number);
             if number == count {
                 self.names.push(name);
-                self.loners.extend(is_alone.then_some((number, line)));
+                if is_alone {
+                    self.loners.insert(number, line);
+                }
             } else if self.names[number as usize] != name {
                 self.names[number as usize] = normal_form(&name);
             }
-            self.relations.extend(previous.replace(number).map(|smaller| (smaller, number)));
+            if let Some(smaller) = previous {
+                self.relations.insert((smaller, number));
+            }
+            previous = Some(number);
             if self.names.len() > MAX_ELEMENTS || self.relations.len() > MAX_RELATIONS {
                 refuse!("a poset may have at most {MAX_ELEMENTS} elements and {MAX_RELATIONS} relations; use fewer");
             }

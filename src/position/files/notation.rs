@@ -12,12 +12,15 @@ use crate::{
 const MOST_SIGNS_IN_NAME: usize = 64;
 
 /// A path or a name in a form that reads back, also as a line of a batch.
-pub fn written(text: &str, always_quoted: bool) -> Cow<'_, str> {
-    let is_plain =
-        !text.contains(['@', '"', '#', '\u{feff}']) && !text.contains(" = ") && text.trim_matches(is_padding) == text;
-    if is_plain && !always_quoted && printable(text) == text {
-        return text.into();
+pub fn written(text: &str) -> Cow<'_, str> {
+    let has_signs = text.contains(['@', '"', '#', '\u{feff}']) || text.contains(" = ");
+    if has_signs || text.trim_matches(is_padding) != text || printable(text) != text {
+        return quoted(text).into();
     }
+    text.into()
+}
+
+pub fn quoted(text: &str) -> String {
     let mut quoted = String::from('"');
     for c in text.chars() {
         if matches!(c, '"' | '\\' | '\u{feff}') || !is_printable(c) {
@@ -26,15 +29,15 @@ pub fn written(text: &str, always_quoted: bool) -> Cow<'_, str> {
             quoted.push(c);
         }
     }
-    (quoted + "\"").into()
+    quoted + "\""
 }
 
 /// The JSON string that `text` begins with, if the end or a move follows it.
 fn leading_string(text: &str) -> Option<(String, &str)> {
     let mut strings = serde_json::Deserializer::from_str(text).into_iter::<String>();
     let string = strings.next()?.ok()?;
-    Some((string, text[strings.byte_offset()..].trim_start()))
-        .filter(|(_, rest)| rest.is_empty() || rest.starts_with('@'))
+    let rest = text[strings.byte_offset()..].trim_start();
+    (rest.is_empty() || rest.starts_with('@')).then_some((string, rest))
 }
 
 /// The ways to cut `text` at a sign `@` or at its end.
@@ -74,21 +77,22 @@ fn after_moves(kind: FileKind, path: &str, mut rest: &str) -> Result<Position> {
     let poset = Arc::new(NamedPoset::open(kind, path)?);
     let mut position = Position::from(Kind::Poset(Remainder::whole(poset.clone())));
     while let Some(moves) = rest.strip_prefix('@') {
-        let mut known = cuts(moves).filter(|(name, _)| poset.number(name.trim()).is_some());
-        let (name, after) = match (leading_string(moves), known.next(), known.next()) {
-            (Some(quoted), ..) => quoted,
-            (None, Some((short, _)), Some((long, _))) => {
-                refuse!(
-                    "both `{}` and `{}` are elements; put each name in double quotes",
-                    excerpt(short),
-                    excerpt(long)
-                )
-            }
-            (None, first, _) => {
-                first.or(cuts(moves).next()).map(|(name, after)| (name.trim().to_owned(), after)).unwrap_or_default()
-            }
-        };
-        (position, rest) = (position.play(&poset.move_named(&name))?, after);
+        let (name, after) = leading_name(moves, &poset)?;
+        position = position.play(&poset.move_named(&name))?;
+        rest = after;
     }
     Ok(position)
+}
+
+/// The name that `moves` begins with, and what follows it.
+fn leading_name<'a>(moves: &'a str, poset: &NamedPoset) -> Result<(String, &'a str)> {
+    if let Some(quoted) = leading_string(moves) {
+        return Ok(quoted);
+    }
+    let mut known = cuts(moves).filter(|(name, _)| poset.number(name.trim()).is_some());
+    let Some((name, after)) = known.next().or_else(|| cuts(moves).next()) else { return Ok((String::new(), "")) };
+    if let Some((longer, _)) = known.next() {
+        refuse!("both `{}` and `{}` are elements; put each name in double quotes", excerpt(name), excerpt(longer));
+    }
+    Ok((name.trim().to_owned(), after))
 }

@@ -1,19 +1,13 @@
 //! A whole file that is one list of pairs, such as `[(0, 1), (0, 2)]`, as Sage, networkx and JSON write them.
 
 use super::{
-    lines::{outermost, split_outermost},
+    lines::{inside_brackets, outermost, split_outermost},
     poset_file::has_less,
 };
 use crate::{
     error::{Result, refuse},
     position::{excerpt, joined},
 };
-
-fn inside_brackets(text: &str) -> Option<&str> {
-    [('[', ']'), ('(', ')'), ('{', '}')]
-        .into_iter()
-        .find_map(|(open, close)| text.strip_prefix(open)?.strip_suffix(close))
-}
 
 /// The items of a bracketed list. Empty ones come from a final comma, or from joining lines.
 fn items(text: &str) -> Option<Vec<&str>> {
@@ -29,17 +23,26 @@ pub fn pairs(lines: &[(u64, String)]) -> Result<Option<Vec<[String; 2]>>> {
     {
         return Ok(None);
     }
-    let name = |item: &str| match item.strip_prefix('\'').and_then(|rest| rest.strip_suffix('\'')) {
-        Some(name) => name.to_owned(),
-        None => serde_json::from_str(item).unwrap_or_else(|_| item.to_owned()),
-    };
-    let pair = |item: &str| match items(item).as_deref() {
-        Some(&[first, second]) => Ok([name(first), name(second)]),
-        _ => refuse!("`{}` in the list is not a pair; write the list like [[0, 1], [0, 2]]", excerpt(item)),
-    };
+
     let text = joined(lines.iter().map(|(_, text)| text), ",");
     let Some(list) = items(&text) else {
         refuse!("the file begins like a list of pairs, but is not one list; write it like [[0, 1], [0, 2]]")
     };
-    list.into_iter().map(pair).collect::<Result<_>>().map(Some)
+    let pairs: Result<Vec<_>> = list.into_iter().map(pair).collect();
+    Ok(Some(pairs?))
+}
+
+fn pair(item: &str) -> Result<[String; 2]> {
+    match items(item).as_deref() {
+        Some(&[first, second]) => Ok([name(first), name(second)]),
+        _ => refuse!("`{}` in the list is not a pair; write the list like [[0, 1], [0, 2]]", excerpt(item)),
+    }
+}
+
+/// Without Python's or JSON's quotes.
+fn name(item: &str) -> String {
+    match item.strip_prefix('\'').and_then(|rest| rest.strip_suffix('\'')) {
+        Some(name) => name.to_owned(),
+        None => serde_json::from_str(item).unwrap_or_else(|_| item.to_owned()),
+    }
 }

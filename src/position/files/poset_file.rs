@@ -31,11 +31,9 @@ fn chains(text: &str) -> Result<Vec<Vec<String>>> {
     }
     let mut pieces = split_outermost(text, |c| matches!(c, ',' | ';' | '\t'));
     pieces.retain(|piece| !piece.is_empty());
-    if pieces.len() > 1
-        && pieces.iter().all(|piece| unquote(piece).map_or_else(|| has_less(piece), |cell| has_less(&cell)))
-        && !pieces.iter().any(|piece| piece.starts_with(LESS))
-    {
-        return Ok(pieces.into_iter().map(chains).collect::<Result<Vec<_>>>()?.concat());
+    if pieces.len() > 1 && pieces.iter().all(|piece| is_chain(piece)) {
+        let each: Result<Vec<_>> = pieces.into_iter().map(chains).collect();
+        return Ok(each?.concat());
     }
     let mut written = Vec::new();
     let mut start = 0;
@@ -48,27 +46,45 @@ fn chains(text: &str) -> Result<Vec<Vec<String>>> {
         }
         start += usize::from(after.starts_with('='));
     }
-    let is_coordinates = |name: &&str| name.split(',').all(|number| number.parse::<u64>().is_ok());
-    let commas = |name: &&str| name.matches(',').count();
-    let is_unmistakable =
-        written.len() == 1 || written.iter().all(|name| is_coordinates(name) && commas(name) == commas(&written[0]));
-    Ok(vec![written.iter().map(|written| name(written, is_unmistakable)).collect::<Result<_>>()?])
+    let is_unmistakable = written.len() == 1 || are_coordinates(&written);
+    let mut names = Vec::new();
+    for text in written {
+        names.push(name(text)?);
+        if !is_unmistakable {
+            ensure_one_name(text)?;
+        }
+    }
+    Ok(vec![names])
 }
 
-fn name(written: &str, is_unmistakable: bool) -> Result<String> {
-    let quoted = unquote(written);
-    if quoted.as_deref().unwrap_or(written).is_empty() {
+fn is_chain(piece: &str) -> bool {
+    let cell = unquote(piece);
+    has_less(cell.as_deref().unwrap_or(piece)) && !piece.starts_with(LESS)
+}
+
+/// Whether each is a list of equally many numbers, as in `1,2 < 1,3`.
+fn are_coordinates(names: &[&str]) -> bool {
+    let commas = names[0].matches(',').count();
+    let mut numbers = names.iter().flat_map(|name| name.split(','));
+    names.iter().all(|name| name.matches(',').count() == commas) && numbers.all(|number| number.parse::<u64>().is_ok())
+}
+
+fn name(written: &str) -> Result<String> {
+    let name = unquote(written).unwrap_or_else(|| written.to_owned());
+    if name.is_empty() {
         refuse!("a name is missing beside `<`; write `a < b`, and put quotes round a name that contains `<`");
     }
+    Ok(name)
+}
+
+fn ensure_one_name(written: &str) -> Result<()> {
     let outside: String = outermost(written).map(|(_, c)| c).collect();
-    if quoted.is_none()
-        && !is_unmistakable
-        && (outside.contains([',', ';']) || OTHER_SIGNS.iter().any(|sign| outside.contains(sign)))
-    {
+    let has_separator = outside.contains([',', ';']) || OTHER_SIGNS.iter().any(|sign| outside.contains(sign));
+    if has_separator && unquote(written).is_none() {
         refuse!(
             "`{}` could be one name or several; write each relation as `a < b`, or put quotes round the name",
             excerpt(written)
         );
     }
-    Ok(quoted.unwrap_or_else(|| written.to_owned()))
+    Ok(())
 }

@@ -38,19 +38,18 @@ fn read_version_up_to(newest: u32, bytes: &[u8], magic: &[u8; 8], file: &Path) -
         return Err(Error::damaged(file, "it does not begin like a chomp table, so it may be a foreign file"));
     }
     let version = u32_at(preamble, 8);
-    let versions = || format!("format version {version}, and this release reads up to version {newest}");
-    match ((1..=newest).contains(&version), ends_in_checksum(preamble)) {
-        (true, true) => Ok(version),
-        (true, false) => Err(Error::damaged(file, "its header fails its checksum")),
-        (false, true) if version > newest => {
-            let message = format!("{} is in the newer {}; upgrade chomp to use it", file.display(), versions());
-            Err(Error::new(ErrorKind::NewerFormat, message))
+    if (1..=newest).contains(&version) {
+        if !ends_in_checksum(preamble) {
+            return Err(Error::damaged(file, "its header fails its checksum"));
         }
-        _ => Err(Error::damaged(
-            file,
-            format_args!("its header is corrupt or from a newer release: it claims {}", versions()),
-        )),
+        return Ok(version);
     }
+    let versions = format!("format version {version}, and this release reads up to version {newest}");
+    if version > newest && ends_in_checksum(preamble) {
+        let message = format!("{} is in the newer {versions}; upgrade chomp to use it", file.display());
+        return Err(Error::new(ErrorKind::NewerFormat, message));
+    }
+    Err(Error::damaged(file, format_args!("its header is corrupt or from a newer release: it claims {versions}")))
 }
 
 #[inline(always)]

@@ -3,13 +3,16 @@
 use std::{ops::Range, path::Path};
 
 use super::{
-    header::{INDEX_MAGIC, PART_MAGIC, PREAMBLE_BYTES, append_checksum, ends_in_checksum, preamble, read_version},
+    header::{
+        FORMAT_VERSION, INDEX_MAGIC, PART_MAGIC, PREAMBLE_BYTES, append_checksum, ends_in_checksum, preamble,
+        read_version,
+    },
+    name::VolumeName,
     record::Entry,
 };
 use crate::{
     bits::word_at,
     error::{Error, Result},
-    table::{FORMAT_VERSION, VolumeName},
 };
 
 const INDEX_HEADER_BYTES: usize = PREAMBLE_BYTES + 6 * 8;
@@ -49,8 +52,8 @@ impl Contents<'_> {
 
 /// The plan of the part that begins with these bytes, if its header is whole and of this release.
 pub fn plan_of_part(bytes: &[u8], name: &VolumeName, part: u32) -> Option<u64> {
-    Some(word_at(bytes, PREAMBLE_BYTES + 8))
-        .filter(|&plan| bytes.starts_with(&part_header(FORMAT_VERSION, name, plan, part)))
+    let plan = word_at(bytes, PREAMBLE_BYTES + 8);
+    bytes.starts_with(&part_header(FORMAT_VERSION, name, plan, part)).then_some(plan)
 }
 
 /// An index whose checksum holds.

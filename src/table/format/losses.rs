@@ -11,7 +11,9 @@ use crate::{
 /// The most losses in a block. It bounds what one probe must checksum, and keeps the samples in 16 bits.
 pub const MAX_LOSSES: usize = 16_384;
 const HEADER_BYTES: usize = 3;
+/// Part of the format: a probe then scans at most a few words of the unary section.
 const BUCKETS_PER_SAMPLE: usize = 128;
+/// Losses that are decoded at a time; a kilobyte stays in the first-level cache beside the marks.
 const BATCH: usize = 256;
 /// A batch is worked on in whole vectors, which run past its end.
 const BATCH_ROOM: usize = BATCH + SCAN_SLACK + 2 * MAX_LANES;
@@ -31,8 +33,12 @@ fn section_ends(count: usize, len: u32, low_width: u32) -> [usize; 3] {
 
 /// Whole bytes and nibbles are the fastest to code, so they get a bit's grace for each loss.
 fn choose_low_width(count: usize, len: u32) -> u32 {
-    let cost = |&width: &u32| section_ends(count, len, width)[2] + if matches!(width, 4 | 8) { 0 } else { count / 8 };
-    [4, 8, (len / count as u32).ilog2()].into_iter().min_by_key(cost).unwrap_or(8)
+    let widths = [4, 8, (len / count as u32).ilog2()];
+    let cheapest = widths.into_iter().min_by_key(|&width| {
+        let [.., bytes] = section_ends(count, len, width);
+        if matches!(width, 4 | 8) { bytes } else { bytes + count / 8 }
+    });
+    cheapest.unwrap_or(8)
 }
 
 /// Appends the block for 1 to [`MAX_LOSSES`] ascending numbers. It spans from the first of them to the last.
@@ -247,7 +253,9 @@ impl<'a> Losses<'a> {
         let mut bytes = if width < 16 { &self.lows[bit / 8..] } else { &[] };
         for eight in &mut lows.as_chunks_mut().0[..count.div_ceil(8)] {
             let Some(window) = bytes.first_chunk() else { break };
-            (*eight, bytes, done) = (simd.bit_fields(window, starts), &bytes[width as usize..], done + 8);
+            *eight = simd.bit_fields(window, starts);
+            bytes = &bytes[width as usize..];
+            done += 8;
         }
         (done..count).for_each(|i| lows[i] = self.low(first + i));
         for (places, lows) in places.zip(lows.chunks_exact(S::LANES)) {

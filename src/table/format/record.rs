@@ -75,12 +75,15 @@ impl Receipt {
         let mut head = self.tile.to_le_bytes().to_vec();
         head.extend((self.entries.len() as u32).to_le_bytes());
         head.extend((self.note.len() as u32).to_le_bytes());
-        self.entries.iter().for_each(|entry| head.extend(&entry.to_bytes()[..Entry::UNPLACED_BYTES]));
+        for entry in &self.entries {
+            head.extend(&entry.to_bytes()[..Entry::UNPLACED_BYTES]);
+        }
         head.extend(&self.note);
         append_checksum(&mut head);
         let mut offset = offset + head.len() as u64;
         for entry in &mut self.entries {
-            (entry.part, entry.offset) = (part, offset);
+            entry.part = part;
+            entry.offset = offset;
             offset += u64::from(entry.size);
         }
         head

@@ -35,6 +35,14 @@ pub struct BoardRecord {
     pub cells: Vec<Vec<u32>>,
 }
 
+impl BoardRecord {
+    /// Whether every bite lies inside the board.
+    pub fn is_well_formed(&self) -> bool {
+        let sides = &self.sides;
+        self.cells.iter().all(|cell| cell.len() == sides.len() && cell.iter().zip(sides).all(|(x, side)| x < side))
+    }
+}
+
 impl Counts {
     pub fn new(length: usize, losses: usize, digest: u64) -> Counts {
         Counts { length: length as u32, losses: losses as u64, digest, histogram: Vec::new() }
@@ -75,7 +83,9 @@ impl Summary {
 
     /// Merges `other` in, keeping the counts sorted by length and the openings by sides.
     pub fn absorb(&mut self, other: Summary) {
-        other.counts.into_iter().for_each(|counts| self.add_counts(counts));
+        for counts in other.counts {
+            self.add_counts(counts);
+        }
         for opening in other.openings {
             let is_last = self.openings.last().is_none_or(|last| last.sides < opening.sides);
             let place = if is_last {
@@ -101,9 +111,11 @@ impl Summary {
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
-        let lists = postcard::to_stdvec(self);
-        let bytes = self.title.iter().fold(lists, |bytes, title| postcard::to_extend(title, bytes?));
-        bytes.expect("vectors of numbers and strings always serialise")
+        let mut bytes = postcard::to_stdvec(self).expect("numbers and strings always serialise");
+        if let Some(title) = &self.title {
+            bytes = postcard::to_extend(title, bytes).expect("a string always serialises");
+        }
+        bytes
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Option<Summary> {

@@ -56,6 +56,11 @@ impl Pattern {
         self.listed_end() - self.period as u32
     }
 
+    /// The memory that it takes in a list that doubles as it grows.
+    pub fn bytes(&self) -> usize {
+        2 * size_of::<Pattern>() + size_of_val(&self.excesses[..])
+    }
+
     pub fn cycle(&self) -> &[u32] {
         &self.excesses[self.excesses.len() - self.period..]
     }
@@ -63,8 +68,11 @@ impl Pattern {
     /// For a second row that is at least as long as the tail.
     #[inline]
     pub fn first_row(&self, second: u32) -> Option<u32> {
-        let repeated = || self.cycle().get(((second - self.settled_from()) as usize).checked_rem(self.period)?);
-        self.excesses.get((second - self.least_second) as usize).or_else(repeated).map(|excess| second + excess)
+        if let Some(excess) = self.excesses.get((second - self.least_second) as usize) {
+            return Some(second + excess);
+        }
+        let phase = ((second - self.settled_from()) as usize).checked_rem(self.period)?;
+        Some(second + self.cycle()[phase])
     }
 
     pub fn describe(&self, tail: &[u32]) -> Period {

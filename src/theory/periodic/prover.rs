@@ -2,8 +2,8 @@
 
 use hashbrown::HashMap;
 
-use super::pattern::Pattern;
-use crate::{bits::low_bits, error::Result, theory::Tails};
+use super::{pattern::Pattern, tails::Tails};
+use crate::{bits::low_bits, budget::Budget, error::Result};
 
 /// Second rows between two looks at the clock.
 const CHECK_INTERVAL: u32 = 1024;
@@ -34,23 +34,39 @@ impl Lengths {
 
     /// The members from `least` on, less `least`.
     fn offsets_from(&self, least: u32) -> Vec<u64> {
-        let shifted = |index| self.word(index) >> (least % 64) | self.word(index + 1).unbounded_shl(64 - least % 64);
-        let mut words: Vec<u64> = (least as usize / 64..self.first_word + self.words.len()).map(shifted).collect();
+        let mut words = Vec::new();
+        for index in least as usize / 64..self.first_word + self.words.len() {
+            words.push(self.word(index) >> (least % 64) | self.word(index + 1).unbounded_shl(64 - least % 64));
+        }
         words.truncate(words.iter().rposition(|&word| word != 0).map_or(0, |last| last + 1));
         words
     }
 }
 
+impl Tails {
+    pub fn solve(tail: &[u32], budget: Budget) -> Result<Tails> {
+        let mut tails = Tails::unsolved(tail);
+        let mut prover = Prover { by_last_row: Vec::new(), budget };
+        let mut bytes = 0;
+        for tail in tails.inside() {
+            budget.check(bytes)?;
+            let pattern = prover.prove(&tails, &tail)?;
+            bytes += pattern.bytes();
+            tails.patterns.push(pattern);
+        }
+        Ok(tails)
+    }
+}
+
 /// Tails must come in order. Those that differ only in their last row share most of the work.
-#[derive(Default)]
-pub struct Prover {
+struct Prover {
+    budget: Budget,
     /// For each second row, the first rows that a bite in the tail's last row refutes; `None` until it is needed.
     by_last_row: Vec<Option<Lengths>>,
 }
 
 impl Prover {
-    pub fn prove(&mut self, tails: &Tails, tail: &[u32], go_on: &dyn Fn() -> Result<()>) -> Result<Pattern> {
-        go_on()?;
+    fn prove(&mut self, tails: &Tails, tail: &[u32]) -> Result<Pattern> {
         let least_second = tail[0];
         let last_row = tail.len() - 1;
         let along_last_row = &tails.patterns[tails.patterns.len() - tail[last_row] as usize..];
@@ -58,10 +74,11 @@ impl Prover {
             None => self.by_last_row.clear(),
             Some(previous) => {
                 for (second, refuted) in (0..).zip(&mut self.by_last_row).skip(least_second as usize) {
-                    refuted
-                        .iter_mut()
-                        .zip(previous.first_row(second))
-                        .for_each(|(refuted, length)| refuted.insert(length));
+                    if let Some(refuted) = refuted
+                        && let Some(length) = previous.first_row(second)
+                    {
+                        refuted.insert(length);
+                    }
                 }
             }
         }
@@ -79,9 +96,12 @@ impl Prover {
             (0..last_row).flat_map(|row| (0..tail[row]).map(move |left| tails.pattern_after(tail, row, left)));
         let upper_options: Vec<&Pattern> =
             upper_options.filter(|option| !option.cycle().is_empty() || option.listed_end() > least_second).collect();
-        let options = || upper_options.iter().copied().chain(along_last_row);
-        let settled_from = options().map(Pattern::settled_from).fold(least_second, u32::max);
-        let common_period = options().map(|option| option.cycle().len().max(1)).fold(1, least_common_multiple);
+        let mut settled_from = least_second;
+        let mut common_period = 1;
+        for option in upper_options.iter().copied().chain(along_last_row) {
+            settled_from = settled_from.max(option.settled_from());
+            common_period = least_common_multiple(common_period, option.cycle().len().max(1));
+        }
 
         let mut excesses = Vec::new();
         let mut states = HashMap::new();
@@ -95,14 +115,13 @@ impl Prover {
                 return Ok(Pattern::new(least_second, excesses, (second - earlier) as usize));
             }
             if second % CHECK_INTERVAL == 0 {
-                go_on()?;
+                self.budget.check(0)?;
             }
             by_upper_rows.first_word = second as usize / 64;
             by_upper_rows.words.clear();
-            upper_options
-                .iter()
-                .filter_map(|option| option.first_row(second))
-                .for_each(|length| by_upper_rows.insert(length));
+            for length in upper_options.iter().filter_map(|option| option.first_row(second)) {
+                by_upper_rows.insert(length);
+            }
             let length =
                 least_absent(second, [&taken, &by_upper_rows, self.refuted_by_last_row(along_last_row, second)]);
             excesses.push(length - second);
@@ -118,7 +137,9 @@ impl Prover {
         self.by_last_row.resize_with(self.by_last_row.len().max(second as usize + 1), || None);
         self.by_last_row[second as usize].get_or_insert_with(|| {
             let mut refuted = Lengths::from(second);
-            options.iter().filter_map(|option| option.first_row(second)).for_each(|length| refuted.insert(length));
+            for length in options.iter().filter_map(|option| option.first_row(second)) {
+                refuted.insert(length);
+            }
             refuted
         })
     }
@@ -132,7 +153,8 @@ fn least_absent(least: u32, sets: [&Lengths; 3]) -> u32 {
         if union != u64::MAX {
             return 64 * index as u32 + union.trailing_ones();
         }
-        (index, union) = (index + 1, 0);
+        index += 1;
+        union = 0;
     }
 }
 

@@ -1,12 +1,13 @@
 use std::time::Duration;
 
-use super::print_estimate;
+use super::estimates::EstimateRow;
 use crate::{
     Database, Error, Position, Result, SolveOptions,
     cli::{
         Done,
         commands::openings,
-        output::{Format, Output, note},
+        failure::note,
+        output::{Format, Output},
         progress::Meter,
     },
     database::growing::Grown,
@@ -53,12 +54,11 @@ impl Args {
         Ok(self.grow.is_some())
     }
 
-    pub fn run(&self, database: &Database, options: &SolveOptions, is_dry_run: bool, out: &mut Output) -> Done {
+    pub fn growth(&self) -> Growth {
         let (dimensions, usual_side) = if self.grow == Some(Dimensions::Three) { (3, 3) } else { (2, 7) };
         let min_side = self.min_side.unwrap_or(usual_side);
         let max_bytes = self.max_disk.map(|size| size.as_u64());
-        let growth = Growth { dimensions, min_side, time: self.time, max_bytes };
-        if is_dry_run { forecast(database, &growth, options, out) } else { grow(database, &growth, options, out) }
+        Growth { dimensions, min_side, time: self.time, max_bytes }
     }
 }
 
@@ -79,18 +79,20 @@ fn remark(line: String, out: &mut Output) -> Done {
     Ok(())
 }
 
-fn forecast(database: &Database, growth: &Growth, options: &SolveOptions, out: &mut Output) -> Done {
+pub fn forecast(database: &Database, growth: &Growth, options: &SolveOptions, out: &mut Output) -> Done {
     let (steps, limit) = database.forecast_growth(growth, options)?;
-    steps
-        .iter()
-        .try_for_each(|(board, estimate)| print_estimate(&Position::full(&board.sides()), *estimate, true, out))?;
-    let (seconds, disk) =
-        steps.iter().fold((0.0, 0.0), |(seconds, disk), (_, step)| (seconds + step.seconds, disk + step.disk_bytes));
+    let mut seconds = 0.0;
+    let mut disk = 0.0;
+    for (board, estimate) in steps {
+        EstimateRow { estimate, position: &Position::full(&board.sides()), fits: true }.print(out)?;
+        seconds += estimate.seconds;
+        disk += estimate.disk_bytes;
+    }
     remark(format!("After about {} and {} of writing, {}.", duration(seconds), units::bytes(disk), reason(limit)), out)
 }
 
-fn grow(database: &Database, growth: &Growth, options: &SolveOptions, out: &mut Output) -> Done {
-    let mut meter = Meter::new(true);
+pub fn grow(database: &Database, growth: &Growth, options: &SolveOptions, out: &mut Output) -> Done {
+    let mut meter = Meter::shown();
     let announce = meter.announcer();
     let Grown { run, added } =
         database.grow(growth, options, &|board| announce(&format!("solving {board}")), &mut |progress| {
@@ -105,8 +107,10 @@ fn grow(database: &Database, growth: &Growth, options: &SolveOptions, out: &mut 
     if let Some(board) = &run.unfinished {
         remark(format!("{board} is unfinished; `chomp solve {board}` with the same flags resumes it."), out)?;
     }
-    openings::print_header(true, out)?;
-    added.into_iter().try_for_each(|added| openings::print(added.opening, Some(added.is_new), out))?;
+    out.header(openings::COLUMNS.into_iter().chain(["new"]))?;
+    for added in added {
+        openings::print(added.opening, Some(added.is_new), out)?;
+    }
     if out.format == Format::Text && !run.solved.is_empty() {
         out.text(format_args!("Largest boards solved: {}", joined(&run.solved, " ")))?;
     }

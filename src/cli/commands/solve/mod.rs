@@ -1,17 +1,17 @@
+mod estimates;
 mod grow;
 
 use serde::Serialize;
 
 use crate::{
-    Database, Detail, Error, Estimate, Move, Outcome, Position, Progress, Result, SolveOptions, Source,
+    Database, Detail, Error, Move, Outcome, Position, Progress, Result, SolveOptions, Source,
     cli::{
         Common, Done, Threads,
-        output::{Format, Output, moves_cell, note, or_blank},
+        output::{Format, Output, moves_cell, or_blank},
         progress::Meter,
     },
-    position::{Board, joined, printable},
+    position::{Board, joined},
     ranking::positions_inside,
-    solve::Forecast,
     store::bytes_under,
     sweep::{Solo, Team},
     units::{bytes, duration},
@@ -76,7 +76,8 @@ impl Args {
         let options = SolveOptions::default().detail(Detail::grundy_if(self.grundy)).threads(self.threads.count());
         let options = options.openings_only(self.openings_only).repair(self.repair);
         if self.growth.is_wanted()? {
-            return self.growth.run(&common.database()?, &options, self.dry_run, out);
+            let run = if self.dry_run { grow::forecast } else { grow::grow };
+            return run(&common.database()?, &self.growth.growth(), &options, out);
         }
         if self.mpi {
             return self.run_under_mpi(common, &options, out);
@@ -89,7 +90,7 @@ impl Args {
             );
         }
         if self.dry_run {
-            return positions.iter().try_for_each(|position| dry_run(&database, position, &options, out));
+            return positions.iter().try_for_each(|position| estimates::dry_run(&database, position, &options, out));
         }
         let progress = solve(&Solo, &database, &positions, &options)?;
         self.summarise(&database, &positions, &progress, out)
@@ -97,17 +98,20 @@ impl Args {
 
     /// The full board around each position named.
     fn boards(&self, common: &Common) -> Result<Vec<Position>> {
-        common.positions(&self.boards, true)?.iter().map(Position::whole).collect()
+        common.positions(&self.boards)?.iter().map(Position::whole).collect()
     }
 
     #[cfg(feature = "mpi")]
     fn run_under_mpi(&self, common: &Common, options: &SolveOptions, out: &mut Output) -> Done {
         let mut summarised = Ok(());
         let job = |team: &dyn Team| {
+            let positions = team.agree(self.boards(common))?;
             // The directory may not exist yet, and NFS would remember that on every machine that looked.
-            let open =
-                || common.directory().map_or_else(Database::without_tables, |directory| Database::unread(&directory));
-            let (positions, database) = team.agree(self.boards(common).and_then(|boards| Ok((boards, open()?))))?;
+            let database = match common.directory() {
+                Some(directory) => Database::unread(&directory),
+                None => Database::without_tables(),
+            };
+            let database = team.agree(database)?;
             let progress = solve(team, &database, &positions, options)?;
             if team.member() == 0 {
                 summarised = self.summarise(&database, &positions, &progress, out);
@@ -171,7 +175,7 @@ impl Args {
 
 fn solve(team: &dyn Team, database: &Database, positions: &[Position], options: &SolveOptions) -> Result<Progress> {
     let boards = positions.iter().map(Board::around).collect::<Result<Vec<_>>>()?;
-    let mut meter = Meter::new(team.member() == 0);
+    let mut meter = if team.member() == 0 { Meter::shown() } else { Meter::hidden() };
     database.solve_together(team, &boards, options, &mut |progress| meter.update(progress))
 }
 
@@ -194,44 +198,12 @@ fn print(solved: &Solved, out: &mut Output) -> Done {
                 .zip(solved.digest.as_ref())
                 .map(|(losses, digest)| format!(", {losses} losses, digest {digest}"));
             out.safe_text(format_args!("{}: {} positions{}", solved.position, solved.positions, or_blank(counts)))?;
-            solved.grundy.map_or(Ok(()), |grundy| out.text(format_args!("Grundy value: {grundy}")))?;
+            if let Some(grundy) = solved.grundy {
+                out.text(format_args!("Grundy value: {grundy}"))?;
+            }
             let moves =
                 if solved.winning_moves.is_empty() { "none".to_owned() } else { joined(&solved.winning_moves, " ") };
             out.safe_text(format_args!("winning openings: {moves}"))
         }
-    }
-}
-
-fn dry_run(database: &Database, position: &Position, options: &SolveOptions, out: &mut Output) -> Done {
-    let Forecast { estimate, refusal } = database.forecast(position, options)?;
-    refusal.iter().for_each(|refusal| note!("warning: {}", printable(&refusal.to_string())));
-    print_estimate(position, estimate, refusal.is_none(), out)
-}
-
-fn print_estimate(position: &Position, estimate: Estimate, fits: bool, out: &mut Output) -> Done {
-    #[derive(Serialize)]
-    struct Row {
-        #[serde(flatten)]
-        estimate: Estimate,
-        board: Vec<u32>,
-        fits: bool,
-    }
-
-    match out.format {
-        Format::Text => out.safe_text(format_args!("{position}: {estimate}")),
-        Format::Json => out.json(&Row { estimate, board: position.sides(), fits }),
-        Format::Csv => out.csv(&[
-            ("board", position.to_string()),
-            (
-                "positions",
-                estimate
-                    .exact_positions
-                    .map_or_else(|| format!("{:.0}", estimate.positions), |count| count.to_string()),
-            ),
-            ("estimated_seconds", format!("{:.3}", estimate.seconds)),
-            ("estimated_disk_bytes", format!("{:.0}", estimate.disk_bytes)),
-            ("estimated_memory_bytes", format!("{:.0}", estimate.memory_bytes)),
-            ("fits", fits.to_string()),
-        ]),
     }
 }

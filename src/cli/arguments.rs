@@ -1,0 +1,103 @@
+//! The arguments that several commands share.
+
+use std::path::PathBuf;
+
+use super::{failure::note, output::Format};
+use crate::{
+    Database, Position, Result,
+    error::refuse,
+    position::{Axes, Syntax, printable},
+    solve::thread_count,
+};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Options for every command")]
+pub struct Common {
+    /// The database directory [default: $CHOMP_DB, else `chompdb` in the platform's data directory]
+    #[arg(long, global = true, value_name = "DIR")]
+    db: Option<PathBuf>,
+    /// How results are printed
+    #[arg(long, global = true, value_enum, default_value_t)]
+    pub format: Format,
+    /// Read and print 2D cells as (column, row)
+    #[arg(long, global = true)]
+    xy: bool,
+}
+
+#[derive(clap::Args)]
+pub struct Threads {
+    /// Threads to use [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
+    threads: Option<u16>,
+}
+
+impl Threads {
+    pub fn count(&self) -> usize {
+        thread_count(self.threads.map_or(0, usize::from))
+    }
+}
+
+impl Common {
+    pub fn database(&self) -> Result<Database> {
+        match self.directory() {
+            Some(directory) => Database::open(directory),
+            None => Database::without_tables(),
+        }
+    }
+
+    pub fn directory(&self) -> Option<PathBuf> {
+        self.db.clone().or_else(crate::database::default_directory)
+    }
+
+    /// For work on the files themselves. A directory that `--db` names must exist, but the usual one may be still to come.
+    pub fn database_to_inspect(&self) -> Result<Database> {
+        if self.db.is_none()
+            && let Some(directory) = self.directory()
+            && !directory.exists()
+        {
+            note!("note: there is no database at {}", printable(&directory.to_string_lossy()));
+            return Database::without_tables();
+        }
+        self.database()
+    }
+
+    pub fn axes(&self) -> Axes {
+        if self.xy { Axes::ColumnRow } else { Axes::RowColumn }
+    }
+
+    pub fn syntax(&self) -> Syntax {
+        Syntax { axes: self.axes(), no_files: false }
+    }
+
+    /// The positions that the arguments name. If all are bare integers, they are the rows of one.
+    pub fn positions(&self, arguments: &[String]) -> Result<Vec<Position>> {
+        let are_integers = arguments.iter().all(|argument| argument.bytes().all(|byte| byte.is_ascii_digit()));
+        if are_integers && !arguments.is_empty() {
+            return Ok(vec![self.syntax().position(&arguments.join(" "))?]);
+        }
+        self.separate_positions(arguments)
+    }
+
+    /// Each bare integer is a position by itself. The shell splits `5, 3, 2` and `8 x 10`, so those are rejoined.
+    pub fn separate_positions(&self, arguments: &[String]) -> Result<Vec<Position>> {
+        let mut texts = Vec::<String>::new();
+        let mut continues = false;
+        for argument in arguments {
+            let is_times = matches!(argument.as_str(), "x" | "X" | "×" | "*");
+            match texts.last_mut() {
+                Some(text) if continues || is_times => *text = format!("{text} {argument}"),
+                _ => texts.push(argument.clone()),
+            }
+            continues = is_times || argument.ends_with([',', ';']);
+        }
+        texts.iter().map(|text| self.syntax().position(text)).collect()
+    }
+
+    pub fn position(&self, arguments: &[String]) -> Result<Position> {
+        let mut positions = self.positions(arguments)?;
+        if positions.len() != 1 {
+            refuse!("this command takes one position; run it once for each");
+        }
+        Ok(positions.remove(0))
+    }
+}

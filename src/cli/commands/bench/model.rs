@@ -1,0 +1,48 @@
+//! What `bench --model` prints.
+
+use std::collections::BTreeMap;
+
+use crate::{
+    Position,
+    bits::Backend,
+    cli::{
+        Done,
+        output::{Format, Output},
+    },
+    kernel::Tuning,
+    solve::cluster_model::ClusterModel,
+    units::{bytes, count},
+};
+
+/// A workstation, a few nodes and a cluster.
+const CORES: [usize; 3] = [16, 256, 4096];
+
+pub fn print(board: &Position, out: &mut Output) -> Done {
+    let model = ClusterModel::of(&board.as_board()?, &CORES, &Tuning::standard(Backend::chosen()?))?;
+    let names = CORES.map(|cores| format!("speed_up_on_{cores}_cores"));
+    let mut figures = vec![
+        ("tiles", model.tiles as f64),
+        ("layers", model.layers as f64),
+        ("positions", model.positions),
+        ("critical_path_positions", model.critical_path),
+        ("bytes_written", model.bytes_written.round()),
+        ("bytes_read", model.bytes_read.round()),
+    ];
+    for (name, makespan) in names.iter().zip(&model.makespans) {
+        figures.push((name, (model.positions / makespan).round()));
+    }
+    match out.format {
+        Format::Json => out.json(&BTreeMap::from_iter(figures)),
+        Format::Csv => {
+            let row: Vec<_> = figures.iter().map(|&(name, figure)| (name, figure.to_string())).collect();
+            out.csv(&row)
+        }
+        Format::Text => {
+            for (name, figure) in figures {
+                let figure = if name.starts_with("bytes") { bytes(figure) } else { count(figure) };
+                out.text(format_args!("{}: {figure}", name.replace('_', " ")))?;
+            }
+            Ok(())
+        }
+    }
+}

@@ -1,0 +1,177 @@
+//! The row that `query` and `sample` print for one position.
+
+use serde::{Serialize, Serializer, ser::SerializeMap};
+
+use super::{
+    failure::Done,
+    output::{Format, Output, moves_cell, or_blank},
+    wide::Wide,
+};
+use crate::{
+    Answer, Detail, Error, Move,
+    answer::serialize_findings,
+    picture::{self, Stacks},
+    position::joined,
+    sources::Moves,
+};
+
+/// What every row shows.
+pub struct RowLayout {
+    pub detail: Detail,
+    pub moves: Moves,
+    pub has_depth: bool,
+    pub wide: Option<Wide>,
+    /// Text has a drawing, and not just one line.
+    pub is_drawn: bool,
+    pub has_error_column: bool,
+}
+
+pub struct Row<'a> {
+    pub layout: &'a RowLayout,
+    pub answer: Answer,
+    pub depth: Option<u32>,
+}
+
+impl RowLayout {
+    /// One line for each position, with nothing optional.
+    pub fn plain(detail: Detail, moves: Moves) -> RowLayout {
+        RowLayout { detail, moves, has_depth: false, wide: None, is_drawn: false, has_error_column: false }
+    }
+
+    pub fn columns(&self) -> Vec<&str> {
+        let mut columns = match &self.wide {
+            Some(wide) => wide.names.iter().map(String::as_str).collect(),
+            None => vec!["position"],
+        };
+        columns.extend(["outcome", "winning_moves", "grundy", "source"]);
+        if self.detail.has_values() {
+            columns.push("move_values");
+        }
+        if self.has_depth {
+            columns.push("depth");
+        }
+        if self.has_error_column {
+            columns.push("error");
+        }
+        columns
+    }
+
+    /// In the place of a row.
+    pub fn print_failure(&self, line: u64, error: &Error, out: &mut Output) -> Done {
+        #[derive(Serialize)]
+        struct BadLine {
+            line: u64,
+            error: String,
+        }
+        match out.format {
+            Format::Json => out.json(&BadLine { line, error: error.to_string() }),
+            Format::Text => out.safe_text(format_args!("line {line}: error: {error}")),
+            Format::Csv => {
+                let mut row = Vec::new();
+                for name in self.columns() {
+                    row.push((name, if name == "error" { format!("line {line}: {error}") } else { String::new() }));
+                }
+                out.csv(&row)
+            }
+        }
+    }
+}
+
+impl Row<'_> {
+    pub fn print(mut self, out: &mut Output) -> Done {
+        if self.layout.moves == Moves::None {
+            self.answer.winning_moves.clear();
+            self.answer.move_values = None;
+        }
+        if out.format == Format::Text && self.layout.is_drawn && self.layout.moves != Moves::None {
+            return self.print_drawn(out);
+        }
+        self.answer.show_on(out.axes);
+        match out.format {
+            Format::Json => out.json(&self),
+            Format::Csv => self.print_csv(out),
+            Format::Text => out.safe_text(self.facts().join("; ")),
+        }
+    }
+
+    fn print_drawn(mut self, out: &mut Output) -> Done {
+        let Answer { position, winning_moves, move_values, .. } = &self.answer;
+        let drawing = picture::text::draw(position, winning_moves, move_values.as_deref());
+        let shows_values = drawing.is_some() && position.sides().len() == 2 && Stacks::of(position).is_some();
+        let has_values = move_values.as_ref().is_some_and(|values| !values.is_empty());
+        self.answer.show_on(out.axes);
+        for fact in self.facts() {
+            out.safe_text(fact)?;
+        }
+        if has_values && !shows_values {
+            out.safe_text(format_args!("value after each move: {}", self.listed_values(Move::to_string)))?;
+        }
+        out.styled(&drawing.unwrap_or_default())
+    }
+
+    fn print_csv(&self, out: &mut Output) -> Done {
+        let answer = &self.answer;
+        let mut numbers = self.layout.wide.iter().flat_map(|wide| wide.numbers(&answer.position));
+        let mut row = Vec::new();
+        for name in self.layout.columns() {
+            let cell = match name {
+                "position" => answer.position.to_string(),
+                "outcome" => answer.outcome.to_string(),
+                "winning_moves" => moves_cell(&answer.winning_moves),
+                "grundy" => or_blank(answer.grundy),
+                "source" => answer.source.to_string(),
+                "move_values" => self.listed_values(Move::compact),
+                "depth" => or_blank(self.depth),
+                _ => or_blank(numbers.next()),
+            };
+            row.push((name, cell));
+        }
+        out.csv(&row)
+    }
+
+    fn facts(&self) -> Vec<String> {
+        let Answer { position, outcome, winning_moves, grundy, source, .. } = &self.answer;
+        let position = match &self.layout.wide {
+            Some(wide) => joined(wide.numbers(position), " "),
+            None => position.to_string(),
+        };
+        let mut facts = vec![format!("{position}: {outcome} ({source})")];
+        if !winning_moves.is_empty() {
+            facts.push(format!("winning moves: {}", joined(winning_moves, " ")));
+        }
+        if let Some(grundy) = grundy {
+            facts.push(format!("Grundy value: {grundy}"));
+        }
+        match self.depth {
+            Some(depth) => facts.push(format!("depth: {depth}")),
+            None if self.layout.has_depth => facts.push("depth: too large a game to know".to_owned()),
+            None => {}
+        }
+        facts
+    }
+
+    fn listed_values(&self, name: fn(&Move) -> String) -> String {
+        let values = self.answer.move_values.iter().flatten();
+        joined(values.map(|(choice, value)| format!("{}={value}", name(choice))), " ")
+    }
+}
+
+impl Serialize for Row<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Row { layout, answer, depth } = self;
+        let mut map = serializer.serialize_map(None)?;
+        if let Some(wide) = &layout.wide {
+            for (name, number) in wide.names.iter().zip(wide.numbers(&answer.position)) {
+                map.serialize_entry(name, &number)?;
+            }
+        } else {
+            map.serialize_entry("position", &answer.position.to_string())?;
+        }
+        let moves = (layout.moves != Moves::None).then_some(answer);
+        serialize_findings(&mut map, answer.evaluation(), moves, layout.detail)?;
+        if layout.has_depth {
+            map.serialize_entry("depth", depth)?;
+        }
+        map.end()
+    }
+}

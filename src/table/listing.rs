@@ -1,0 +1,55 @@
+//! The table files in one directory.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fs, io,
+    os::unix::fs::DirEntryExt,
+    path::{Path, PathBuf},
+};
+
+use super::format::name::{Role, VolumeName};
+use crate::error::{IoContext, Result};
+
+/// The subdirectory for volumes that are not finished. Readers ignore it.
+pub const WORK: &str = "unfinished";
+
+#[derive(Default)]
+pub struct Listing {
+    pub volumes: BTreeMap<VolumeName, BTreeSet<Role>>,
+    /// Files with a table's extension and a name that fits no volume.
+    pub strays: Vec<PathBuf>,
+    pub files: Vec<FileId>,
+}
+
+/// A file that is replaced keeps its name and changes its inode.
+#[derive(PartialEq)]
+pub struct FileId {
+    pub path: PathBuf,
+    inode: u64,
+}
+
+impl Listing {
+    pub fn of(directory: &Path) -> Result<Listing> {
+        let mut listing = Listing::default();
+        let entries = match fs::read_dir(directory) {
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(listing),
+            other => other.or_cannot("open the database directory", directory)?,
+        };
+        for entry in entries {
+            let entry = entry.or_cannot("list", directory)?;
+            let file = entry.file_name().to_string_lossy().into_owned();
+            if let Some((name, role)) = VolumeName::parse(&file) {
+                listing.volumes.entry(name).or_default().insert(role);
+                listing.files.push(FileId { path: entry.path(), inode: entry.ino() });
+            } else if VolumeName::has_our_extension(&file) && !file.starts_with('.') {
+                listing.strays.push(entry.path());
+            }
+        }
+        Ok(listing)
+    }
+
+    /// The files that one volume has in a directory: its parts, then its index.
+    pub fn roles_of(name: &VolumeName, directory: &Path) -> Result<BTreeSet<Role>> {
+        Ok(Listing::of(directory)?.volumes.remove(name).unwrap_or_default())
+    }
+}
