@@ -25,7 +25,15 @@ Board = tuple[int, ...]
 Row = tuple[str, Board, list[str]]
 Records = dict[tuple[str, Board], list[str]]
 
-COLUMNS = {"openings": ["winning_moves"], "grundy": ["grundy"], "counts": ["positions", "p_positions", "digest"]}
+COLUMNS = {
+    "openings": ["winning_moves"],
+    "grundy": ["grundy"],
+    "counts": ["positions", "p_positions", "digest"],
+    "move_values": ["move_values"],
+}
+CHECK_COLUMNS = ["job", "gigabytes", "sample", "checked_wins", "checked_losses", "checked_openings"]
+# Too large to be searched at once, while a release has given the values of their moves.
+BOARDS_WITH_MOVE_VALUES = [(10, 19), (11, 19)]
 AXES = {2: ["rows", "cols"], 3: ["a", "b", "c"]}
 LARGEST_SQUARE = 24
 
@@ -108,7 +116,7 @@ class Engine:
             raise SystemExit(f"{done.stdout}`{' '.join(command)}` failed; its tables are kept for the next run")
         return list(csv.DictReader(io.StringIO(done.stdout)))
 
-    def ask_and_log(self, *arguments: str) -> None:
+    def ask_and_log(self, *arguments: str) -> list[dict[str, str]]:
         def cpu_seconds() -> float:
             return os.times().children_user + os.times().children_system
 
@@ -117,17 +125,29 @@ class Engine:
         times = {"seconds": round(time.monotonic() - start, 1), "cpu_seconds": round(cpu_seconds() - cpu_start, 1)}
         with self.log.open("a") as file:
             print(json.dumps({"job": self.database.name, "command": arguments, **times, "result": result}), file=file)
+        return result
 
 
-def run(job: Job, engine: Engine) -> Iterator[Row]:
+def note_check(path: Path, cells: list[str]) -> None:
+    """Replaces the job's row among the figures of the checks."""
+    others = (
+        [line for line in path.read_text().splitlines()[1:] if line.split(",")[0] != cells[0]] if path.exists() else []
+    )
+    lines = [",".join(CHECK_COLUMNS), *sorted([*others, ",".join(cells)])]
+    replace(path, "".join(line + "\n" for line in lines))
+
+
+def run(job: Job, engine: Engine, output: Path) -> Iterator[Row]:
     detail = ["--grundy"] if job.grundy else []
     # A box inside a stored one would be skipped, and so not counted.
     for board in sorted(job.boards):
         engine.ask_and_log("solve", name(board), *detail, "--dry-run")
         engine.ask_and_log("solve", name(board), *detail)
-    engine.ask_and_log("info")
+    gigabytes = int(engine.ask_and_log("info")[0]["database_bytes"]) / 1e9
     # This reads every checksum and re-derives every opening, whatever the sample.
-    engine.ask_and_log("verify", "--deep", "--sample", str(job.samples))
+    [checked] = engine.ask_and_log("verify", "--deep", "--sample", str(job.samples))
+    counts_checked = [checked[column] for column in CHECK_COLUMNS[3:]]
+    note_check(output / "checks.csv", [job.name, f"{gigabytes:.1f}", str(job.samples), *counts_checked])
     rows = {row["board"]: row for board in job.boards for row in engine.ask("openings", name(board), *detail)}
     for board, row in ((tuple(map(int, text.split("x"))), row) for text, row in rows.items()):
         if not is_listed(board):
@@ -137,6 +157,9 @@ def run(job: Job, engine: Engine) -> Iterator[Row]:
         yield "openings", board, [row["winning_moves"]]
         if job.grundy:
             yield "grundy", board, [row["grundy"]]
+        if job.grundy and board in BOARDS_WITH_MOVE_VALUES:
+            [answer] = engine.ask("query", name(board), "--grundy")
+            yield "move_values", board, [" ".join(pair.split("=")[1] for pair in answer["move_values"].split())]
         if is_counted(board, job):
             [counts] = engine.ask("stats", name(board))
             yield "counts", board, [counts[column] for column in COLUMNS["counts"]]
@@ -144,7 +167,8 @@ def run(job: Job, engine: Engine) -> Iterator[Row]:
 
 def files(directory: Path) -> Iterator[tuple[str, int, Path]]:
     for kind, dimensions in itertools.product(COLUMNS, AXES):
-        yield kind, dimensions, directory / f"{kind}_{dimensions}d.csv"
+        if kind != "move_values" or dimensions == 2:
+            yield kind, dimensions, directory / f"{kind}_{dimensions}d.csv"
 
 
 def read(directory: Path) -> Records:
@@ -185,7 +209,7 @@ def complete(chosen: list[Job], program: str, work: Path, output: Path) -> None:
         database, saved = work / job.name, work / f"{job.name}.json"
         if not saved.exists():
             print("solving", job.name, flush=True)
-            replace(saved, json.dumps(list(run(job, Engine(program, database, work / "log.jsonl")))))
+            replace(saved, json.dumps(list(run(job, Engine(program, database, work / "log.jsonl"), output))))
         records = read(output)
         add(records, json.loads(saved.read_text()))
         write(records, output)
