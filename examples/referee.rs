@@ -1,44 +1,41 @@
-//! Proves a list of the losses of a 2D board, and prints the board's winning openings. It uses only Rust's standard
-//! library, and shares nothing with the solver.
+//! Proves a list of the losses inside a 2D board or shape, and prints its winning moves. A shape that has none proves
+//! the opening that leaves it. This uses only Rust's standard library, and shares nothing with the solver.
 //!
 //! ```sh
 //! rustc -O referee.rs
 //! chomp export 10x42 | ./referee 10x42
+//! chomp export 25x26@3:3 | ./referee 25x26@3:3
 //! ```
 //!
 //! A list is exactly the losses if no listed position is one bite from another, and every other position is one bite
 //! from a listed one. So this marks every position from which a bite reaches the list, and then checks that the
 //! unmarked positions are those listed. It needs a bit for each position, and about two bytes for each loss.
 
-use std::io::{self, BufRead};
+use std::io;
 
-/// A position is `rows` falling lengths, zeros allowed. Its number is its place in lexicographic order.
+/// A position is falling row lengths, zeros allowed. Its number is its place in lexicographic order.
 struct Board {
-    rows: usize,
-    columns: usize,
+    shape: Vec<usize>,
     /// `before[row][length]`: the settings of the rows from `row` on in which that row is shorter than `length`.
     before: Vec<Vec<u64>>,
     marks: Vec<u64>,
 }
 
 impl Board {
-    fn new(rows: usize, columns: usize) -> Result<Board, String> {
-        let too_large = || format!("{rows}x{columns} needs more memory than there is; choose a smaller board");
-        if rows.saturating_mul(columns) > 1 << 24 {
-            return Err(too_large());
-        }
-        let mut before = vec![vec![1u64; columns + 2]; rows + 1];
-        for row in (0..rows).rev() {
-            before[row][0] = 0;
-            for length in 1..columns + 2 {
-                before[row][length] = before[row][length - 1].saturating_add(before[row + 1][length]);
+    fn new(shape: Vec<usize>) -> Result<Board, String> {
+        let mut before = vec![vec![0u64]; shape.len()];
+        for row in (0..shape.len()).rev() {
+            for length in 0..=shape[row] {
+                let under = before.get(row + 1).map_or(1, |next| next[length.min(shape[row + 1]) + 1]);
+                let count = before[row][length].saturating_add(under);
+                before[row].push(count);
             }
         }
-        let words = before[0][columns + 1] as usize / 64 + 1;
+        let words = before[0][shape[0] + 1] as usize / 64 + 1;
         let mut marks = Vec::new();
-        marks.try_reserve_exact(words).map_err(|_| too_large())?;
+        marks.try_reserve_exact(words).map_err(|_| "it needs more memory than there is; choose a smaller board")?;
         marks.resize(words, 0);
-        Ok(Board { rows, columns, before, marks })
+        Ok(Board { shape, before, marks })
     }
 
     fn number(&self, lengths: &[usize]) -> u64 {
@@ -47,7 +44,7 @@ impl Board {
 
     fn lengths(&self, mut number: u64) -> String {
         let mut lengths = Vec::new();
-        for before in &self.before[..self.rows] {
+        for before in &self.before {
             let length = before.partition_point(|&count| count <= number) - 1;
             number -= before[length];
             lengths.extend(Some(length.to_string()).filter(|_| length > 0));
@@ -59,11 +56,11 @@ impl Board {
     /// rows. It has shortened that row, and perhaps the others of the run, and nothing else.
     fn mark_parents(&mut self, loss: &[usize], number: u64) {
         let mut first = 0;
-        while first < self.rows {
+        while first < loss.len() {
             let length = loss[first];
             let end = first + loss[first..].iter().take_while(|&&other| other == length).count();
             let others = number - (first..end).map(|row| self.before[row][length]).sum::<u64>();
-            let longest = if first == 0 { self.columns } else { loss[first - 1] };
+            let longest = if first == 0 { self.shape[0] } else { loss[first - 1] };
             mark_settings(&mut self.marks, &self.before[first..end], others, [length + 1, longest], length);
             first = end;
         }
@@ -72,7 +69,7 @@ impl Board {
 
 /// Marks every setting of the rows whose tables are `before`, with the first in `range` and none under `shortest`.
 fn mark_settings(marks: &mut [u64], before: &[Vec<u64>], base: u64, range: [usize; 2], shortest: usize) {
-    for length in range[0]..range[1] + 1 {
+    for length in range[0]..(range[1] + 1).min(before[0].len() - 1) {
         let number = base + before[0][length];
         if before.len() == 1 {
             marks[number as usize / 64] |= 1 << (number % 64);
@@ -82,21 +79,31 @@ fn mark_settings(marks: &mut [u64], before: &[Vec<u64>], base: u64, range: [usiz
     }
 }
 
-/// Reads `5,3,2` into `lengths`, and returns whether it is a position of the board.
-fn parse(line: &[u8], board: &Board, lengths: &mut Vec<usize>) -> bool {
+/// Reads `5,3,2` into `lengths`, and returns whether it has falling lengths.
+fn parse(line: &str, lengths: &mut Vec<usize>) -> bool {
     lengths.clear();
-    for digits in line.trim_ascii_end().split(|&byte| byte == b',') {
-        if digits.len() > 9 || !digits.iter().all(u8::is_ascii_digit) {
-            return false;
-        }
-        let length = digits.iter().fold(0, |length, digit| 10 * length + usize::from(digit - b'0'));
-        if length == 0 || length > *lengths.last().unwrap_or(&board.columns) || lengths.len() == board.rows {
-            return false;
-        }
-        lengths.push(length);
+    lengths.extend(line.trim_end().split(',').map(|length| length.parse().unwrap_or(0)));
+    lengths.is_sorted_by(|above, below| above >= below) && !lengths.contains(&0)
+}
+
+/// The row lengths of `8x10` or `5,3,2`, after any bites such as `@3:3`.
+fn shape(text: &str) -> Option<Vec<usize>> {
+    let pair =
+        |(a, b): (&str, &str)| Some((a.parse::<u16>().ok()?.checked_sub(1)?, b.parse::<u32>().ok()?.checked_sub(1)?));
+    let mut parts = text.split('@');
+    let start = parts.next()?;
+    let mut rows = Vec::new();
+    if let Some((last_row, last_column)) = start.split_once('x').and_then(pair) {
+        rows.resize(last_row as usize + 1, last_column as usize + 1);
+    } else if !parse(start, &mut rows) {
+        return None;
     }
-    lengths.resize(board.rows, 0);
-    true
+    for bite in parts {
+        let (row, column) = bite.split_once(':').and_then(pair)?;
+        rows.iter_mut().skip(row.into()).for_each(|length| *length = (*length).min(column as usize));
+    }
+    rows.retain(|&length| length > 0);
+    (rows.len().checked_mul(*rows.first()?)? <= 1 << 24).then_some(rows)
 }
 
 /// The numbers of the listed positions, each as a variable-length step from the one before.
@@ -126,26 +133,27 @@ impl Numbers {
     }
 }
 
-fn prove(rows: usize, columns: usize) -> Result<String, String> {
-    let mut board = Board::new(rows, columns)?;
+fn prove(name: &str, mut board: Board) -> Result<String, String> {
     let mut listed = Numbers::default();
     let mut openings = Vec::new();
-    let mut input = io::stdin().lock();
-    let mut line = Vec::new();
+    let mut line = String::new();
     let mut loss = Vec::new();
     let mut count = 0u64;
-    while input.read_until(b'\n', &mut line).map_err(|cause| format!("cannot read the list: {cause}"))? > 0 {
+    while io::stdin().read_line(&mut line).map_err(|cause| format!("cannot read the list: {cause}"))? > 0 {
         count += 1;
-        if !parse(&line, &board, &mut loss) {
-            return Err(format!("line {count} is no position inside {rows}x{columns}; write row lengths, like 5,3,2"));
+        let shape = &board.shape;
+        if !parse(&line, &mut loss) || loss.len() > shape.len() || loss.iter().zip(shape).any(|(own, most)| own > most)
+        {
+            return Err(format!("line {count} is no position inside {name}; write row lengths, like 5,3,2"));
+        }
+        loss.resize(shape.len(), 0);
+        let bitten = (0..shape.len()).find(|&row| loss[row] < shape[row]);
+        if let Some(row) = bitten.filter(|&row| (row..shape.len()).all(|r| loss[r] == shape[r].min(loss[row]))) {
+            openings.push((row + 1, loss[row] + 1));
         }
         let number = board.number(&loss);
-        let full_rows = loss.iter().take_while(|&&length| length == columns).count();
         board.mark_parents(&loss, number);
         listed.push(number);
-        if full_rows < rows && loss[full_rows] == loss[rows - 1] {
-            openings.push((full_rows + 1, loss[full_rows] + 1));
-        }
         line.clear();
     }
     // Number 0 is the empty board, which is no position.
@@ -154,15 +162,12 @@ fn prove(rows: usize, columns: usize) -> Result<String, String> {
         let word = number as usize / 64;
         let bit = 1 << (number % 64);
         if board.marks[word] & bit != 0 {
-            let line = index + 1;
-            let position = board.lengths(number);
-            return Err(format!(
-                "line {line}, {position}, is listed twice or is one bite from another listed position"
-            ));
+            let position = format!("line {}, {}", index + 1, board.lengths(number));
+            return Err(format!("{position}, is listed twice or is one bite from another listed position"));
         }
         board.marks[word] |= bit;
     }
-    let end = board.before[0][columns + 1];
+    let end = board.before[0][board.shape[0] + 1];
     let full_words = board.marks.iter().take_while(|&&word| word == !0).count();
     let unmarked = 64 * full_words as u64 + u64::from(board.marks[full_words].trailing_ones());
     if unmarked < end {
@@ -170,18 +175,20 @@ fn prove(rows: usize, columns: usize) -> Result<String, String> {
     }
     openings.sort_unstable();
     let openings: String = openings.iter().map(|(row, column)| format!(" ({row},{column})")).collect();
-    let positions = end - 1;
-    Ok(format!("Proved: these are the {count} losses among {positions} positions.\nwinning openings:{openings}"))
+    let verdict = if openings.is_empty() { format!("{name} is a loss.\n") } else { String::new() };
+    Ok(format!(
+        "Proved: these are the {count} losses among {} positions.\n{verdict}winning openings:{openings}",
+        end - 1
+    ))
 }
 
 fn main() {
     let board = std::env::args_os().nth(1).and_then(|board| board.into_string().ok()).unwrap_or_default();
-    let side = |text: &str| text.parse().ok().filter(|&side| side > 0);
-    let Some((rows, columns)) = board.split_once('x').and_then(|(rows, columns)| side(rows).zip(side(columns))) else {
-        eprintln!("usage: chomp export MxN | referee MxN");
+    let Some(shape) = shape(&board) else {
+        eprintln!("usage: chomp export P | referee P, where P is like 8x10, 5,3,2 or 25x26@3:3");
         std::process::exit(2);
     };
-    match prove(rows, columns) {
+    match Board::new(shape).and_then(|shape| prove(&board, shape)) {
         Ok(proof) => println!("{proof}"),
         Err(fault) => {
             eprintln!("Rejected: {fault}");

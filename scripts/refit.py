@@ -17,6 +17,8 @@ FITTED = Path(__file__).parents[1] / "src" / "kernel" / "fitted.rs"
 # For each constant, jobs that spend nearly all their time in its kernel.
 JOBS = {
     "GRID_LOSSES": ["18x19", "10x36"],
+    "GRID_SHAPE_LOSSES": ["21x22@8:8 --shape", "19x30@6:7 --shape"],
+    "ELL_LOSSES": ["100x100@4:4 --shape", "800x800@3:3 --shape", "36x36@5:5 --shape"],
     "GRID_VALUES": ["15x15 --grundy"],
     "STRIP_LOSSES": ["3x25000", "4x1200"],
     "STRIP_VALUES": ["3x700 --grundy", "5x90 --grundy"],

@@ -71,7 +71,16 @@ impl Analysis {
         if let Some(values) = &mut move_values {
             values.sort();
         }
-        Answer { position: position.clone(), outcome, winning_moves, grundy, move_values, source, detail }
+        Answer {
+            position: position.clone(),
+            outcome,
+            winning_moves,
+            grundy,
+            move_values,
+            source,
+            detail,
+            complete: None,
+        }
     }
 }
 

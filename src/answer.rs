@@ -93,7 +93,7 @@ pub struct Answer {
     pub position: Position,
     /// Who wins.
     pub outcome: Outcome,
-    /// Every winning move, sorted.
+    /// Every winning move, sorted; after [`query_any`](crate::Database::query_any), those that are known.
     pub winning_moves: Vec<Move>,
     /// The Grundy value, if it was asked for or a table has it.
     pub grundy: Option<u64>,
@@ -103,9 +103,15 @@ pub struct Answer {
     /// Where the answer came from.
     pub source: Source,
     pub(crate) detail: Detail,
+    /// `None` unless one winning move was enough.
+    pub(crate) complete: Option<bool>,
 }
 
 impl Answer {
+    /// Whether no move wins but those listed. Only [`query_any`](crate::Database::query_any) gives answers that may not be.
+    pub fn is_complete(&self) -> bool {
+        self.complete != Some(false)
+    }
     /// Writes the moves in this order of coordinates.
     #[cfg(feature = "cli")]
     pub(crate) fn show_on(&mut self, axes: crate::position::Axes) {
@@ -132,6 +138,9 @@ impl Serialize for Answer {
         let mut map = serializer.serialize_map(None)?;
         map.serialize_entry("position", &self.position)?;
         serialize_findings(&mut map, self.evaluation(), Some(self), self.detail)?;
+        if let Some(complete) = self.complete {
+            map.serialize_entry("complete", &complete)?;
+        }
         map.end()
     }
 }
@@ -185,10 +194,25 @@ pub struct Opening {
     pub board: Vec<u32>,
     /// Who wins.
     pub outcome: Outcome,
-    /// Every winning first move, sorted.
+    /// Every winning first move, sorted; after [`openings_any`](crate::Database::openings_any), those that are known.
     pub winning_moves: Vec<Move>,
     /// The Grundy value, if it was asked for or a table has it.
     pub grundy: Option<u64>,
     /// Where the answer came from.
     pub source: Source,
+    /// `None` unless one winning move was enough.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) complete: Option<bool>,
+}
+
+impl Opening {
+    /// Whether no move wins but those listed.
+    pub fn is_complete(&self) -> bool {
+        self.complete != Some(false)
+    }
+
+    pub(crate) fn of(board: Vec<u32>, answer: Answer) -> Opening {
+        let Answer { outcome, winning_moves, grundy, source, complete, .. } = answer;
+        Opening { board, outcome, winning_moves, grundy, source, complete }
+    }
 }

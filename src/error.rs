@@ -110,6 +110,12 @@ impl Error {
         self.within(format_args!("line {line}"))
     }
 
+    /// Adds a clause to the message.
+    pub(crate) fn followed_by(mut self, clause: impl fmt::Display) -> Self {
+        self.0.message = format!("{}; {clause}", self.0.message);
+        self
+    }
+
     /// Puts `context` in front of the message.
     pub(crate) fn within(mut self, context: impl fmt::Display) -> Self {
         self.0.message = format!("{context}: {}", self.0.message);

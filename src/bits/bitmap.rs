@@ -47,6 +47,10 @@ impl Bitmap {
         &mut self.0
     }
 
+    pub fn is_blank(&self) -> bool {
+        self.0.as_chunks::<8>().0.iter().all(|word| *word == [0; 8])
+    }
+
     pub fn count_ones(&self) -> usize {
         self.0.as_chunks().0.iter().map(|word| u64::from_le_bytes(*word).count_ones() as usize).sum()
     }

@@ -21,7 +21,7 @@ pub fn print_answer(
     let question = Question::new(position, layout.detail, layout.moves, effort);
     let Some(answer) = database.answer(&question)? else {
         return match effort {
-            Effort::Search => Err(database.not_in_tables(position, layout.detail).into()),
+            Effort::Search => Err(database.unanswered(&question).into()),
             Effort::Recall => Ok(false),
         };
     };

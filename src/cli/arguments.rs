@@ -1,13 +1,13 @@
 //! The arguments that several commands share.
 
-use std::path::PathBuf;
+use std::{path::PathBuf, time::Duration};
 
 use super::{failure::note, output::Format};
 use crate::{
     Database, Position, Result,
     error::refuse,
     position::{Axes, Syntax, printable},
-    solve::thread_count,
+    solve::{ration::Limits, thread_count},
 };
 
 #[derive(clap::Args)]
@@ -37,12 +37,28 @@ impl Threads {
     }
 }
 
+#[derive(clap::Args)]
+pub struct Budgets {
+    /// The time budget, such as 90s or 8h
+    #[arg(long = "for", value_name = "TIME", value_parser = humantime::parse_duration)]
+    time: Option<Duration>,
+    /// The most that the database may hold, such as 50G
+    #[arg(long, value_name = "SIZE")]
+    max_disk: Option<bytesize::ByteSize>,
+}
+
+impl Budgets {
+    pub fn limits(&self) -> Limits {
+        Limits { time: self.time, max_bytes: self.max_disk.map(|size| size.as_u64()) }
+    }
+}
+
 impl Common {
     pub fn database(&self) -> Result<Database> {
-        match self.directory() {
-            Some(directory) => Database::open(directory),
-            None => Database::without_tables(),
-        }
+        let Some(directory) = self.directory() else { return Database::without_tables() };
+        let mut database = Database::open(directory)?;
+        database.is_named_in_advice = self.db.is_some();
+        Ok(database)
     }
 
     pub fn directory(&self) -> Option<PathBuf> {

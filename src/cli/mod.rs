@@ -32,6 +32,7 @@ Positions:
 Examples:
   chomp query 5,3,2
   chomp solve 12x13
+  chomp hunt 25x26
   chomp play 4x5
 
 Exit status: 0 done, 1 failed, 2 bad input, 3 not in the tables, 130 interrupted.";
@@ -49,6 +50,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Solve(commands::solve::Args),
+    Hunt(commands::hunt::Args),
     Query(commands::query::Args),
     Openings(commands::openings::Args),
     Stats(commands::stats::Args),
@@ -78,6 +80,7 @@ pub fn main() -> ExitCode {
     let out = &mut Output::new(common.format, common.axes());
     let done = match command {
         Command::Solve(args) => args.run(&common, out),
+        Command::Hunt(args) => args.run(&common, out),
         Command::Query(args) => args.run(&common, out),
         Command::Openings(args) => args.run(&common, out),
         Command::Stats(args) => args.run(&common, out),

@@ -4,7 +4,7 @@ use std::{fmt::Display, io, io::Write};
 
 use serde::Serialize;
 
-use super::failure::Done;
+use super::failure::{Done, note};
 use crate::position::{Axes, Move, joined, printable};
 
 /// The size of a pipe's buffer on Linux.
@@ -45,6 +45,15 @@ impl Output {
     /// One line that may hold names from a file.
     pub fn safe_text(&mut self, line: impl Display) -> Done {
         self.text(printable(&line.to_string()))
+    }
+
+    /// A line that is no row, and so goes to standard error beside JSON or CSV.
+    pub fn remark(&mut self, line: impl Display) -> Done {
+        if self.format == Format::Text {
+            return self.safe_text(line);
+        }
+        note!("{}", printable(&line.to_string()));
+        Ok(())
     }
 
     /// Text with ANSI styles, which are dropped unless a terminal wants them.

@@ -50,6 +50,9 @@ impl RowLayout {
         if self.has_depth {
             columns.push("depth");
         }
+        if self.moves == Moves::One {
+            columns.push("complete");
+        }
         if self.has_error_column {
             columns.push("error");
         }
@@ -122,6 +125,7 @@ impl Row<'_> {
                 "source" => answer.source.to_string(),
                 "move_values" => self.listed_values(Move::compact),
                 "depth" => or_blank(self.depth),
+                "complete" => answer.is_complete().to_string(),
                 _ => or_blank(numbers.next()),
             };
             row.push((name, cell));
@@ -133,11 +137,13 @@ impl Row<'_> {
         let Answer { position, outcome, winning_moves, grundy, source, .. } = &self.answer;
         let position = match &self.layout.wide {
             Some(wide) => joined(wide.numbers(position), " "),
+            None if self.layout.is_drawn => position.brief(),
             None => position.to_string(),
         };
         let mut facts = vec![format!("{position}: {outcome} ({source})")];
         if !winning_moves.is_empty() {
-            facts.push(format!("winning moves: {}", joined(winning_moves, " ")));
+            let others = if self.answer.is_complete() { "" } else { ", and perhaps others" };
+            facts.push(format!("winning moves: {}{others}", joined(winning_moves, " ")));
         }
         if let Some(grundy) = grundy {
             facts.push(format!("Grundy value: {grundy}"));
@@ -171,6 +177,9 @@ impl Serialize for Row<'_> {
         serialize_findings(&mut map, answer.evaluation(), moves, layout.detail)?;
         if layout.has_depth {
             map.serialize_entry("depth", depth)?;
+        }
+        if let Some(complete) = answer.complete {
+            map.serialize_entry("complete", &complete)?;
         }
         map.end()
     }

@@ -8,7 +8,7 @@ use crate::{
     error::{Error, ErrorKind, Result},
     position::{Board, Kind, Move, Outcome, Position, Tokens},
     sources::{self, Effort, Moves, Question},
-    store::Scope,
+    store::{Placed, Scope},
     theory::theorem,
 };
 
@@ -58,6 +58,7 @@ impl Stealing {
             return None;
         }
         let corner = solid.far_corner();
+        // Any other winning bite takes the corner too, and so refutes it.
         let corner_wins = answer.winning_moves.contains(&corner);
         let refutations = if corner_wins { Vec::new() } else { answer.winning_moves.clone() };
         Some(Stealing { corner, corner_wins, refutations })
@@ -83,7 +84,7 @@ impl Database {
             return Ok(());
         }
         let tables = self.tables.current()?;
-        if tables.cover(&board, detail, Scope::EveryPosition) || tables.enclosing(&board, detail).is_some() {
+        if tables.cover(&board, detail, Scope::EveryPosition) || Placed::find(&tables, position, detail)?.is_some() {
             return Ok(());
         }
         let question = Question::new(position, detail, Moves::EveryWinning, Effort::Search);
@@ -94,7 +95,7 @@ impl Database {
     }
 
     pub(crate) fn explain(&self, position: &Position) -> Result<Explanation> {
-        let answer = self.query(position, Detail::Outcome)?;
+        let answer = self.query_best_known(position)?;
         let chosen = match answer.outcome {
             Outcome::Win => self.best_move(position)?,
             Outcome::Loss => None,

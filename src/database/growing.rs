@@ -9,7 +9,8 @@ use crate::{
     position::{Board, boards_inside},
     solve::{
         Estimate, SolveOptions,
-        grow::{Growth, GrowthRun, Limit},
+        grow::{Growth, GrowthRun},
+        ration::Limit,
     },
     store::stored_opening,
     sweep::{Control, Report, Solo},

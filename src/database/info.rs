@@ -36,9 +36,9 @@ pub struct Info {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct CoveredBoard {
-    /// Such as `8x10`, or `poset:FILE` with the name that the file had.
+    /// Such as `8x10`, `30x31@3:3` for a shape, or `poset:FILE` with the name that the file had.
     pub name: String,
-    /// Its ascending sides; empty for a poset file.
+    /// Its ascending sides; empty for a poset file or a shape.
     pub board: Vec<u32>,
     /// Whether Grundy values are stored.
     pub grundy: bool,
@@ -103,6 +103,10 @@ fn title(stored: &Stored) -> String {
         Domain::Poset(fingerprint) => match stored.summary() {
             Ok(Summary { title: Some(title), .. }) => title.clone(),
             _ => format!("poset {fingerprint:016x}"),
+        },
+        Domain::Shape { .. } | Domain::Part { .. } => match stored.summary() {
+            Ok(Summary { title: Some(title), .. }) => title.clone(),
+            _ => stored.key.to_string(),
         },
     }
 }

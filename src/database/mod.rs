@@ -5,6 +5,8 @@ mod advice;
 pub(crate) mod explain;
 #[cfg(feature = "cli")]
 pub(crate) mod growing;
+#[cfg(feature = "cli")]
+pub(crate) mod hunting;
 mod info;
 mod listing;
 mod periods;
@@ -36,6 +38,8 @@ use crate::{
 pub struct Database {
     pub(crate) tables: LiveTables,
     pub(crate) tuning: Tuning,
+    /// Whether the commands that errors advise need `--db`.
+    pub(crate) is_named_in_advice: bool,
     kept: Kept,
 }
 
@@ -57,7 +61,7 @@ impl Database {
     /// A database with no directory, which answers from theorems, bundled results and searches alone.
     pub fn without_tables() -> Result<Database> {
         let tuning = Tuning::standard(Backend::chosen()?);
-        Ok(Database { tables: LiveTables::default(), tuning, kept: Kept::default() })
+        Ok(Database { tables: LiveTables::default(), tuning, is_named_in_advice: false, kept: Kept::default() })
     }
 
     /// The directory that it was opened on.

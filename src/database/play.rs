@@ -3,7 +3,8 @@
 use super::Database;
 use crate::{
     error::Result,
-    position::{Kind, MAX_LISTED_MOVES, Move, Position},
+    position::{Board, Kind, MAX_LISTED_MOVES, Move, Position, Solid},
+    solve::BittenBox,
     theory::Depths,
 };
 
@@ -20,9 +21,26 @@ impl Database {
         if let Some(depths) = Depths::of(position) {
             return Ok(depths.best_move().cloned());
         }
-        let winning_move = self.winning_moves(position)?.into_iter().next();
+        let winning_moves = self.query_best_known(position)?.winning_moves;
+        let winning_move = match position.as_solid().filter(is_beyond_search) {
+            // What follows must be searched, so the less is left the better.
+            Some(board) => {
+                winning_moves.into_iter().min_by(|a, b| work_after(&board, a).total_cmp(&work_after(&board, b)))
+            }
+            None => winning_moves.into_iter().next(),
+        };
         Ok(winning_move.or_else(|| nibble(position)))
     }
+}
+
+fn is_beyond_search(solid: &Solid) -> bool {
+    /// No search solves a whole board of this many positions in time.
+    const MOST_POSITIONS: f64 = 1e10;
+    solid.is_full() && Board::with_sides(solid.sides()).least_positions() > MOST_POSITIONS
+}
+
+fn work_after(board: &Solid, choice: &Move) -> f64 {
+    board.cell_of(choice).map_or(f64::INFINITY, |bite| BittenBox { sides: board.sides().into(), bite }.work())
 }
 
 /// A move that takes as little as possible.

@@ -27,7 +27,7 @@ impl Database {
     /// table lookup.
     pub fn evaluate(&self, position: &Position, detail: Detail) -> Result<Evaluation> {
         let question = Question::new(position, detail, Moves::None, Effort::Search);
-        let Some(finding) = self.consult(&question)? else { return Err(self.not_in_tables(position, detail)) };
+        let Some(finding) = self.consult(&question)? else { return Err(self.unanswered(&question)) };
         Ok(finding.analysis.evaluation(detail, finding.source))
     }
 
@@ -47,8 +47,26 @@ impl Database {
     /// Fails with [`ErrorKind::NotInTables`](crate::ErrorKind::NotInTables) if nothing stored or bundled covers the
     /// position, no theorem does, and solving it in memory would take more than about two seconds.
     pub fn query(&self, position: &Position, detail: Detail) -> Result<Answer> {
-        let question = Question::new(position, detail, Moves::EveryWinning, Effort::Search);
-        self.answer(&question)?.ok_or_else(|| self.not_in_tables(position, detail))
+        self.search_for(position, detail, Moves::EveryWinning)
+    }
+
+    /// Like [`Database::query`], but one winning move is enough, and [`Answer::is_complete`] says whether there may be
+    /// others. On a full board that nothing covers, it tries the thin bites that fit in those two seconds.
+    pub fn query_any(&self, position: &Position, detail: Detail) -> Result<Answer> {
+        self.search_for(position, detail, Moves::One)
+    }
+
+    pub(crate) fn search_for(&self, position: &Position, detail: Detail, moves: Moves) -> Result<Answer> {
+        let question = Question::new(position, detail, moves, Effort::Search);
+        self.answer(&question)?.ok_or_else(|| self.unanswered(&question))
+    }
+
+    /// Every winning move if those can be had, and otherwise some.
+    pub(crate) fn query_best_known(&self, position: &Position) -> Result<Answer> {
+        match self.answer(&Question::new(position, Detail::Outcome, Moves::EveryWinning, Effort::Search))? {
+            Some(answer) => Ok(answer),
+            None => self.query_any(position, Detail::Outcome),
+        }
     }
 
     /// `None` if that takes more than the question may spend.
@@ -62,7 +80,11 @@ impl Database {
                 None => {}
             }
         }
-        Ok(Some(finding.analysis.into_answer(question.position, question.detail, finding.source)))
+        let complete = (question.moves == Moves::One).then_some(finding.analysis.is_complete);
+        Ok(Some(Answer {
+            complete,
+            ..finding.analysis.into_answer(question.position, question.detail, finding.source)
+        }))
     }
 
     pub(super) fn consult(&self, question: &Question) -> Result<Option<Finding>> {

@@ -11,8 +11,8 @@ use crate::{
 };
 
 impl Database {
-    /// Stores every position inside `board`, or inside the smallest board around it. What is stored already is
-    /// skipped, and an interrupted run is resumed.
+    /// Stores every position inside `board`, or, without [`SolveOptions::shape`], inside the smallest board around it.
+    /// What is stored already is skipped, and an interrupted run is resumed.
     ///
     /// `progress` is called on this thread about ten times a second; returning [`ControlFlow::Break`] stops the work
     /// with [`ErrorKind::Interrupted`](crate::ErrorKind::Interrupted). A job that cannot fit is refused at once.
@@ -22,7 +22,7 @@ impl Database {
         options: &SolveOptions,
         mut progress: impl FnMut(&Progress) -> ControlFlow<()>,
     ) -> Result<()> {
-        self.solve_together(&Solo, &[Board::around(board)?], options, &mut progress)?;
+        self.solve_together(&Solo, &[options.board(board)?], options, &mut progress)?;
         Ok(())
     }
 
@@ -40,7 +40,7 @@ impl Database {
 
     pub(crate) fn forecast(&self, board: &Position, options: &SolveOptions) -> Result<Forecast> {
         let request = options.request(&self.tuning);
-        Ok(Planner::new(self.directory(), &request)?.forecast(&Board::around(board)?, &request))
+        Ok(Planner::new(self.directory(), &request)?.forecast(&options.board(board)?, &request))
     }
 
     /// Every member of the team calls this with the same arguments. It returns the last progress.

@@ -1,5 +1,6 @@
 //! What a kernel expects its work to cost, and the sizes that the kernels for 2D boards share.
 
+use crate::ranking::Outline;
 /// On one AVX2 core.
 #[derive(Clone, Copy)]
 pub struct Cost {
@@ -87,5 +88,26 @@ impl Span {
             _ => 4.0,
         };
         self.positions() * bytes_each * VALUE_OVERHEAD + self.lengths() * bytes_per_length + HEADER_BYTES
+    }
+}
+
+/// What the win/loss table of a 2D shape will hold.
+pub struct OutlineSize {
+    pub positions: f64,
+    pub losses: f64,
+    pub disk_bytes: f64,
+}
+
+impl OutlineSize {
+    pub fn of(outline: &Outline) -> OutlineSize {
+        /// The share of fibres with a loss is about this over the square of the rows and columns that cover the shape.
+        const SCALE: f64 = 6.7;
+        const MOST_SHARE: f64 = 0.5;
+        let positions = outline.positions() as f64;
+        let fibres = outline.within(1, outline.bound(1)) as f64;
+        let (rows, columns) = outline.thinnest_cover();
+        let losses = fibres * MOST_SHARE.min(SCALE / ((rows + columns) as f64).powi(2));
+        let disk_bytes = losses * bytes_per_loss(losses / positions) + BYTES_PER_LENGTH + HEADER_BYTES;
+        OutlineSize { positions, losses, disk_bytes }
     }
 }

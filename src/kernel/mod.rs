@@ -1,12 +1,17 @@
 //! Kernels solve one tile from finished ones. They do no I/O and start no threads.
 
 pub mod cost;
+pub mod ell;
+mod fibres;
 mod fitted;
 pub mod grid;
+mod outline_summary;
 pub mod poset;
+mod shape_summary;
 pub mod strip;
 mod value_sets;
 
+use self::fibres::{claim, floor};
 use crate::{
     bits::Backend,
     error::Result,
@@ -91,6 +96,10 @@ pub struct Tuning {
     pub strip_tile: u64,
     /// Least fibres in a tile of the strip kernel for values.
     pub strip_value_tile: u64,
+    /// Least fibres in a tile of the kernel for Ls.
+    pub ell_tile: u64,
+    /// The top lengths in one of its bands: at most 64.
+    pub ell_band: usize,
     /// Overrides the choice by cost, where kernels of both kinds can do the job.
     pub forced: Option<KernelKind>,
 }
@@ -126,6 +135,8 @@ impl Tuning {
             poset_tracing: 1 << 30,
             strip_tile: 1 << 17,
             strip_value_tile: 1 << 15,
+            ell_tile: 1 << 19,
+            ell_band: 64,
             forced: None,
         }
     }
@@ -143,6 +154,8 @@ impl Tuning {
             poset_tracing: 1 << 20,
             strip_tile: 40,
             strip_value_tile: 64,
+            ell_tile: 12,
+            ell_band: 3,
             forced: None,
         }
     }

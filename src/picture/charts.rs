@@ -1,5 +1,8 @@
 //! One square for each full board up to M×N.
 
+use hashbrown::HashSet;
+use itertools::iproduct;
+
 use super::svg::{Grid, INK, PAPER, Svg};
 use crate::{
     answer::Opening,
@@ -15,16 +18,24 @@ struct Square {
     column: u32,
     moves: Vec<Move>,
     grundy: Option<u64>,
+    is_complete: bool,
 }
 
 /// Each opening at (rows, columns), and mirrored where that lies in the chart too.
 fn squares(openings: &[Opening], [rows, columns]: [u32; 2]) -> Vec<Square> {
     let mut squares = Vec::new();
-    for Opening { board, winning_moves, grundy, .. } in openings {
-        squares.push(Square { row: board[0], column: board[1], moves: winning_moves.clone(), grundy: *grundy });
+    for opening @ Opening { board, winning_moves, grundy, .. } in openings {
+        let is_complete = opening.is_complete();
+        squares.push(Square {
+            row: board[0],
+            column: board[1],
+            moves: winning_moves.clone(),
+            grundy: *grundy,
+            is_complete,
+        });
         if board[1] > board[0] {
             let moves = winning_moves.iter().map(Move::transposed).collect();
-            squares.push(Square { row: board[1], column: board[0], moves, grundy: *grundy });
+            squares.push(Square { row: board[1], column: board[0], moves, grundy: *grundy, is_complete });
         }
     }
     squares.retain(|square| square.row <= rows && square.column <= columns);
@@ -34,14 +45,19 @@ fn squares(openings: &[Opening], [rows, columns]: [u32; 2]) -> Vec<Square> {
 pub fn openings_svg(openings: &[Opening], sides: [u32; 2], axes: Axes) -> String {
     let grid = Grid { rows: sides[0], columns: sides[1], step: 40.0 };
     let mut svg = Svg::default();
-    for Square { row, column, moves, .. } in squares(openings, sides) {
+    let squares = squares(openings, sides);
+    let open_boards = draw_open_boards(&squares, &grid, &mut svg);
+    let has_partial = squares.iter().any(|square| !square.is_complete);
+    for Square { row, column, moves, is_complete, .. } in squares {
         let moves: Vec<Move> = moves.iter().map(|choice| axes.apply(choice)).collect();
         let (fill, colour) = match moves.len() {
+            _ if !is_complete => ("#b9dcf2", INK),
             0 | 1 => ("#efe2d2", INK),
             2 => ("#f6a821", INK),
             _ => ("#c2185b", PAPER),
         };
-        svg.rectangle(grid.square(row, column), fill, format_args!("{row}x{column}: {}", joined(&moves, " ")));
+        let others = if is_complete { "" } else { ", and perhaps others" };
+        svg.rectangle(grid.square(row, column), fill, format_args!("{row}x{column}: {}{others}", joined(&moves, " ")));
         let [x, y] = grid.centre(row, column);
         for (line, choice) in moves.iter().enumerate() {
             let y = y + 11.5 * (line as f64 - (moves.len() - 1) as f64 / 2.0);
@@ -50,7 +66,21 @@ pub fn openings_svg(openings: &[Opening], sides: [u32; 2], axes: Axes) -> String
     }
     let order = if axes == Axes::ColumnRow { "column,row" } else { "row,column" };
     let title = format!("Winning openings ({order}) of every board up to {}x{}", sides[0], sides[1]);
-    grid.finish(svg, &[title, "Orange: two winning openings. Crimson: three or more.".to_owned()])
+    let mut captions = vec![title, "Orange: two winning openings. Crimson: three or more.".to_owned()];
+    if has_partial || open_boards > 0 {
+        captions.push("Blue: partial, since other openings may win too. Grey: open, since none is known.".to_owned());
+    }
+    grid.finish(svg, &captions)
+}
+
+/// Draws the boards that have no square, and counts them.
+fn draw_open_boards(squares: &[Square], grid: &Grid, svg: &mut Svg) -> usize {
+    let known: HashSet<_> = squares.iter().map(|square| (square.row, square.column)).collect();
+    let open: Vec<_> = iproduct!(1..=grid.rows, 1..=grid.columns).filter(|board| !known.contains(board)).collect();
+    for &(row, column) in &open {
+        svg.rectangle(grid.square(row, column), "#d0d0d0", format_args!("{row}x{column}: open"));
+    }
+    open.len()
 }
 
 pub fn grundy_svg(openings: &[Opening], sides: [u32; 2]) -> String {

@@ -14,6 +14,9 @@ pub use position::position_svg;
 
 use crate::position::{Kind, Position};
 
+/// What goes with the winning moves of an answer that is not complete.
+pub const PARTIAL: &str = "Only some of its moves are decided, so others may win too.";
+
 /// The most cells along a side that a picture shows.
 const MAX_SIDE: u32 = 200;
 

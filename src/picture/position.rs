@@ -19,7 +19,10 @@ pub fn position_svg(answer: &Answer, axes: Axes) -> Result<String> {
         Outcome::Win => format!("The player to move wins with {}", joined(moves, " or ")),
         Outcome::Loss => "The player to move loses".to_owned(),
     };
-    let captions = [answer.position.to_string(), verdict];
+    let mut captions = vec![answer.position.brief(), verdict];
+    if !answer.is_complete() {
+        captions.push(super::PARTIAL.to_owned());
+    }
     let drawn = match (&answer.position.kind, Stacks::of(&answer.position)) {
         (_, Some(stacks)) if stacks.is_3d => isometric(&stacks, &answer.winning_moves, &captions),
         (_, Some(stacks)) => Some(bar(&stacks, &answer.winning_moves, &captions)),

@@ -4,10 +4,10 @@ use std::{fmt, sync::Arc};
 
 use num_prime::nt_funcs::factorize64;
 
-use super::{Cell, Kind, NamedPoset, Position, joined};
+use super::{Cell, Kind, NamedPoset, Position, Shape, joined};
 use crate::error::{Result, refuse};
 
-/// A full board, stripped of what does not change the game: the order of the axes, and axes of length 1.
+/// A full board or a shape, stripped of what does not change the game: the order of the axes, and axes of length 1.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Board {
     Flat {
@@ -17,6 +17,7 @@ pub enum Board {
     /// Three or more sides, ascending, each at least 2.
     Box(Cell),
     Poset(Arc<NamedPoset>),
+    Shape(Shape),
 }
 
 impl Board {
@@ -41,12 +42,34 @@ impl Board {
         })
     }
 
-    /// The sides, ascending; a poset has none.
+    /// Exactly the positions inside this one: its board if it is full, and otherwise its shape.
+    pub fn inside(position: &Position) -> Result<Board> {
+        if let Kind::Poset(part) = &position.kind
+            && !part.elements().is_full()
+        {
+            return Ok(Board::Shape(Shape::Part(part.clone())));
+        }
+        match position.as_solid() {
+            Some(solid) if !solid.is_full() => Ok(Board::Shape(Shape::of_solid(&solid))),
+            _ => Board::around(position),
+        }
+    }
+
+    /// The smallest full board that holds it.
+    pub fn whole(&self) -> Board {
+        match self {
+            Board::Shape(Shape::Cells(solid)) => Board::with_sides(solid.sides()),
+            Board::Shape(Shape::Part(part)) => Board::Poset(part.poset().clone()),
+            _ => self.clone(),
+        }
+    }
+
+    /// The sides, ascending; a poset or a shape has none.
     pub fn sides(&self) -> Vec<u32> {
         match self {
             Board::Flat { short, long } => vec![*short, *long],
             Board::Box(sides) => sides.to_vec(),
-            Board::Poset(_) => Vec::new(),
+            Board::Poset(_) | Board::Shape(_) => Vec::new(),
         }
     }
 
@@ -103,6 +126,7 @@ impl fmt::Display for Board {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Board::Poset(poset) => f.write_str(&poset.title()),
+            Board::Shape(shape) => f.write_str(&super::excerpt(&shape.to_string())),
             _ => f.write_str(&joined(self.sides(), "x")),
         }
     }

@@ -126,10 +126,11 @@ impl Diagram {
     }
 }
 
+/// The alternate form writes equal rows as one item, however few there are.
 impl fmt::Display for Diagram {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         const MOST_ROWS_SPELLED_OUT: u32 = 1000;
-        let abbreviate = self.rows() > MOST_ROWS_SPELLED_OUT;
+        let abbreviate = f.alternate() || self.rows() > MOST_ROWS_SPELLED_OUT;
         // One write, since a serialiser escapes each apart.
         let mut text = String::with_capacity(64);
         let mut separator = "";

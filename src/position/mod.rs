@@ -1,16 +1,20 @@
 //! Positions, their moves and their written forms.
 
+mod bites;
 mod board;
 mod build;
 mod diagram;
 pub mod digest;
 mod element_set;
 pub mod files;
+mod flat;
 mod moves;
 mod named;
 mod nim;
 mod parse;
+mod placement;
 mod poset;
+mod shape;
 mod solid;
 pub mod square;
 mod tokens;
@@ -22,15 +26,19 @@ use serde::{Serialize, Serializer};
 #[cfg(feature = "cli")]
 pub use self::parse::{KEYWORDS, plain_rows};
 pub use self::{
+    bites::Bites,
     board::{Board, boards_inside},
     diagram::Diagram,
     element_set::ElementSet,
+    flat::Flat,
     moves::{Axes, Cell, Move, Outcome, is_printable, printable},
     named::{FileKind, NamedPoset, Remainder},
     nim::Nim,
     parse::{Syntax, excerpt},
+    placement::Placement,
     poset::{MAX_ELEMENTS, Poset},
-    solid::{Labels, Solid},
+    shape::{Shape, is_off_axes},
+    solid::{Labels, Solid, reaches},
     tokens::Tokens,
 };
 use crate::error::{Error, Result, refuse};
@@ -87,7 +95,11 @@ impl Position {
         };
         match next {
             Some(kind) => Ok(kind.into()),
-            None => refuse!("{} is not a move in {self}; choose what is still there", printable(&choice.to_string())),
+            None => refuse!(
+                "{} is not a move in {}; choose what is still there",
+                printable(&choice.to_string()),
+                self.brief()
+            ),
         }
     }
 
@@ -156,6 +168,13 @@ impl Position {
         }
     }
 
+    /// A smaller 2D position with the same outcome and winning moves, if the first row or column is overlong.
+    pub(crate) fn with_arms_capped(&self) -> Option<Position> {
+        let Kind::Diagram(diagram) = &self.kind else { return None };
+        let capped = diagram.with_arms_capped();
+        (capped != *diagram).then(|| Kind::Diagram(capped).into())
+    }
+
     /// The sides of the bounding box, in the position's own order; none for posets and token games.
     pub fn sides(&self) -> Vec<u32> {
         match &self.kind {
@@ -185,9 +204,20 @@ impl Position {
         };
         let board = Board::around(self)?;
         if !is_full {
-            refuse!("{self} is not a full board; give one such as {board}");
+            refuse!("{} is not a full board; give one such as {board}", excerpt(&self.brief()));
         }
         Ok(board)
+    }
+
+    /// As it is echoed in a message, where a long position has its equal rows written like `5^100`.
+    pub(crate) fn brief(&self) -> String {
+        /// About half a line.
+        const MOST_BYTES: usize = 40;
+        let text = self.to_string();
+        match &self.kind {
+            Kind::Diagram(diagram) if text.len() > MOST_BYTES => format!("{diagram:#}"),
+            _ => text,
+        }
     }
 
     /// The position as a set of cells, if it is one.

@@ -25,7 +25,8 @@ pub struct Solid {
     labels: Labels,
 }
 
-fn reaches(cell: &[u32], bite: &[u32]) -> bool {
+/// Whether the bite takes the cell with it.
+pub fn reaches(cell: &[u32], bite: &[u32]) -> bool {
     cell.iter().zip(bite).all(|(x, limit)| x >= limit)
 }
 
@@ -60,6 +61,17 @@ impl Solid {
 
     pub fn is_full(&self) -> bool {
         self.bites.is_empty()
+    }
+
+    /// The least cells of the bounding box that it lacks, sorted.
+    pub fn bites(&self) -> &[Cell] {
+        &self.bites
+    }
+
+    /// Whether it has every cell of another on the same axes.
+    pub fn encloses(&self, inner: &Solid) -> bool {
+        let fits = inner.sides.iter().zip(&self.sides).all(|(side, limit)| side <= limit);
+        fits && !self.bites.iter().any(|bite| inner.contains(bite))
     }
 
     pub fn labels(&self) -> &Labels {
@@ -145,7 +157,7 @@ impl Solid {
         self.label(&vec![0; self.sides.len()])
     }
 
-    fn cell_of(&self, choice: &Move) -> Option<Cell> {
+    pub fn cell_of(&self, choice: &Move) -> Option<Cell> {
         let cell: Cell = match (&self.labels, choice) {
             (Labels::Coordinates, _) => choice.to_cell()?,
             (Labels::Divisors(primes), &Move::Divisor(divisor)) if divisor > 0 => {

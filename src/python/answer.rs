@@ -43,6 +43,7 @@ pub struct Answer {
     grundy: Option<u64>,
     #[pyo3(get)]
     source: String,
+
     winning_moves: Vec<PickledMove>,
     move_values: Option<Vec<(PickledMove, u64)>>,
     json: String,
@@ -76,6 +77,21 @@ impl Answer {
         self.winning_moves.iter().map(|choice| move_of(py, &choice.0)).collect()
     }
 
+    /// Whether no move wins but those listed.
+    #[getter]
+    fn complete(&self) -> bool {
+        // It is read from the JSON, so that the pickles of every release have the same fields.
+        serde_json::from_str::<serde_json::Value>(&self.json).is_ok_and(|answer| answer["complete"] != false)
+    }
+
+    fn __eq__(&self, other: &Answer) -> bool {
+        self.json == other.json
+    }
+
+    fn __hash__(&self) -> u64 {
+        crate::bits::hash_words(self.json.bytes().map(u64::from))
+    }
+
     #[getter]
     fn move_values<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyDict>>> {
         let Some(values) = &self.move_values else { return Ok(None) };
@@ -93,14 +109,16 @@ impl Answer {
 
     fn __repr__(&self) -> String {
         let moves = joined(self.winning_moves.iter().map(|choice| &choice.0), ", ");
-        format!("<Answer {}: {}, winning moves [{moves}]>", self.position, self.outcome)
+        let others = if self.complete() { "" } else { " and perhaps others" };
+        format!("<Answer {}: {}, winning moves [{moves}]{others}>", self.position, self.outcome)
     }
 
     fn _repr_svg_(&self) -> Option<String> {
         let position = self.parsed.clone().or_else(|| self.position.parse().ok())?;
         let analysis =
             Analysis::of_winning_moves(self.winning_moves.iter().map(|choice| choice.0.clone()).collect(), None);
-        position_svg(&analysis.into_answer(&position, Detail::Outcome, Source::Search), Axes::RowColumn).ok()
+        let answer = analysis.into_answer(&position, Detail::Outcome, Source::Search);
+        position_svg(&crate::Answer { complete: Some(self.complete()), ..answer }, Axes::RowColumn).ok()
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, (Bound<'py, PyBytes>,))> {

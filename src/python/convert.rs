@@ -4,7 +4,7 @@ use pyo3::{
     IntoPyObjectExt,
     exceptions::{PyTypeError, PyValueError},
     prelude::*,
-    types::PyTuple,
+    types::{PyString, PyTuple},
 };
 
 use crate::{
@@ -69,6 +69,18 @@ pub fn position_of(value: &Bound<'_, PyAny>) -> PyResult<Position> {
             Err(PyTypeError::new_err("a position is a string such as '8x10', or a list of row lengths"))
         }
         Err(error) => Err(error),
+    }
+}
+
+/// Like [`position_of`], where only a full board will do.
+pub fn board_of(value: &Bound<'_, PyAny>) -> PyResult<Position> {
+    let position = position_of(value)?;
+    match position.as_board() {
+        Ok(_) => Ok(position),
+        Err(error) if value.is_instance_of::<PyString>() => Err(raise(error)),
+        Err(error) => {
+            Err(raise(error.followed_by("a list holds row lengths, and chompdb.board(10, 8) is the board '10x8'")))
+        }
     }
 }
 

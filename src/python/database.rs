@@ -10,10 +10,12 @@ use pyo3::{IntoPyObjectExt, prelude::*, types::PyType};
 use super::{
     answer::Answer,
     arrays::{Matrix, drain},
-    convert::{as_dict, move_of, position_of, raise, tail_of},
+    convert::{as_dict, board_of, move_of, position_of, raise, tail_of},
     progress::with_progress,
 };
-use crate::{Detail, Error, ExportOptions, Position, Result, SampleOptions, SolveOptions, analysis::Analysis};
+use crate::{
+    Detail, Error, ExportOptions, Position, Result, SampleOptions, SolveOptions, analysis::Analysis, sources::Moves,
+};
 
 /// The losing positions inside a position as strings, or all of them with their Grundy values.
 #[pyclass(module = "chompdb")]
@@ -73,63 +75,74 @@ impl Database {
 
     /// Stores every position inside the board, and returns the board's answer. Ctrl-C stops it, and the same call
     /// resumes. `progress(done, total)` is called about ten times a second.
-    #[pyo3(signature = (board, *, grundy = false, threads = 0, openings_only = false, repair = false, progress = None))]
+    #[pyo3(signature = (board, *, grundy = false, threads = 0, openings_only = false, shape = false, repair = false, progress = None))]
+    #[expect(clippy::too_many_arguments, reason = "Python names them")]
     fn solve(
         &self,
         board: &Bound<'_, PyAny>,
         grundy: bool,
         threads: usize,
         openings_only: bool,
+        shape: bool,
         repair: bool,
         progress: Option<Py<PyAny>>,
     ) -> PyResult<Answer> {
         let py = board.py();
-        let board = position_of(board)?.whole().map_err(raise)?;
+        let position = position_of(board)?;
+        let board = if shape { position } else { position.whole().map_err(raise)? };
         let detail = Detail::grundy_if(grundy);
-        let options =
-            SolveOptions::default().detail(detail).threads(threads).openings_only(openings_only).repair(repair);
+        let options = SolveOptions::default()
+            .detail(detail)
+            .threads(threads)
+            .openings_only(openings_only)
+            .shape(shape)
+            .repair(repair);
         with_progress(py, progress, |report| self.0.solve(&board, &options, report))?;
         py.detach(|| self.0.query_board(&board, detail)).map(Answer::from).map_err(raise)
     }
 
-    /// The outcome, every winning move and, if asked, Grundy values.
-    #[pyo3(signature = (position, *, grundy = false))]
-    pub fn query(&self, position: &Bound<'_, PyAny>, grundy: bool) -> PyResult<Answer> {
+    /// The outcome, every winning move and, if asked, Grundy values. With `any`, one winning move is enough.
+    #[pyo3(signature = (position, *, grundy = false, any = false))]
+    pub fn query(&self, position: &Bound<'_, PyAny>, grundy: bool, any: bool) -> PyResult<Answer> {
         let py = position.py();
         let position = position_of(position)?;
-        py.detach(|| self.0.query(&position, Detail::grundy_if(grundy))).map(Answer::from).map_err(raise)
+        py.detach(|| self.0.search_for(&position, Detail::grundy_if(grundy), Moves::one_if(any)))
+            .map(Answer::from)
+            .map_err(raise)
     }
 
-    /// The answer for every full board inside the board, once each, with ascending sides.
-    #[pyo3(signature = (board, *, grundy = false, min_moves = 0))]
-    fn openings(&self, board: &Bound<'_, PyAny>, grundy: bool, min_moves: usize) -> PyResult<Vec<Answer>> {
+    /// The answer for every full board inside the board, once each, with ascending sides. With `any`, one winning
+    /// move is enough, and a board with none known is left out.
+    #[pyo3(signature = (board, *, grundy = false, min_moves = 0, any = false))]
+    fn openings(&self, board: &Bound<'_, PyAny>, grundy: bool, min_moves: usize, any: bool) -> PyResult<Vec<Answer>> {
         let py = board.py();
-        let board = position_of(board)?;
+        let board = board_of(board)?;
+        let list = if any { crate::Database::openings_any } else { crate::Database::openings };
         let mut answers = Vec::new();
-        for opening in py.detach(|| self.0.openings(&board, Detail::grundy_if(grundy))).map_err(raise)? {
+        for opening in py.detach(|| list(&self.0, &board, Detail::grundy_if(grundy))).map_err(raise)? {
             py.check_signals()?;
-            let crate::Opening { board, outcome, winning_moves, grundy, source } = opening.map_err(raise)?;
+            let crate::Opening { board, outcome, winning_moves, grundy, source, complete } = opening.map_err(raise)?;
             if winning_moves.len() >= min_moves {
                 let analysis = Analysis::of_winning_moves(winning_moves, grundy);
                 let answer = analysis.into_answer(&Position::board(&board).map_err(raise)?, Detail::Outcome, source);
-                answers.push(crate::Answer { outcome, grundy, ..answer }.into());
+                answers.push(crate::Answer { outcome, grundy, complete, ..answer }.into());
             }
         }
         Ok(answers)
     }
 
     /// The JSON of `chomp stats`.
-    #[pyo3(signature = (board, *, grundy = false))]
-    fn stats<'py>(&self, board: &Bound<'py, PyAny>, grundy: bool) -> PyResult<Bound<'py, PyAny>> {
+    #[pyo3(signature = (board, *, grundy = false, shape = false))]
+    fn stats<'py>(&self, board: &Bound<'py, PyAny>, grundy: bool, shape: bool) -> PyResult<Bound<'py, PyAny>> {
         let py = board.py();
-        let board = position_of(board)?;
-        as_dict(py, &py.detach(|| self.0.stats(&board, Detail::grundy_if(grundy))).map_err(raise)?)
+        let board = if shape { position_of(board)? } else { board_of(board)? };
+        as_dict(py, &py.detach(|| self.0.shape_stats(&board, Detail::grundy_if(grundy))).map_err(raise)?)
     }
 
     /// The rows of `chomp stats --by cells`, or of `--by length`.
     fn stats_by<'py>(&self, board: &Object<'py>, by: &str) -> PyResult<Object<'py>> {
         let py = board.py();
-        let board = position_of(board)?;
+        let board = board_of(board)?;
         let by_length = || self.0.stats_by_length(&board, Detail::Outcome)?.collect::<Result<Vec<_>>>();
         match by {
             "cells" => as_dict(py, &py.detach(|| self.0.stats_by_cells(&board)).map_err(raise)?),
@@ -241,18 +254,22 @@ impl Database {
     }
 
     /// What `solve` would take, as in the JSON of `chomp solve --dry-run`.
-    #[pyo3(signature = (board, *, grundy = false, threads = 0, openings_only = false))]
+    #[pyo3(signature = (board, *, grundy = false, threads = 0, openings_only = false, shape = false))]
     fn estimate<'py>(
         &self,
         board: &Object<'py>,
         grundy: bool,
         threads: usize,
         openings_only: bool,
+        shape: bool,
     ) -> PyResult<Object<'py>> {
         let py = board.py();
         let board = position_of(board)?;
-        let options =
-            SolveOptions::default().detail(Detail::grundy_if(grundy)).threads(threads).openings_only(openings_only);
+        let options = SolveOptions::default()
+            .detail(Detail::grundy_if(grundy))
+            .threads(threads)
+            .openings_only(openings_only)
+            .shape(shape);
         as_dict(py, &py.detach(|| self.0.estimate(&board, &options)).map_err(raise)?)
     }
 

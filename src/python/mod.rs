@@ -38,9 +38,19 @@ fn default_database() -> PyResult<Database> {
 
 /// Answers from the database that `chomp` uses by default, if there is one, and otherwise without tables.
 #[pyfunction]
-#[pyo3(signature = (position, *, grundy = false))]
-fn query(position: &Bound<'_, PyAny>, grundy: bool) -> PyResult<Answer> {
-    default_database()?.query(position, grundy)
+#[pyo3(signature = (position, *, grundy = false, any = false))]
+fn query(position: &Bound<'_, PyAny>, grundy: bool, any: bool) -> PyResult<Answer> {
+    default_database()?.query(position, grundy, any)
+}
+
+/// The full board or box with these sides, as a position. A tuple by itself would mean row lengths.
+#[pyfunction]
+#[pyo3(signature = (*sides))]
+fn board(sides: &Bound<'_, PyTuple>) -> PyResult<String> {
+    // The `board` of `stats` is one list.
+    let listed = sides.get_item(0).ok().filter(|first| sides.len() == 1 && first.try_iter().is_ok());
+    let sides = convert::numbers_of(listed.as_ref().unwrap_or(sides))?;
+    Ok(crate::Position::board(&sides).map_err(convert::raise)?.to_string())
 }
 
 /// Every move that does not lose at once, sorted.
@@ -87,6 +97,7 @@ fn chompdb<'py>(module: &Bound<'py, PyModule>) -> PyResult<()> {
     module.add_class::<Answer>()?;
     module.add_class::<Database>()?;
     module.add_function(wrap_pyfunction!(query, module)?)?;
+    module.add_function(wrap_pyfunction!(board, module)?)?;
     module.add_function(wrap_pyfunction!(moves, module)?)?;
     module.add_function(wrap_pyfunction!(play, module)?)?;
     module.add("__version__", env!("CARGO_PKG_VERSION"))

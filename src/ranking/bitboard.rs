@@ -118,7 +118,7 @@ mod tests {
     #[test]
     fn ranks_count_diagrams_in_lexicographic_order() {
         let ranks = Ranks::new(5, 4);
-        let all = Ranks::tabulate(ranks.within(5, 4), 4, <[usize]>::to_vec);
+        let all = ranks.tabulate(ranks.within(5, 4), 4, <[usize]>::to_vec);
         assert_eq!((all.len(), all.last()), (126, Some(&vec![5; 4])));
         assert!(all.is_sorted());
         assert!(all.iter().zip(0..).all(|(heights, rank)| ranks.rank(heights, 4) == rank));

@@ -5,13 +5,16 @@ use hashbrown::HashSet;
 use super::{RankingLimits, Space};
 use crate::{
     error::Result,
-    position::{ElementSet, Kind, Move, Position, Remainder, Solid},
+    position::{ElementSet, Kind, Move, Placement, Position, Remainder, Solid},
 };
 
 /// A position that is a set of elements.
 #[derive(Clone)]
 pub enum Ideal {
+    /// Its long axes lie along the space's last ones, in ascending order.
     Cells(Solid),
+    /// In the space of a shape, which may hold it only some other way round.
+    Placed(Solid, Placement),
     Words(Remainder),
 }
 
@@ -23,19 +26,11 @@ impl Ideal {
         }
     }
 
-    /// The space of just the positions below this one.
+    /// The space of just the positions inside this one.
     pub fn own_space(&self, limits: RankingLimits) -> Option<Space> {
         match self {
-            Ideal::Cells(solid) => Space::of_solid(solid, limits).ok(),
+            Ideal::Cells(solid) | Ideal::Placed(solid, _) => Space::of_solid(solid, limits).ok(),
             Ideal::Words(remainder) => Space::of_remainder(remainder, limits).ok(),
-        }
-    }
-
-    /// Whether a space of either one's elements can hold the other's.
-    pub fn is_same_game(&self, other: &Ideal) -> bool {
-        match (self, other) {
-            (Ideal::Words(own), Ideal::Words(other)) => own.poset().fingerprint() == other.poset().fingerprint(),
-            (own, other) => matches!((own, other), (Ideal::Cells(_), Ideal::Cells(_))),
         }
     }
 
@@ -43,6 +38,7 @@ impl Ideal {
     pub fn elements(&self, space: &Space) -> Option<ElementSet> {
         match self {
             Ideal::Cells(solid) => space.elements_of_solid(solid),
+            Ideal::Placed(solid, placement) => Some(space.elements_of_placed(&placement.apply(solid))),
             Ideal::Words(remainder) => space.elements_of_remainder(remainder),
         }
     }
@@ -51,6 +47,7 @@ impl Ideal {
     pub fn label(&self, space: &Space, element: usize) -> Move {
         match self {
             Ideal::Cells(solid) => solid.label_on_long_axes(&space.cells()[element]),
+            Ideal::Placed(solid, placement) => placement.own_move(solid, &space.cells()[element]),
             Ideal::Words(_) => Move::Element(space.words()[element].clone()),
         }
     }
@@ -67,8 +64,7 @@ pub struct Embedding {
 
 impl Embedding {
     /// `None` if the position reaches outside the space.
-    pub fn new(whole: &Position, space: &Space) -> Option<Embedding> {
-        let ideal = Ideal::of(whole)?;
+    pub fn new(whole: &Position, ideal: Ideal, space: &Space) -> Option<Embedding> {
         Some(Embedding { whole: whole.kind.clone().into(), elements: ideal.elements(space)?, ideal })
     }
 

@@ -44,7 +44,8 @@ pub struct TooMany {
 #[derive(Clone, Copy, Debug)]
 pub enum Obstacle {
     Positions,
-    Elements,
+    /// It has more than this many.
+    Cells(u64),
     /// The decision diagram grew too large.
     Effort,
 }

@@ -4,6 +4,8 @@ mod bitboard;
 mod ideal;
 mod ideals;
 mod neighbours;
+mod numbering;
+mod outline;
 mod ranks;
 mod row_bounds;
 mod space;
@@ -14,8 +16,10 @@ pub use self::{
     ideal::{Embedding, Ideal},
     ideals::{Ideals, NodeId, Obstacle, Range, RankingLimits, TooMany},
     neighbours::Neighbours,
+    numbering::Numbering,
+    outline::Outline,
     ranks::{Ranks, RowCursor},
     row_bounds::RowBounds,
-    space::{Space, positions_inside, space_of},
+    space::Space,
     within::Within,
 };

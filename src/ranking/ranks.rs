@@ -9,17 +9,40 @@ use std::ops::Range;
 pub struct Ranks {
     counts: Vec<u64>,
     stride: usize,
+    /// For each number of rows, how long the first of them may be.
+    bounds: Vec<usize>,
+    /// For each length, how many of the last rows cannot reach it.
+    rows_too_short: Vec<usize>,
 }
 
 impl Ranks {
     /// For diagrams of at most `rows` rows, each at most `length` long.
     pub fn new(length: usize, rows: usize) -> Ranks {
-        let stride = rows + 1;
+        Ranks::bounded(length, &vec![usize::MAX; rows])
+    }
+
+    /// The same where each row has a bound of its own. Diagrams of fewer rows have the bounds of the last ones.
+    pub fn bounded(length: usize, row_bounds: &[usize]) -> Ranks {
+        let stride = row_bounds.len() + 1;
+        let bounds: Vec<usize> = [usize::MAX].into_iter().chain(row_bounds.iter().rev().copied()).collect();
         let mut counts = vec![0u64; (length + 2) * stride];
         for at in stride..counts.len() {
-            counts[at] = if at % stride == 0 { 1 } else { counts[at - stride].saturating_add(counts[at - 1]) };
+            let first_row = at / stride - 1;
+            counts[at] = match at % stride {
+                0 => 1,
+                rows if first_row > bounds[rows] => counts[at - stride],
+                _ => counts[at - stride].saturating_add(counts[at - 1]),
+            };
         }
-        Ranks { counts, stride }
+        let rows_too_short =
+            (0..length + 2).map(|length| bounds[1..].partition_point(|&bound| bound < length)).collect();
+        Ranks { counts, stride, bounds, rows_too_short }
+    }
+
+    /// How long the first of the last `rows` rows may be.
+    #[inline(always)]
+    pub fn bound(&self, rows: usize) -> usize {
+        self.bounds[rows]
     }
 
     /// How many diagrams of `rows` rows are shorter than `length`.
@@ -34,16 +57,17 @@ impl Ranks {
         self.below(length + 1, rows)
     }
 
-    /// `below(length, c)` for each `c` under `rows`. Clipped to `length - 1`, the diagrams that are exactly `length`
+    /// `below(length, c)` for each `c` under `rows` that leaves only rows above it that can be so long.
+    /// Clipped to `length - 1`, the diagrams that are exactly `length`
     /// long run through the suffixes of these lengths of the lower diagrams, longest first.
     #[inline(always)]
     pub fn clipped_suffixes(&self, length: usize, rows: usize) -> &[u64] {
-        &self.counts[length * self.stride..][..rows]
+        &self.counts[length * self.stride..][self.rows_too_short[length].min(rows)..rows]
     }
 
     /// The greatest length up to `cap` at which `rows` rows make at most `limit` diagrams.
     pub fn longest(&self, rows: usize, cap: usize, limit: u64) -> usize {
-        (1..=cap).take_while(|&length| self.within(length, rows) <= limit).count()
+        (1..=cap.min(self.bound(rows))).take_while(|&length| self.within(length, rows) <= limit).count()
     }
 
     /// The rank of the diagram of `rows` rows that starts with `prefix` and is 0 after it.
@@ -84,20 +108,22 @@ impl Ranks {
     }
 
     /// Steps to the diagram of the next rank.
-    pub fn advance(lengths: &mut [usize]) {
-        if let Some(row) = (0..lengths.len()).rfind(|&j| j == 0 || lengths[j] < lengths[j - 1]) {
+    pub fn advance(&self, lengths: &mut [usize]) {
+        let rows = lengths.len();
+        let mut unbounded = (0..rows).filter(|&row| lengths[row] < self.bound(rows - row));
+        if let Some(row) = unbounded.rfind(|&row| row == 0 || lengths[row] < lengths[row - 1]) {
             lengths[row] += 1;
             lengths[row + 1..].fill(0);
         }
     }
 
     /// `measure` of each of the first `count` diagrams of `rows` rows.
-    pub fn tabulate<T>(count: u64, rows: usize, mut measure: impl FnMut(&[usize]) -> T) -> Vec<T> {
+    pub fn tabulate<T>(&self, count: u64, rows: usize, mut measure: impl FnMut(&[usize]) -> T) -> Vec<T> {
         let mut lengths = vec![0; rows];
         let mut results = Vec::with_capacity(count as usize);
         for _ in 0..count {
             results.push(measure(&lengths));
-            Ranks::advance(&mut lengths);
+            self.advance(&mut lengths);
         }
         results
     }

@@ -1,14 +1,9 @@
 //! All the positions inside a box or a poset, ranked.
 
-use std::sync::Arc;
-
 use hashbrown::HashMap;
 
 use super::{Ideals, Obstacle, RankingLimits, TooMany};
-use crate::{
-    error::{Error, ErrorKind, Result},
-    position::{Board, Cell, ElementSet, Labels, MAX_ELEMENTS, Poset, Remainder, Solid, digest},
-};
+use crate::position::{Cell, ElementSet, MAX_ELEMENTS, Poset, Remainder, Shape, Solid, digest};
 
 /// What the elements stand for.
 pub enum Names {
@@ -23,14 +18,16 @@ pub struct Space {
     pub names: Names,
     /// What to call a poset that came from a file.
     pub title: Option<String>,
+    /// What it was made from, if that is to be solved as a shape.
+    pub shape: Option<Shape>,
 }
 
 impl Space {
     pub fn of_solid(solid: &Solid, limits: RankingLimits) -> Result<Space, TooMany> {
-        let (poset, cells) =
-            Poset::of_cells(solid).ok_or(TooMany { at_least: MAX_ELEMENTS as f64, obstacle: Obstacle::Elements })?;
+        let (poset, cells) = Poset::of_cells(solid)
+            .ok_or(TooMany { at_least: MAX_ELEMENTS as f64, obstacle: Obstacle::Cells(MAX_ELEMENTS as u64) })?;
         let ideals = Ideals::build(&poset, limits)?;
-        Ok(Space { poset, ideals, names: Names::Cells(cells), title: None })
+        Ok(Space { poset, ideals, names: Names::Cells(cells), title: None, shape: None })
     }
 
     /// No one order of elements suits every poset, so two take turns with growing effort: the poset's own, which
@@ -50,13 +47,27 @@ impl Space {
             match Ideals::build(&poset, limits.divided_by(share)) {
                 Ok(ideals) => {
                     let words = order.iter().map(|&element| whole.names()[element].clone()).collect();
-                    return Ok(Space { poset, ideals, names: Names::Words(words), title: Some(whole.short_title()) });
+                    return Ok(Space {
+                        poset,
+                        ideals,
+                        names: Names::Words(words),
+                        title: Some(whole.short_title()),
+                        shape: None,
+                    });
                 }
                 Err(too_many) if too_many.at_least > limits.most_positions => return Err(too_many),
                 Err(too_many) => at_least = at_least.max(too_many.at_least),
             }
         }
         Err(TooMany { at_least, obstacle: Obstacle::Effort })
+    }
+
+    pub fn of_shape(shape: &Shape, limits: RankingLimits) -> Result<Space, TooMany> {
+        let space = match shape {
+            Shape::Cells(solid) => Space::of_solid(solid, limits)?,
+            Shape::Part(part) => Space::of_remainder(part, limits)?,
+        };
+        Ok(Space { title: Some(shape.title()), shape: Some(shape.clone()), ..space })
     }
 
     /// From the names and lower covers that a table has stored; `None` if they make no poset that can be ranked.
@@ -68,7 +79,7 @@ impl Space {
         let (words, lower): (Vec<String>, _) = elements.into_iter().unzip();
         let poset = Poset::new(lower, words.iter().map(|name| digest::name_key(name)).collect());
         let ideals = Ideals::build(&poset, RankingLimits::FULL).ok()?;
-        Some(Space { poset, ideals, names: Names::Words(words), title: None })
+        Some(Space { poset, ideals, names: Names::Words(words), title: None, shape: None })
     }
 
     pub fn cells(&self) -> &[Cell] {
@@ -85,6 +96,14 @@ impl Space {
         }
     }
 
+    /// How a summary names an element: by its cell, or else by its number.
+    pub fn coordinates(&self, element: usize) -> Vec<u32> {
+        match &self.names {
+            Names::Cells(cells) => cells[element].to_vec(),
+            Names::Words(_) => vec![element as u32],
+        }
+    }
+
     /// The elements of the position that has this rank.
     pub fn elements_at(&self, rank: u64) -> ElementSet {
         let mut elements = ElementSet::empty(self.poset.len());
@@ -95,6 +114,11 @@ impl Space {
     /// The elements of a full box inside the space of a box.
     pub fn elements_of_box(&self, sides: &[u32]) -> ElementSet {
         self.poset.elements_where(|element| self.cells()[element].iter().zip(sides).all(|(x, side)| x < side))
+    }
+
+    /// The elements of a position that lies inside the space, on the same axes.
+    pub fn elements_of_placed(&self, solid: &Solid) -> ElementSet {
+        self.poset.elements_where(|element| solid.contains(&self.cells()[element]))
     }
 
     /// The elements of a box position; `None` if it reaches outside the space.
@@ -123,35 +147,5 @@ impl Space {
     pub fn digest_of(&self, rank: u64) -> u64 {
         let keys = self.ideals.unrank(self.ideals.whole(), rank).map(|element| self.poset.key(element));
         digest::of_loss(keys.fold(digest::cell_key(&[]), u64::wrapping_add))
-    }
-}
-
-/// The ranks of a box or poset; a 2D board needs none.
-pub fn space_of(board: &Board, limits: RankingLimits) -> Result<Option<Arc<Space>>, TooMany> {
-    let at_least = board.least_positions();
-    let space = match board {
-        Board::Flat { .. } if at_least <= RankingLimits::FULL.most_positions => return Ok(None),
-        Board::Box(sides) if at_least <= limits.most_positions => {
-            Space::of_solid(&Solid::full(sides, Labels::Coordinates), limits)
-        }
-        Board::Poset(poset) => Space::of_remainder(&Remainder::whole(poset.clone()), limits),
-        _ => Err(TooMany { at_least, obstacle: Obstacle::Positions }),
-    };
-    match space {
-        Ok(space) => Ok(Some(Arc::new(space))),
-        Err(too_many) => Err(TooMany { at_least: too_many.at_least.max(at_least), ..too_many }),
-    }
-}
-
-/// The empty board is not counted.
-pub fn positions_inside(board: &Board) -> Result<u128> {
-    if let Some(count) = board.exact_positions() {
-        return Ok(count);
-    }
-    match space_of(board, RankingLimits::FULL) {
-        Ok(Some(space)) => Ok(space.ideals.len().into()),
-        _ => {
-            Err(Error::new(ErrorKind::NoRoom, format!("{board} has too many positions to count; choose a smaller one")))
-        }
     }
 }

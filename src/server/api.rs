@@ -49,7 +49,7 @@ struct Wanted {
 
 impl Wanted {
     fn of(parameters: &Parameters) -> Result<Wanted, Refusal> {
-        Ok(Wanted { detail: parameters.detail()?, moves: Moves::EveryWinning })
+        Ok(Wanted { detail: parameters.detail()?, moves: Moves::one_if(parameters.flag("any")?) })
     }
 
     /// `None` if it takes more effort than this.
@@ -66,7 +66,7 @@ impl Wanted {
     }
 
     fn search(self, database: &Database, position: &Position) -> Reply {
-        Ok(Body::of(&database.query(position, self.detail)?))
+        Ok(Body::of(&database.search_for(position, self.detail, self.moves)?))
     }
 }
 
@@ -102,6 +102,8 @@ enum BatchRequest {
         positions: Vec<String>,
         #[serde(default)]
         grundy: bool,
+        #[serde(default)]
+        any: bool,
     },
 }
 
@@ -110,7 +112,10 @@ pub(super) async fn batch(service: Shared, parameters: Parameters, request: Requ
     let mut wanted = Wanted::of(&parameters)?;
     let texts = match serde_json::from_slice(&body) {
         Ok(BatchRequest::List(positions)) => positions,
-        Ok(BatchRequest::Object { positions, grundy }) => {
+        Ok(BatchRequest::Object { positions, grundy, any }) => {
+            if any {
+                wanted.moves = Moves::One;
+            }
             if grundy {
                 wanted.detail = Detail::Grundy;
             }
@@ -171,6 +176,7 @@ impl Batch {
 pub(super) async fn openings(service: Shared, parameters: Parameters) -> Reply {
     let board = parameters.position("board")?;
     let detail = parameters.detail()?;
+    let list_boards = if parameters.flag("any")? { Database::openings_any } else { Database::openings };
     let min_moves = parameters.text("min_moves").map_or(Ok(0), str::parse);
     let min_moves: usize = min_moves.map_err(|_| Refusal::bad("`min_moves` must be a whole number"))?;
     let is_stored = {
@@ -178,7 +184,8 @@ pub(super) async fn openings(service: Shared, parameters: Parameters) -> Reply {
         service.reading.run(move |database| is_stored(database, &board, detail)).await?
     };
     let list = move |database: &Database| {
-        let mut rows = database.openings(&board, detail)?.take(MAX_OPENINGS + 1).collect::<crate::Result<Vec<_>>>()?;
+        let mut rows =
+            list_boards(database, &board, detail)?.take(MAX_OPENINGS + 1).collect::<crate::Result<Vec<_>>>()?;
         if rows.len() > MAX_OPENINGS {
             return Err(Refusal::too_large(format!(
                 "more than {MAX_OPENINGS} boards lie inside it; ask for a smaller one"

@@ -187,11 +187,12 @@ fn describe_hints(database: &Database, position: &Position, detail: Detail) -> c
         answer = if_known(database.query(position, detail))?;
     }
     if answer.is_none() {
-        answer = if_known(database.query(position, Detail::Outcome))?;
+        answer = if_known(database.query_best_known(position))?;
     }
     let Some(answer) = answer else { return Ok(Value::Null) };
     let asks_again = detail.has_values() && !is_drawn;
     let grundy = if asks_again { if_known(database.grundy(position))? } else { answer.grundy };
+    let is_complete = answer.is_complete();
     let values = answer
         .move_values
         .map(|values| values.iter().map(|(choice, value)| (choice.compact(), *value)).collect::<BTreeMap<_, _>>());
@@ -199,6 +200,7 @@ fn describe_hints(database: &Database, position: &Position, detail: Detail) -> c
     Ok(json!({
         "winning": listed.map(choice).collect::<Vec<_>>(),
         "winning_count": answer.winning_moves.len(),
+        "is_complete": is_complete,
         "grundy": grundy.map(|grundy| grundy.to_string()),
         "values": values,
     }))

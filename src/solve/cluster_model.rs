@@ -1,18 +1,14 @@
 //! What the tile plan of a board allows a cluster to do. It is a model: a tile costs its positions, and nothing else
 //! costs anything.
 
-use super::{
-    Request,
-    job::{Job, Method},
-    plan::Plan,
-};
+use super::{Request, job::Job, plan::Plan};
 use crate::{
     answer::Detail,
     bits::Portable,
     error::{Result, refuse},
     kernel::{KernelKind, Tile, Tuning, grid::Family, poset::PosetLosses},
     position::Board,
-    ranking::RankingLimits,
+    ranking::{Numbering, RankingLimits},
     store::{Domain, Tables},
     sweep::share_out,
 };
@@ -68,9 +64,9 @@ impl ClusterModel {
 
 /// The positions in all the source ranges of the tiles. Drops the tile that a rule settles without work.
 fn positions_read(job: &Job, tiles: &mut Vec<Tile>, tuning: &Tuning) -> f64 {
-    match (&job.method, &job.key.domain) {
-        (Method::Poset(space), shape) => PosetLosses::new(Portable, space, shape.sides(), tuning).positions_read(),
-        (Method::Grid, &Domain::Family(row_count)) => {
+    match (&job.numbering, &job.key.domain) {
+        (Numbering::Space(space), domain) => PosetLosses::new(Portable, space, domain.sides(), tuning).positions_read(),
+        (Numbering::Families, &Domain::Family(row_count)) => {
             let family = Family::new(row_count as usize, job.from as usize..job.to as usize, &[]);
             tiles.retain(|tile| !family.is_square(&family.slabs(tile)));
             tiles.iter().map(|tile| family.positions_read(tile) as f64).sum()

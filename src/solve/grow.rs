@@ -1,40 +1,22 @@
 //! Solves ever larger boards until a budget ends.
 
-use std::{
-    path::Path,
-    time::{Duration, Instant},
-};
+use std::path::Path;
 
-use super::{Estimate, Planner, Request, Writer};
-use crate::{
-    budget::Budget,
-    error::{ErrorKind, Result},
-    position::Board,
-    ranking::RankingLimits,
-    store::{Scope, bytes_under},
-    sweep::{Control, Report},
+use super::{
+    Estimate, Planner, Request, Writer,
+    ration::{Attempt, Limit, Limits, Ration, exceeded},
 };
+use crate::{error::Result, position::Board, ranking::RankingLimits, store::Scope, sweep::Report};
 
 /// Smaller boards take less time than their files do.
 const FIRST_BUDGET: f64 = 1e6;
 /// A box is solved from nothing each time, so rounds this far apart waste at most a third.
 const GROWTH: f64 = 4.0;
-/// Room for the error of an estimate of disk space.
-const MARGIN: f64 = 1.25;
 
 pub struct Growth {
     pub dimensions: usize,
     pub min_side: u32,
-    pub time: Option<Duration>,
-    /// For the whole database.
-    pub max_bytes: Option<u64>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Limit {
-    Time,
-    Room,
-    Interrupted,
+    pub limits: Limits,
 }
 
 pub struct GrowthRun {
@@ -43,21 +25,6 @@ pub struct GrowthRun {
     /// The board that was in hand when the run had to stop.
     pub unfinished: Option<Board>,
     pub limit: Limit,
-}
-
-enum Attempt {
-    Stored,
-    Solved,
-    /// Another board of the round may still fit.
-    Skipped(Limit),
-    Stopped(Limit),
-}
-
-fn exceeded(estimate: &Estimate, bytes_left: f64, seconds_left: f64) -> Option<Limit> {
-    if estimate.disk_bytes * MARGIN > bytes_left {
-        return Some(Limit::Room);
-    }
-    (estimate.seconds > seconds_left).then_some(Limit::Time)
 }
 
 impl Growth {
@@ -87,50 +54,18 @@ impl Growth {
         Ok(Limit::Room)
     }
 
-    fn bytes_left(&self, directory: &Path) -> u64 {
-        self.max_bytes.map_or(u64::MAX, |most| most.saturating_sub(bytes_under(directory)))
-    }
-
     pub fn run(&self, writer: &Writer, announce: &dyn Fn(&Board), report: Report) -> Result<GrowthRun> {
-        let deadline = self.time.and_then(|time| Instant::now().checked_add(time));
-        let request = &writer.request;
-        // Seconds estimated and taken so far, whose ratio corrects the estimates for this machine.
-        let mut estimated = 1.0;
-        let mut took = 1.0;
+        let mut ration = Ration::new(self.limits);
         let mut solved = Vec::new();
         let mut unfinished = None;
         let limit = self.rounds(|board| {
-            let boards = std::slice::from_ref(board);
-            let estimate = match writer.plan(boards, request) {
-                Ok(plan) if plan.jobs.is_empty() => return Ok(Attempt::Stored),
-                Ok(plan) => plan.estimate(),
-                Err(error) if error.kind() == ErrorKind::NoRoom => return Ok(Attempt::Skipped(Limit::Room)),
-                Err(error) => return Err(error),
-            };
-            let bytes_left = self.bytes_left(writer.layout.main.directory());
-            let seconds_left =
-                deadline.map_or(f64::INFINITY, |end| end.saturating_duration_since(Instant::now()).as_secs_f64());
-            if let Some(limit) = exceeded(&estimate, bytes_left as f64, seconds_left * estimated / took) {
-                return Ok(Attempt::Skipped(limit));
+            let attempt = ration.attempt(writer, board, &|_| announce(board), report)?;
+            match attempt {
+                Attempt::Solved => solved.push(board.clone()),
+                Attempt::Stopped(_) => unfinished = Some(board.clone()),
+                Attempt::Stored | Attempt::Skipped(_) => {}
             }
-            announce(board);
-            let control = Control::new(Budget::new(deadline, bytes_left));
-            let Err(error) = control.supervise(request.threads, report, || writer.solve(boards, request, &control))
-            else {
-                estimated += estimate.seconds;
-                took += control.progress().elapsed.as_secs_f64();
-                solved.push(board.clone());
-                return Ok(Attempt::Solved);
-            };
-            unfinished = Some(board.clone());
-            match error.kind() {
-                ErrorKind::NoRoom => Ok(Attempt::Stopped(Limit::Room)),
-                ErrorKind::Interrupted if deadline.is_some_and(|end| Instant::now() >= end) => {
-                    Ok(Attempt::Stopped(Limit::Time))
-                }
-                ErrorKind::Interrupted => Ok(Attempt::Stopped(Limit::Interrupted)),
-                _ => Err(error),
-            }
+            Ok(attempt)
         })?;
         Ok(GrowthRun { solved: largest(solved), unfinished, limit })
     }
@@ -140,8 +75,8 @@ impl Growth {
         let planner = Planner::new(Some(directory), request)?;
         let mut steps = Vec::<(Board, Estimate)>::new();
         let mut total = Estimate::default();
-        let seconds = self.time.map_or(f64::INFINITY, |time| time.as_secs_f64());
-        let bytes = self.bytes_left(directory) as f64;
+        let seconds = self.limits.time.map_or(f64::INFINITY, |time| time.as_secs_f64());
+        let bytes = self.limits.bytes_left(directory) as f64;
         let limit = self.rounds(|board| {
             if steps.iter().any(|(earlier, _)| board.fits_inside(&earlier.sides())) {
                 return Ok(Attempt::Stored);

@@ -1,105 +1,36 @@
 //! One volume to compute, and the kernel that computes it.
 
-use std::{ops::Range, sync::Arc};
+use std::ops::Range;
 
-use super::{Estimate, Request};
+use super::{
+    Estimate, Request,
+    candidates::{Method, candidates},
+};
 use crate::{
-    bits::with_simd,
+    bits::{Simd, with_simd},
     error::{Error, Result},
     kernel::{
-        Kernel, KernelKind, LossOutput, Tuning,
-        cost::{Cost, Span},
-        grid,
+        Kernel, Tuning,
+        cost::Span,
+        ell::EllLosses,
         grid::{Family, GridLosses, GridValues},
-        poset::{Extent, PosetLosses, PosetValues},
+        poset::{PosetLosses, PosetValues},
         strip,
     },
-    ranking::Space,
+    ranking::Numbering,
     store::{Stored, TableKey, Tables},
     sweep::{Schedule, Sweep},
     table::{Checkpoint, Content, Summary, Table, VolumeDirectory, VolumeName},
 };
 
 #[derive(Clone)]
-pub enum Method {
-    Grid,
-    Strip(LossOutput),
-    Poset(Arc<Space>),
-}
-
-#[derive(Clone)]
 pub struct Job {
     pub key: TableKey,
     pub from: u32,
     pub to: u32,
+    pub numbering: Numbering,
     pub method: Method,
     pub estimate: Estimate,
-}
-
-pub fn poset_kernel<'a>(space: &'a Space, sides: &'a [u32], content: Content, tuning: &Tuning) -> Box<dyn Kernel + 'a> {
-    with_simd!(tuning.backend, |simd| match content {
-        Content::Losses => Box::new(PosetLosses::new(simd, space, sides, tuning)),
-        Content::Values => Box::new(PosetValues::new(simd, space, sides, tuning)),
-    })
-}
-
-/// A kernel that can do a job.
-struct Candidate {
-    method: Method,
-    cost: Cost,
-    /// Of the tables that it reads.
-    mapped_bytes: f64,
-}
-
-fn candidates(key: &TableKey, span: Span, space: Option<Arc<Space>>, tuning: &Tuning) -> Vec<Candidate> {
-    if let Some(space) = space {
-        let cost = Extent::of(&space, key.domain.sides()).cost(key.content);
-        return vec![Candidate { method: Method::Poset(space), cost, mapped_bytes: cost.disk_bytes }];
-    }
-    let families = (1..=span.rows).map(|rows| Span { rows, from: 0, ..span });
-    let mapped_bytes = families.map(|family| grid_cost(family, key.content, tuning).disk_bytes).sum();
-    let grid = Candidate { method: Method::Grid, cost: grid_cost(span, key.content, tuning), mapped_bytes };
-    let strip_cost = match key.content {
-        Content::Losses => strip::cost_of_losses(span),
-        Content::Values => strip::cost_of_values(span, tuning),
-    };
-    let Some(cost) = strip_cost else { return vec![grid] };
-    // A strip kernel reads tables only to continue them.
-    let mapped_bytes = if span.from == 0 { 0.0 } else { mapped_bytes };
-    let strip = Candidate { method: Method::Strip(LossOutput::Stored), cost, mapped_bytes };
-    match tuning.forced {
-        None => vec![grid, strip],
-        Some(KernelKind::Fibres) => vec![strip],
-        Some(KernelKind::Tiles) => vec![grid],
-    }
-}
-
-fn grid_cost(span: Span, content: Content, tuning: &Tuning) -> Cost {
-    match content {
-        Content::Losses => grid::cost_of_losses(span, tuning),
-        Content::Values => grid::cost_of_values(span, tuning),
-    }
-}
-
-impl Candidate {
-    fn estimate(&self, request: &Request) -> Estimate {
-        let mut estimate = Estimate::of(self.cost, request.threads, request.tuning.backend);
-        estimate.mapped_bytes = self.mapped_bytes;
-        if self.method.loss_output().is_none() {
-            estimate.seconds /= request.processes as f64;
-        }
-        estimate
-    }
-}
-
-impl Method {
-    /// `None` for a kernel that reads its own table, and so must store it. Only those share their work among processes.
-    pub fn loss_output(&self) -> Option<LossOutput> {
-        match self {
-            Method::Strip(output) => Some(*output),
-            Method::Grid | Method::Poset(_) => None,
-        }
-    }
 }
 
 impl Job {
@@ -107,15 +38,22 @@ impl Job {
     pub fn new(
         key: TableKey,
         lengths: Range<u32>,
-        space: Option<Arc<Space>>,
+        numbering: &Numbering,
         checkpoint: Option<&Checkpoint>,
         request: &Request,
     ) -> Job {
         let span = Span { rows: key.domain.rows(), from: lengths.start, to: lengths.end };
         let mut jobs = Vec::new();
-        for candidate in candidates(&key, span, space, request.tuning) {
+        for candidate in candidates(&key, span, numbering, request.tuning) {
             let estimate = candidate.estimate(request);
-            jobs.push(Job { key: key.clone(), from: span.from, to: span.to, method: candidate.method, estimate });
+            jobs.push(Job {
+                key: key.clone(),
+                from: span.from,
+                to: span.to,
+                numbering: numbering.clone(),
+                method: candidate.method,
+                estimate,
+            });
         }
         jobs.sort_by(|a, b| a.estimate.compare(&b.estimate, request.memory));
         let Some(checkpoint) = checkpoint else { return jobs.swap_remove(0) };
@@ -145,17 +83,30 @@ impl Job {
     }
 
     pub fn kernel<'a>(&'a self, narrower: &'a [&'a Table], tuning: &Tuning) -> Box<dyn Kernel + 'a> {
-        let content = self.key.content;
-        if let Method::Poset(space) = &self.method {
-            return poset_kernel(space, self.key.domain.sides(), content, tuning);
+        with_simd!(tuning.backend, |simd| self.kernel_on(simd, narrower, tuning))
+    }
+
+    fn kernel_on<'a, S: Simd>(&'a self, simd: S, narrower: &'a [&'a Table], tuning: &Tuning) -> Box<dyn Kernel + 'a> {
+        let domain = &self.key.domain;
+        match &self.numbering {
+            Numbering::Space(space) => match self.key.content {
+                Content::Losses => Box::new(PosetLosses::new(simd, space, domain.sides(), tuning)),
+                Content::Values => Box::new(PosetValues::new(simd, space, domain.sides(), tuning)),
+            },
+            Numbering::Outline(outline) => match self.method {
+                Method::Fibres(output) => Box::new(EllLosses::new(simd, outline, output, tuning)),
+                Method::Tiles => Box::new(GridLosses::new(simd, Family::inside(outline), tuning)),
+            },
+            Numbering::Families => {
+                let family = Family::new(domain.rows() as usize, self.from as usize..self.to as usize, narrower);
+                match (self.method, self.key.content) {
+                    (Method::Fibres(output), Content::Losses) => strip::losses_kernel(simd, family, output, tuning),
+                    (Method::Fibres(_), Content::Values) => Box::new(strip::StripValues::new(simd, family, tuning)),
+                    (Method::Tiles, Content::Losses) => Box::new(GridLosses::new(simd, family, tuning)),
+                    (Method::Tiles, Content::Values) => Box::new(GridValues::new(simd, family, tuning)),
+                }
+            }
         }
-        let family = Family::new(self.key.domain.rows() as usize, self.from as usize..self.to as usize, narrower);
-        with_simd!(tuning.backend, |simd| match (self.method.loss_output(), content) {
-            (Some(output), Content::Losses) => strip::losses_kernel(simd, family, output, tuning),
-            (Some(_), Content::Values) => Box::new(strip::StripValues::new(simd, family, tuning)),
-            (None, Content::Losses) => Box::new(GridLosses::new(simd, family, tuning)),
-            (None, Content::Values) => Box::new(GridValues::new(simd, family, tuning)),
-        })
     }
 
     /// The finished tables that the job reads: the narrower families, and its own table up to where it starts.
@@ -184,8 +135,7 @@ impl Job {
             None => Summary::default(),
         };
         summary.absorb(added);
-        let space = if let Method::Poset(space) = &self.method { Some(space.clone()) } else { None };
-        tables.insert(Stored::in_memory(self.key.clone(), table, self.to, summary, space));
+        tables.insert(Stored::in_memory(self.key.clone(), table, self.to, summary, self.numbering.clone()));
         Ok(())
     }
 }

@@ -1,6 +1,15 @@
 //! What a solve is asked to do.
 
-use crate::{answer::Detail, kernel::Tuning, machine, machine::Memory, ranking::RankingLimits, store::Scope};
+use crate::{
+    answer::Detail,
+    error::Result,
+    kernel::Tuning,
+    machine,
+    machine::Memory,
+    position::{Board, Position},
+    ranking::RankingLimits,
+    store::Scope,
+};
 
 const MAX_THREADS: usize = 4096;
 
@@ -11,6 +20,7 @@ pub struct SolveOptions {
     pub(crate) detail: Detail,
     pub(crate) threads: usize,
     openings_only: bool,
+    shape: bool,
     pub(crate) repair: bool,
 }
 
@@ -30,9 +40,19 @@ impl SolveOptions {
         SolveOptions { openings_only, ..self }
     }
 
+    /// Solves only the positions inside the one that is given, and not its whole board.
+    pub fn shape(self, shape: bool) -> Self {
+        SolveOptions { shape, ..self }
+    }
+
     /// First checks everything that is stored, and recomputes what is damaged.
     pub fn repair(self, repair: bool) -> Self {
         SolveOptions { repair, ..self }
+    }
+
+    /// What is solved when this position is given.
+    pub(crate) fn board(&self, position: &Position) -> Result<Board> {
+        if self.shape { Board::inside(position) } else { Board::around(position) }
     }
 
     pub(crate) fn request<'a>(&self, tuning: &'a Tuning) -> Request<'a> {

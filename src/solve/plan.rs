@@ -4,15 +4,17 @@ use std::{collections::BTreeMap, ops::Range};
 
 use super::{
     Request,
+    candidates::Method,
     estimate::Estimate,
-    job::{Job, Method},
+    job::Job,
+    numbering::{numbering_of, positions_inside},
 };
 use crate::{
     budget::Budget,
     error::Result,
     kernel::{LossOutput, Tuning},
-    position::{Board, MAX_ELEMENTS},
-    ranking::{Obstacle, TooMany, positions_inside, space_of},
+    position::Board,
+    ranking::{Obstacle, TooMany},
     store::{Scope, TableKey, Tables, needs},
     sweep::{Control, Sweep},
     table::{Checkpoint, Content},
@@ -52,32 +54,34 @@ impl Plan {
             if is_subsumed || boards[..index].contains(board) || tables.cover(board, request.detail, request.scope) {
                 continue;
             }
-            let space = space_of(board, request.limits).map_err(|TooMany { at_least, obstacle }| {
-                Box::new(Hopeless {
-                    board: board.clone(),
-                    estimate: Estimate::of_unranked(board, at_least, request),
-                    obstacle,
-                })
-            })?;
+            let numbering = numbering_of(board, content, request.limits, request.tuning).map_err(
+                |TooMany { at_least, obstacle }| {
+                    Box::new(Hopeless {
+                        board: board.clone(),
+                        estimate: Estimate::of_unranked(board, at_least, request),
+                        obstacle,
+                    })
+                },
+            )?;
             for (domain, to) in needs(board, content) {
                 let key = TableKey::full(content, domain);
                 let length = lengths.entry(key.clone()).or_insert_with(|| tables.length(&key));
                 while *length < to {
                     let begun = longest_begun(&key, *length..to, unfinished);
                     let end = begun.map_or(to, |begun| begun.name.to);
-                    jobs.push(Job::new(key.clone(), *length..end, space.clone(), begun, request));
+                    jobs.push(Job::new(key.clone(), *length..end, &numbering, begun, request));
                     *length = end;
                 }
             }
         }
         if let Some(last) = jobs.last_mut()
-            && last.method.loss_output().is_some()
+            && last.method != Method::Tiles
             && request.scope == Scope::Openings
             && content == Content::Losses
             && unfinished.iter().all(|begun| begun.name != last.volume())
             && last.estimate.seconds < CHECKPOINT_SECONDS
         {
-            last.method = Method::Strip(LossOutput::OnlyCounted);
+            last.method = Method::Fibres(LossOutput::OnlyCounted);
             last.estimate.disk_bytes = SUMMARY_BYTES_PER_LENGTH * f64::from(last.to);
         }
         Ok(Plan { jobs })
@@ -93,10 +97,10 @@ impl Plan {
     /// Ranking takes long, so a job that has done it is asked first.
     fn ranked_positions(&self, board: &Board) -> Option<u128> {
         for job in &self.jobs {
-            if let Method::Poset(space) = &job.method
+            if let Some(positions) = job.numbering.positions()
                 && needs(board, job.key.content).any(|(domain, _)| domain == job.key.domain)
             {
-                return Some(space.ideals.len().into());
+                return Some(positions.into());
             }
         }
         positions_inside(board).ok()
@@ -136,7 +140,7 @@ impl Hopeless {
         );
         match self.obstacle {
             Obstacle::Positions => format!("it has {positions}, far more than any machine can solve"),
-            Obstacle::Elements => format!("it has more than {MAX_ELEMENTS} cells, the limit for a box that is solved"),
+            Obstacle::Cells(limit) => format!("it has more than {limit} cells, the limit for such a box or shape"),
             Obstacle::Effort => {
                 format!("its order is too tangled for the engine to number its positions; it has {positions}")
             }

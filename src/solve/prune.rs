@@ -7,9 +7,12 @@ use serde::Serialize;
 use crate::{
     answer::Detail,
     error::{Result, refuse},
+    machine,
     position::{Board, Position},
-    store::{Domain, Layout, Scope, Stored, TableKey, Tables, needs},
+    store::{Domain, Layout, Placed, Scope, Stored, TableKey, Tables, needs},
+    sweep::thread_pool,
     table::{Access, Catalog, VolumeName, WriteLock},
+    verify::check_volumes,
 };
 
 /// What to prune. The default deletes abandoned work, and the tables that others replace.
@@ -65,6 +68,7 @@ pub fn prune(layout: &Layout, options: &PruneOptions) -> Result<Vec<Pruned>> {
     // With a volume missing, what the others build on cannot be told.
     tables.catalog().refuse_gaps()?;
     let doomed = doomed_volumes(&tables, &options.keep)?;
+    ensure_rest_is_sound(tables.catalog(), &doomed)?;
     let mut pruned = abandoned(layout)?;
     if !options.dry_run {
         delete(layout, &doomed)?;
@@ -93,6 +97,20 @@ fn doomed_volumes(tables: &Tables, keep: &[Position]) -> Result<Vec<Doomed>> {
     }
     doomed.sort_by_cached_key(|volume| (volume.is_in_use, Reverse((volume.key.clone(), volume.name.clone()))));
     Ok(doomed)
+}
+
+/// Each volume goes on the strength of those that stay, so they are read through first.
+fn ensure_rest_is_sound(catalog: &Catalog, doomed: &[Doomed]) -> Result<()> {
+    if doomed.is_empty() {
+        return Ok(());
+    }
+    let staying: Vec<_> =
+        catalog.volumes().filter(|volume| doomed.iter().all(|gone| gone.name != *volume.name())).collect();
+    let faults = thread_pool(machine::cores())?.install(|| check_volumes(staying.into_iter(), &|_| Ok(())))?;
+    match faults.into_iter().next() {
+        Some((_, error)) => Err(error.within("nothing was deleted")),
+        None => Ok(()),
+    }
 }
 
 fn includes(kept: &Kept, key: &TableKey, name: &VolumeName) -> bool {
@@ -127,14 +145,28 @@ fn delete(layout: &Layout, doomed: &[Doomed]) -> Result<()> {
 
 /// The tables that no other one answers for.
 fn irreplaceable(tables: &Tables) -> Kept {
-    let staying = tables.iter().filter(|own| !tables.iter().any(|other| replaces(other, own)));
+    let staying =
+        tables.iter().filter(|own| !is_board_stored(own, tables) && !tables.iter().any(|other| replaces(other, own)));
     staying.map(|stored| (stored.key.clone(), stored.length)).collect()
+}
+
+/// Whether it is a shape, and every position of the board around it is stored.
+fn is_board_stored(own: &Stored, tables: &Tables) -> bool {
+    let detail = Detail::of(own.key.content);
+    match &own.key.domain {
+        Domain::Shape { sides, .. } => tables.cover(&Board::with_sides(sides), detail, Scope::EveryPosition),
+        &Domain::Part { poset, .. } => tables.find(&Domain::Poset(poset), 1, detail, Scope::EveryPosition).is_some(),
+        _ => false,
+    }
 }
 
 fn replaces(other: &Stored, own: &Stored) -> bool {
     let has_detail = Detail::of(other.key.content).tells(Detail::of(own.key.content));
     if other.key == own.key || !has_detail || !other.key.scope.serves(own.key.scope) {
         return false;
+    }
+    if let Domain::Shape { .. } = own.key.domain {
+        return own.shape().is_ok_and(|solid| other.stands_in_for(solid, own.key.content));
     }
     if other.key.domain == own.key.domain {
         return other.length >= own.length;
@@ -148,6 +180,10 @@ fn needed_by(tables: &Tables, positions: &[Position]) -> Result<Kept> {
     let mut kept = Kept::new();
     for position in positions {
         let board = Board::around(position)?;
+        let shapes = shapes_serving(position, tables)?;
+        for key in &shapes {
+            keep(&mut kept, key.clone(), 1);
+        }
         let mut served = Vec::<Detail>::new();
         for scope in [Scope::EveryPosition, Scope::Openings] {
             for detail in [Detail::Grundy, Detail::Outcome] {
@@ -161,11 +197,31 @@ fn needed_by(tables: &Tables, positions: &[Position]) -> Result<Kept> {
                 served.push(detail);
             }
         }
-        if served.is_empty() {
+        if served.is_empty() && shapes.is_empty() {
             refuse!("{position} is not stored, so nothing was deleted; `chomp info` lists the boards that can be kept");
         }
     }
     Ok(kept)
+}
+
+/// The tables of shapes that hold the position, are its own, or tell of its bites if it is a full board.
+fn shapes_serving(position: &Position, tables: &Tables) -> Result<Vec<TableKey>> {
+    let board = Board::inside(position)?;
+    let mut keys = Vec::new();
+    for stored in tables.iter().filter(|stored| stored.key.domain.is_shape()) {
+        let is_of_use = match &board {
+            Board::Shape(shape) => stored.key.domain == Domain::of_shape(shape),
+            _ => {
+                stored.is_survey()
+                    && board.sides().len() == stored.key.domain.bounds().len()
+                    && board.fits_inside(stored.key.domain.bounds())
+            }
+        };
+        if is_of_use || stored.key.has_blocks() && Placed::inside(stored, position)?.is_some() {
+            keys.push(stored.key.clone());
+        }
+    }
+    Ok(keys)
 }
 
 /// Each with the length that the board needs of it.

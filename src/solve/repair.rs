@@ -1,12 +1,11 @@
 //! Recomputes damaged and missing volumes under their old names.
 
-use super::{Request, Writer, job::Job};
+use super::{Request, Writer, job::Job, numbering::numbering_of};
 use crate::{
     answer::Detail,
     error::{Error, ErrorKind, Result},
-    position::Board,
-    ranking::space_of,
-    store::{Domain, Scope, TableKey},
+    position::{Board, Shape},
+    store::{Domain, Scope, TableKey, needs},
     sweep::Control,
     table::VolumeName,
     verify::{check_volumes, volume_faults},
@@ -23,28 +22,44 @@ impl Writer<'_> {
         damaged.dedup();
         let mut without_file = None;
         for (key, name) in damaged {
-            let board = match &key.domain {
-                &Domain::Family(short) => Some(Board::Flat { short, long: name.to }),
-                Domain::Box(sides) => Some(Board::Box(sides.clone())),
-                &Domain::Poset(fingerprint) => boards
-                    .iter()
-                    .find(|board| matches!(board, Board::Poset(poset) if poset.fingerprint() == fingerprint))
-                    .cloned(),
-            };
-            match board {
+            match self.team.agree(self.board_of(&key, name.to, boards))? {
                 Some(board) => self.recompute(key, &name, &board, control)?,
-                None => without_file = Some(name),
+                None => without_file = Some((key, name)),
             }
         }
-        let Some(name) = without_file else { return Ok(()) };
-        let remedy = "run `chomp solve --repair poset:FILE` with the file that it was solved from, or delete its files";
+        let Some((key, name)) = without_file else { return Ok(()) };
+        let command = match key.domain {
+            Domain::Shape { .. } | Domain::Part { .. } => "`chomp solve --repair --shape POSITION` with the position",
+            _ => "`chomp solve --repair poset:FILE`, or `graph:FILE` for a graph, with the file",
+        };
+        let remedy = format!("run {command} that it was solved from, or delete its files");
         self.team.agree(Err(Error::new(ErrorKind::Damaged, format!("{name} is damaged; {remedy}"))))
+    }
+
+    /// What the table was solved from, if its name or its summary tells, or it is among `boards`.
+    fn board_of(&self, key: &TableKey, length: u32, boards: &[Board]) -> Result<Option<Board>> {
+        let given = boards.iter().find(|board| needs(board, key.content).any(|(domain, _)| domain == key.domain));
+        Ok(match &key.domain {
+            &Domain::Family(short) => Some(Board::Flat { short, long: length }),
+            Domain::Box(sides) => Some(Board::Box(sides.clone())),
+            Domain::Poset(_) | Domain::Part { .. } => given.cloned(),
+            Domain::Shape { .. } => {
+                let tables = self.layout.tables(Scope::EveryPosition)?;
+                let recorded = tables.get(key).and_then(|stored| stored.shape().ok()).cloned();
+                let solid = recorded.or_else(|| key.domain.thinly_bitten_box());
+                solid.map(|solid| Board::Shape(Shape::of_solid(&solid))).or(given.cloned())
+            }
+        })
     }
 
     fn find_damage(&self, control: &Control) -> Result<Vec<VolumeName>> {
         self.remove_damaged_scratch(control)?;
+        let tables = self.layout.tables(Scope::EveryPosition)?;
+        control.begin_pass("checksums", tables.catalog().volumes().map(|volume| volume.ranks_in_blocks()));
+        let faults = volume_faults(&tables, &|ranks| control.check_and_advance(ranks))?;
+        control.end_pass();
         let mut names = Vec::new();
-        for (name, error) in volume_faults(&self.layout.tables(Scope::EveryPosition)?, &|_| control.check())? {
+        for (name, error) in faults {
             if error.kind() != ErrorKind::Damaged {
                 return Err(error);
             }
@@ -87,11 +102,11 @@ impl Writer<'_> {
     }
 
     fn job(&self, key: TableKey, from: u32, to: u32, board: &Board, request: &Request) -> Result<Job> {
-        let Ok(space) = space_of(board, request.limits) else {
+        let Ok(numbering) = numbering_of(board, key.content, request.limits, request.tuning) else {
             let message = format!("{key} is named like a table that cannot exist; remove its files");
             return Err(Error::new(ErrorKind::Damaged, message));
         };
-        let mut job = [Job::new(key, from..to, space, None, request)];
+        let mut job = [Job::new(key, from..to, &numbering, None, request)];
         self.follow_leader(&mut job)?;
         Ok(job[0].clone())
     }

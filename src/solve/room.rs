@@ -62,6 +62,7 @@ impl Room {
             }
         }
         let remedy = match low {
+            1 if matches!(board, Board::Shape(_)) => "choose a smaller or thinner shape".to_owned(),
             1 => "choose a smaller game".to_owned(),
             _ => format!("the largest such board that fits is {}", capped(board, low)),
         };

@@ -4,12 +4,7 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
-use super::{
-    Planner, Request, SolveOptions,
-    job::{Job, Method},
-    plan::Plan,
-    vetted,
-};
+use super::{Planner, Request, SolveOptions, candidates::Method, job::Job, plan::Plan, vetted};
 use crate::{
     error::Result,
     kernel::{LossOutput, Tuning},
@@ -108,11 +103,9 @@ impl<'a> Writer<'a> {
 
     /// Makes every member use the first one's kernels, since machines of different speeds could choose differently.
     pub fn follow_leader(&self, jobs: &mut [Job]) -> Result<()> {
-        let choices: Vec<_> = self.team.lead(|| Ok(jobs.iter().map(|job| job.method.loss_output()).collect()))?;
+        let choices: Vec<_> = self.team.lead(|| Ok(jobs.iter().map(|job| job.method).collect()))?;
         for (job, choice) in jobs.iter_mut().zip(choices) {
-            if job.method.loss_output() != choice {
-                job.method = choice.map_or(Method::Grid, Method::Strip);
-            }
+            job.method = choice;
         }
         Ok(())
     }
@@ -129,7 +122,7 @@ impl<'a> Writer<'a> {
         let sweep = Sweep { team: self.team, control, threads: self.request.threads };
         let tuning = &vetted(self.request.tuning);
         let mut tables = self.team.agree(self.layout.tables(scope))?;
-        if job.method.loss_output() != Some(LossOutput::OnlyCounted) {
+        if job.method != Method::Fibres(LossOutput::OnlyCounted) {
             job.run_on_disk(sweep, &tables, self.layout.target(scope), tuning)?;
             return Ok(None);
         }
@@ -149,7 +142,7 @@ impl<'a> Writer<'a> {
             let key = TableKey::full(content, domain);
             let kept = self.layout.tables(Scope::EveryPosition)?;
             if let Some(stored) = solved.get(&key).filter(|stored| stored.length >= to)
-                && kept.find(&key.domain, to, request.detail, Scope::Openings).is_none()
+                && !kept.has_summary(&key, to)
             {
                 self.seal_summary(stored, kept.length(&key.with_scope(Scope::Openings)), to)?;
             }

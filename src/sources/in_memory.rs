@@ -2,19 +2,16 @@
 
 use std::sync::Arc;
 
-use super::{Means, Oracle, Question, kept::SolvedShape};
+use super::{Means, Oracle, Question};
 use crate::{
     analysis::{Analysis, on_flat},
     answer::{Detail, Source},
     budget::{Budget, SEARCH_SECONDS, unless_spent},
     error::Result,
-    kernel::poset::Extent,
     position::{Board, Kind, Position},
-    ranking::{Ideal, RankingLimits, Space},
-    solve::{Estimate, Plan, Request, poset_kernel, vetted},
-    store::{Domain, Region, Scope, Stored, TableKey, Tables, analyse_stored, space_reader},
-    sweep::{Control, Sweep},
-    table::Table,
+    ranking::RankingLimits,
+    solve::{Estimate, Plan, Request, vetted},
+    store::{Region, Scope, Tables, analyse_stored},
 };
 
 /// Too short for anyone to notice, so nothing cleverer is tried first.
@@ -74,12 +71,8 @@ fn recall(position: &Position, detail: Detail, means: &Means) -> Result<Option<A
     if let Some(analysis) = analyse_stored(&boards, position, detail)? {
         return Ok(Some(analysis));
     }
-    let Some(shape) = means.kept.lock().shape.clone() else { return Ok(None) };
-    let Some(ideal) = Ideal::of(position) else { return Ok(None) };
-    if !shape.whole.is_same_game(&ideal) || !Detail::of(shape.stored.key.content).tells(detail) {
-        return Ok(None);
-    }
-    space_reader::analyse(&ideal, &shape.stored, detail)
+    let shape = means.kept.lock().shape.clone();
+    analyse_stored(&shape, position, detail)
 }
 
 pub struct Search<'a> {
@@ -87,12 +80,6 @@ pub struct Search<'a> {
     detail: Detail,
     budget: Budget,
     /// The longest that one solve may be expected to take.
-    seconds: f64,
-}
-
-/// The positions inside one position, ready to be solved.
-struct RankedShape {
-    space: Space,
     seconds: f64,
 }
 
@@ -110,27 +97,38 @@ impl<'a> Search<'a> {
         if let Some(analysis) = self.by_whole_board(position, QUICK_SECONDS)? {
             return Ok(Some(analysis));
         }
-        let Some(ideal) = Ideal::of(position) else { return Ok(None) };
-        let Some(shape) = self.rank_shape(&ideal) else { return self.by_whole_board(position, self.seconds) };
-        if let Some(analysis) = self.by_whole_board(position, shape.seconds)? {
+        let Some(plan) = self.plan_inside(&Board::inside(position)?, Scope::EveryPosition, self.seconds) else {
+            return self.by_whole_board(position, self.seconds);
+        };
+        if let Some(analysis) = self.by_whole_board(position, plan.estimate().seconds)? {
             return Ok(Some(analysis));
         }
-        let Some(stored) = self.solve_shape(&ideal, shape)? else { return Ok(None) };
-        space_reader::analyse(&ideal, &stored, self.detail)
+        let Some(tables) = self.solve_shape(&plan)? else { return Ok(None) };
+        analyse_stored(&tables, position, self.detail)
     }
 
     /// The positions inside this one, if they can be solved in time.
     pub fn region(&self, position: &Position) -> Result<Option<Region>> {
-        if let Some(tables) = self.board(&Board::around(position)?)? {
-            return Region::find(&tables, position, self.detail);
+        let inside = Board::inside(position)?;
+        let mut tables = self.board(&inside.whole())?;
+        if tables.is_none() && matches!(inside, Board::Shape(_)) {
+            tables = self.shape(&inside)?;
         }
-        if position.as_board().is_ok() {
-            return Ok(None);
-        }
-        let Some(ideal) = Ideal::of(position) else { return Ok(None) };
-        let Some(shape) = self.rank_shape(&ideal) else { return Ok(None) };
-        let Some(stored) = self.solve_shape(&ideal, shape)? else { return Ok(None) };
-        Region::inside(&stored, position)
+        let Some(tables) = tables else { return Ok(None) };
+        Region::find(&tables, position, self.detail)
+    }
+
+    /// Tables in memory that cover the shape, if they can be had in time.
+    pub fn shape(&self, shape: &Board) -> Result<Option<Arc<Tables>>> {
+        let Some(plan) = self.plan_inside(shape, Scope::EveryPosition, self.seconds) else { return Ok(None) };
+        self.solve_shape(&plan)
+    }
+
+    /// Tables with at least the summary of the shape, if they can be had in the time left, which this uses up.
+    pub(super) fn survey(&self, shape: &Board, seconds_left: &mut f64) -> Result<Option<Tables>> {
+        let Some(plan) = self.plan_inside(shape, Scope::Openings, *seconds_left) else { return Ok(None) };
+        *seconds_left -= plan.estimate().seconds;
+        self.run(&plan, Tables::default())
     }
 
     /// Tables in memory that cover the board, if they can be had in time.
@@ -178,38 +176,32 @@ impl<'a> Search<'a> {
             return Ok(None);
         }
         let is_crowded = known.heap_bytes() > self.budget.bytes() / 2;
-        let mut tables = if is_crowded { Tables::default() } else { Tables::clone(&known) };
+        let tables = if is_crowded { Tables::default() } else { Tables::clone(&known) };
         let Some(plan) = self.plan(board, &tables, seconds) else { return Ok(None) };
-        if unless_spent(plan.run_in_memory(&mut tables, self.budget, &vetted(self.means.tuning)))?.is_none() {
-            return Ok(None);
-        }
+        let Some(tables) = self.run(&plan, tables)? else { return Ok(None) };
         let mut kept = self.means.kept.lock();
         kept.boards = Arc::new(tables);
         kept.spent_on_shapes = 0.0;
         Ok(Some(kept.boards.clone()))
     }
 
-    fn rank_shape(&self, ideal: &Ideal) -> Option<RankedShape> {
-        let space = ideal.own_space(self.limits(self.seconds))?;
-        let cost = Extent::of(&space, &[]).cost(self.detail.content());
-        let estimate = Estimate::of(cost, 1, self.means.tuning.backend);
-        self.affords(&estimate, self.seconds).then_some(RankedShape { space, seconds: estimate.seconds })
+    fn plan_inside(&self, board: &Board, scope: Scope, seconds: f64) -> Option<Plan> {
+        let request = Request { scope, ..Request::in_memory(self.detail, self.limits(seconds), self.means.tuning) };
+        let plan = Plan::new(std::slice::from_ref(board), &request, &Tables::default(), &[]).ok()?;
+        self.affords(&plan.estimate(), seconds).then_some(plan)
     }
 
-    fn solve_shape(&self, ideal: &Ideal, shape: RankedShape) -> Result<Option<Arc<Stored>>> {
-        let content = self.detail.content();
-        let control = Control::new(self.budget);
-        let mut table = Table::new(content, Vec::new());
-        let kernel = poset_kernel(&shape.space, &[], content, &vetted(self.means.tuning));
-        let Some(summary) = unless_spent(Sweep::alone(&control).in_memory(&*kernel, &mut table))? else {
-            return Ok(None);
-        };
-        drop(kernel);
-        let key = TableKey::full(content, Domain::Poset(0));
-        let stored = Arc::new(Stored::in_memory(key, table, 1, summary, Some(Arc::new(shape.space))));
+    /// `None` if the budget ends first.
+    fn run(&self, plan: &Plan, mut tables: Tables) -> Result<Option<Tables>> {
+        let finished = unless_spent(plan.run_in_memory(&mut tables, self.budget, &vetted(self.means.tuning)))?;
+        Ok(finished.map(|()| tables))
+    }
+
+    fn solve_shape(&self, plan: &Plan) -> Result<Option<Arc<Tables>>> {
+        let Some(tables) = self.run(plan, Tables::default())? else { return Ok(None) };
         let mut kept = self.means.kept.lock();
-        kept.shape = Some(Arc::new(SolvedShape { whole: ideal.clone(), stored: stored.clone() }));
-        kept.spent_on_shapes += shape.seconds;
-        Ok(Some(stored))
+        kept.shape = Arc::new(tables);
+        kept.spent_on_shapes += plan.estimate().seconds;
+        Ok(Some(kept.shape.clone()))
     }
 }

@@ -2,11 +2,7 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use crate::{
-    ranking::Ideal,
-    store::{Stored, Tables},
-    theory::Tails,
-};
+use crate::{position::Bites, store::Tables, theory::Tails};
 
 #[derive(Default)]
 pub struct Kept(Mutex<Results>);
@@ -14,16 +10,13 @@ pub struct Kept(Mutex<Results>);
 #[derive(Default)]
 pub(super) struct Results {
     pub boards: Arc<Tables>,
-    pub shape: Option<Arc<SolvedShape>>,
+    /// The last shape that was solved.
+    pub shape: Arc<Tables>,
+    /// The last board whose thin bites gave a winning one.
+    pub bites: Option<Bites>,
     /// Estimated seconds spent on shapes since a whole board was last solved.
     pub spent_on_shapes: f64,
     pub tails: Option<Arc<Tails>>,
-}
-
-/// The positions inside one position.
-pub(super) struct SolvedShape {
-    pub whole: Ideal,
-    pub stored: Arc<Stored>,
 }
 
 impl Kept {

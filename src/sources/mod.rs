@@ -3,22 +3,26 @@
 pub mod in_memory;
 mod kept;
 mod minimax;
+mod openings;
 mod parts;
 mod periods;
 mod question;
 mod records;
 mod tables;
 mod theorems;
+mod thin_bites;
 
+#[cfg(feature = "cli")]
+pub use self::openings::known_bites;
 use self::{
-    in_memory::InMemory, minimax::Induction, parts::ByParts, periods::Periods, records::Records, tables::StoredTables,
-    theorems::Theorems,
+    in_memory::InMemory, minimax::Induction, openings::Openings, parts::ByParts, periods::Periods, records::Records,
+    tables::StoredTables, theorems::Theorems, thin_bites::ThinBites,
 };
 pub use self::{
     kept::Kept,
     question::{Effort, Moves, Question},
 };
-use crate::{analysis::Analysis, answer::Source, error::Result, kernel::Tuning, store::LiveTables};
+use crate::{analysis::Analysis, answer::Source, error::Result, kernel::Tuning, position::Position, store::LiveTables};
 
 /// Cheapest first. Some come twice, since a quick try may spare the slow ones after it.
 const ORDER: &[&dyn Oracle] = &[
@@ -29,10 +33,14 @@ const ORDER: &[&dyn Oracle] = &[
     &Periods::LongRows,
     &Induction::LargeGames,
     &InMemory::Quick,
+    &Openings::Stored,
+    &Openings::Bundled,
+    &Openings::Hooks,
     &ByParts::Quick,
     &InMemory::Thorough,
     &ByParts::Thorough,
     &Periods::AnyRows,
+    &ThinBites,
 ];
 
 /// One source of answers.
@@ -71,6 +79,18 @@ pub fn consult(question: &Question, means: &Means) -> Result<Option<Finding>> {
             && question.is_answered_by(&analysis)
         {
             return Ok(Some(Finding { analysis, source: oracle.source() }));
+        }
+    }
+    Ok(None)
+}
+
+/// The winning moves that records of openings know, which may not be all; `None` if they know none.
+pub fn known_moves(position: &Position, means: &Means) -> Result<Option<Finding>> {
+    for openings in Openings::ALL {
+        if let Some(analysis) = openings.analyse(position, means)?
+            && !analysis.winning_moves.is_empty()
+        {
+            return Ok(Some(Finding { analysis, source: openings.source() }));
         }
     }
     Ok(None)

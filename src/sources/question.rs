@@ -13,10 +13,19 @@ use crate::{
 pub enum Moves {
     /// Only the position's own outcome or value.
     None,
+    /// One move that wins, if any does, and all others that are known.
+    One,
     /// All the moves that win.
     EveryWinning,
     /// The Grundy value that each move leads to.
     EveryValue,
+}
+
+impl Moves {
+    #[cfg(any(feature = "cli", feature = "python"))]
+    pub(crate) fn one_if(is_enough: bool) -> Moves {
+        if is_enough { Moves::One } else { Moves::EveryWinning }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -60,6 +69,7 @@ impl<'a> Question<'a> {
         }
         match self.moves {
             Moves::None => true,
+            Moves::One => analysis.is_complete || !analysis.winning_moves.is_empty(),
             Moves::EveryWinning => analysis.is_complete,
             Moves::EveryValue => analysis.move_values.is_some(),
         }

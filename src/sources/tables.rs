@@ -16,7 +16,13 @@ impl Oracle for StoredTables {
     }
 
     fn ask(&self, question: &Question, means: &Means) -> Result<Option<Analysis>> {
-        means.tables.ask(|tables| read(tables, question))
+        let found = means.tables.ask(|tables| read(tables, question))?;
+        if found.is_some() || question.detail.has_values() {
+            return Ok(found);
+        }
+        let Some(capped) = question.position.with_arms_capped() else { return Ok(None) };
+        let found = means.tables.ask(|tables| read(tables, &Question { position: &capped, ..*question }))?;
+        Ok(found.map(|analysis| analysis.with_only(question.detail)))
     }
 }
 

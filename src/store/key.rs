@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::{
-    position::{Board, Cell, joined},
+    position::{Board, Cell, Labels, Shape, Solid, is_off_axes, joined},
     table::{Content, VolumeName},
 };
 
@@ -30,10 +30,24 @@ pub enum Domain {
     Box(Cell),
     /// The fingerprint of a poset file.
     Poset(u64),
+    /// The positions inside a shape of cells, with the ascending sides of its bounding box.
+    Shape { sides: Cell, fingerprint: u64 },
+    /// The positions inside a part of a poset file.
+    Part { poset: u64, fingerprint: u64 },
 }
 
 /// A family of more rows has more positions than 64 bits can rank, even at its least useful length.
 const MOST_ROWS: u32 = 64;
+
+/// At least two, ascending, and each at least 2.
+fn parse_sides(text: &str) -> Option<Cell> {
+    let sides: Cell = text.split('x').map(|side| side.parse().ok()).collect::<Option<_>>()?;
+    (sides.len() > 1 && sides[0] > 1 && sides.is_sorted()).then_some(sides)
+}
+
+fn parse_fingerprint(text: &str) -> Option<u64> {
+    u64::from_str_radix(text, 16).ok()
+}
 
 impl Domain {
     fn parse(text: &str) -> Option<Domain> {
@@ -42,14 +56,47 @@ impl Domain {
                 let rows = text.strip_prefix('w')?.parse().ok()?;
                 (1..=MOST_ROWS).contains(&rows).then_some(Domain::Family(rows))
             }
-            Some(("box", sides)) => {
-                let sides: Cell = sides.split('x').map(|side| side.parse().ok()).collect::<Option<_>>()?;
-                let is_normal = Board::with_sides(&sides) == Board::Box(sides.clone());
-                is_normal.then_some(Domain::Box(sides))
+            Some(("box", sides)) => parse_sides(sides).filter(|sides| sides.len() > 2).map(Domain::Box),
+            Some(("poset", fingerprint)) => Some(Domain::Poset(parse_fingerprint(fingerprint)?)),
+            Some(("shape", rest)) => {
+                let (sides, fingerprint) = rest.split_once('-')?;
+                Some(Domain::Shape { sides: parse_sides(sides)?, fingerprint: parse_fingerprint(fingerprint)? })
             }
-            Some(("poset", fingerprint)) => Some(Domain::Poset(u64::from_str_radix(fingerprint, 16).ok()?)),
+            Some(("part", rest)) => {
+                let (poset, fingerprint) = rest.split_once('-')?;
+                Some(Domain::Part { poset: parse_fingerprint(poset)?, fingerprint: parse_fingerprint(fingerprint)? })
+            }
             Some(_) => None,
         }
+    }
+
+    pub fn of_shape(shape: &Shape) -> Domain {
+        let fingerprint = shape.fingerprint();
+        match shape {
+            Shape::Cells(solid) => Domain::Shape { sides: solid.sides().into(), fingerprint },
+            Shape::Part(part) => Domain::Part { poset: part.poset().fingerprint(), fingerprint },
+        }
+    }
+
+    pub fn is_shape(&self) -> bool {
+        matches!(self, Domain::Shape { .. } | Domain::Part { .. })
+    }
+
+    /// The sides around a shape of cells; empty for anything else.
+    pub fn bounds(&self) -> &[u32] {
+        if let Domain::Shape { sides, .. } = self { sides } else { &[] }
+    }
+
+    /// The shape, from its name alone, if one thin bite leaves it. Every shape of a hunt is such.
+    pub fn thinly_bitten_box(&self) -> Option<Solid> {
+        const THICKEST: u32 = 64;
+        const MOST_TRIED: usize = 1 << 18;
+        let Domain::Shape { sides, fingerprint } = self else { return None };
+        let corner: Cell = sides.iter().map(|&side| side.min(THICKEST)).collect();
+        let corner = Solid::full(&corner, Labels::Coordinates);
+        let bites = corner.cells().take(MOST_TRIED).filter(|bite| is_off_axes(bite));
+        let mut solids = bites.map(|bite| Solid::bitten_box(sides, &bite));
+        solids.find(|solid| Shape::Cells(solid.clone()).fingerprint() == *fingerprint)
     }
     /// Empty unless it is a box.
     pub fn sides(&self) -> &[u32] {
@@ -122,6 +169,8 @@ impl fmt::Display for TableKey {
             Domain::Family(row_count) => write!(f, "w{row_count:02}"),
             Domain::Box(sides) => write!(f, "box-{}", joined(sides, "x")),
             Domain::Poset(fingerprint) => write!(f, "poset-{fingerprint:016x}"),
+            Domain::Shape { sides, fingerprint } => write!(f, "shape-{}-{fingerprint:016x}", joined(sides, "x")),
+            Domain::Part { poset, fingerprint } => write!(f, "part-{poset:016x}-{fingerprint:016x}"),
         }
     }
 }
@@ -146,6 +195,7 @@ pub fn needs(board: &Board, content: Content) -> impl DoubleEndedIterator<Item =
         }
         Board::Box(sides) => Some(Domain::Box(sides.clone())),
         Board::Poset(poset) => Some(Domain::Poset(poset.fingerprint())),
+        Board::Shape(shape) => Some(Domain::of_shape(shape)),
     };
     (1..=families).map(Domain::Family).chain(whole).map(move |domain| (domain, length))
 }

@@ -1,12 +1,11 @@
 //! Answers about any position from whichever table has it.
 
-use super::{Domain, Scope, Stored, Tables, grid_reader, space_reader};
+use super::{Domain, Placed, Scope, Stored, Tables, grid_reader, own_record};
 use crate::{
     analysis::{Analysis, on_flat, on_full},
     answer::Detail,
     error::Result,
     position::{Board, Diagram, Kind, Move, Outcome, Position, square},
-    ranking::Ideal,
 };
 
 /// What `tables` know of a position. It has the Grundy value if any of them does.
@@ -34,10 +33,11 @@ fn from_first_table(tables: &Tables, position: &Position, detail: Detail) -> Res
     if let Some(analysis) = on_flat(position, |diagram| grid_reader::analyse(tables, diagram, detail))? {
         return Ok(Some(analysis));
     }
-    if let Some(stored) = tables.enclosing(&Board::around(position)?, detail)
-        && let Some(ideal) = Ideal::of(position)
-    {
-        return space_reader::analyse(&ideal, stored, detail);
+    if let Some(placed) = Placed::find(tables, position, detail)? {
+        return Ok(Some(placed.analyse(position, detail)?));
+    }
+    if let Some(analysis) = own_record(tables, position, detail)? {
+        return Ok(Some(analysis));
     }
     on_full(position, |board| stored_opening(tables, board, detail))
 }
@@ -114,8 +114,6 @@ fn probe_families(tables: &Tables, diagram: &Diagram, detail: Detail) -> Result<
 }
 
 fn probe_enclosing(tables: &Tables, position: &Position, detail: Detail) -> Result<Option<Probe>> {
-    let Some(stored) = tables.enclosing(&Board::around(position)?, detail) else { return Ok(None) };
-    let space = stored.space()?;
-    let Some(elements) = Ideal::of(position).and_then(|ideal| ideal.elements(space)) else { return Ok(None) };
-    Ok(Some(Probe::at(stored, space.ideals.rank(&elements))?))
+    let Some(placed) = Placed::find(tables, position, detail)? else { return Ok(None) };
+    Ok(Some(Probe::at(placed.stored, placed.rank())?))
 }

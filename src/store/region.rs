@@ -2,26 +2,64 @@
 
 use std::{ops::Range, sync::Arc};
 
-use hashbrown::HashSet;
-
-use super::{Scope, Stored, TableKey, Tables, square_by_rule};
+use super::{Place, Placed, Scope, Stored, TableKey, Tables, square_by_rule};
 use crate::{
     answer::Detail,
     error::Result,
-    position::{Board, Diagram, Kind, Move, Position},
-    ranking::Embedding,
+    position::{Board, Diagram, Flat, Position},
+    ranking::{Embedding, Outline},
 };
 
 pub enum Region {
     Families(Box<Families>),
-    /// Part of the table of a box or a poset.
+    /// Part of a table that is ranked as a box or a poset is.
     Ideals(Arc<Stored>, Box<Embedding>),
+    Outline(Box<InOutline>),
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Orientation {
     AsStored,
     Mirrored,
+}
+
+impl Orientation {
+    /// Turns a diagram as the table has it, or back.
+    pub fn turn(self, diagram: Diagram) -> Diagram {
+        match self {
+            Orientation::AsStored => diagram,
+            Orientation::Mirrored => diagram.mirror(),
+        }
+    }
+
+    pub fn turn_cell(self, [row, column]: [u32; 2]) -> [u32; 2] {
+        match self {
+            Orientation::AsStored => [row, column],
+            Orientation::Mirrored => [column, row],
+        }
+    }
+}
+
+/// Part of the table of a shape that is ranked by its rows.
+pub struct InOutline {
+    pub stored: Arc<Stored>,
+    pub outline: Arc<Outline>,
+    pub whole: Flat,
+    pub orientation: Orientation,
+}
+
+impl InOutline {
+    /// Ranks that hold every position between `least` and the whole, among others.
+    pub fn ranks(&self, least: &Diagram) -> Range<u64> {
+        let [least, most] = [least, &self.whole.diagram].map(|diagram| self.orientation.turn(diagram.clone()));
+        self.outline.rank(&least)..self.outline.rank(&most) + 1
+    }
+
+    /// `None` unless it lies inside the whole.
+    pub fn diagram_at(&self, rank: u64) -> Option<Diagram> {
+        let diagram = self.orientation.turn(self.outline.diagram_at(rank));
+        self.whole.diagram.contains(&diagram).then_some(diagram)
+    }
 }
 
 /// Ranks of one family, which stand for their positions or for the mirror images of those.
@@ -33,9 +71,7 @@ pub struct FamilyRanks {
 }
 
 pub struct Families {
-    whole: Position,
-    /// The whole position as a diagram.
-    pub outline: Diagram,
+    pub whole: Flat,
     /// The families of 1, 2 and more rows.
     pub tables: Vec<Arc<Stored>>,
     /// The side of the squares that are left to their rule.
@@ -45,26 +81,35 @@ pub struct Families {
 impl Region {
     pub fn find(tables: &Tables, position: &Position, detail: Detail) -> Result<Option<Region>> {
         let board = Board::around(position)?;
-        if let Some(outline) = position.flattened()
+        if let Some(whole) = Flat::of(position)
             && let Some(own) = tables.own_tables(&board, detail, Scope::EveryPosition)
         {
-            let length = outline.rows().max(outline.columns());
+            let [_, length] = whole.ascending_sides();
             let families = Families {
-                whole: position.kind.clone().into(),
-                outline,
+                whole,
                 tables: own.into_iter().map(|stored| leanest(tables, stored, length, detail)).collect(),
                 square: square_by_rule(&board, detail.content()),
             };
             return Ok(Some(Region::Families(Box::new(families))));
         }
-        let Some(stored) = tables.enclosing(&board, detail) else { return Ok(None) };
-        Region::inside(stored, position)
+        let Some(placed) = Placed::find(tables, position, detail)? else { return Ok(None) };
+        Region::of(placed, position)
     }
 
-    /// In the table of a box or poset, unless the position reaches outside it.
-    pub fn inside(stored: &Arc<Stored>, position: &Position) -> Result<Option<Region>> {
-        let Some(embedding) = Embedding::new(position, stored.space()?) else { return Ok(None) };
-        Ok(Some(Region::Ideals(stored.clone(), Box::new(embedding))))
+    fn of(Placed { stored, place }: Placed, position: &Position) -> Result<Option<Region>> {
+        Ok(match (place, stored.outline()?, Flat::of(position)) {
+            (Place::Elements { space, ideal, .. }, ..) => Embedding::new(position, ideal, space)
+                .map(|embedding| Region::Ideals(stored.clone(), Box::new(embedding))),
+            (Place::Rows { orientation, .. }, Some(outline), Some(whole)) => {
+                Some(Region::Outline(Box::new(InOutline {
+                    stored: stored.clone(),
+                    outline: outline.clone(),
+                    whole,
+                    orientation,
+                })))
+            }
+            _ => None,
+        })
     }
 }
 
@@ -77,47 +122,10 @@ fn leanest(tables: &Tables, stored: &Arc<Stored>, length: u32, detail: Detail) -
 }
 
 impl Families {
-    pub fn ascending_sides(&self) -> [u32; 2] {
-        let rows = self.outline.rows();
-        let columns = self.outline.columns();
-        [rows.min(columns), rows.max(columns)]
-    }
-    /// The position of the same game that has this diagram.
-    pub fn position(&self, diagram: Diagram) -> Position {
-        let Kind::Solid(whole) = &self.whole.kind else { return Kind::Diagram(diagram).into() };
-        let axes = whole.long_axes();
-        let corners = diagram.numbered_runs().map(|(row, length, _)| [row, length]).chain([[diagram.rows(), 0]]);
-        let mut left = whole.clone();
-        for corner in corners {
-            if let Some(cell) = whole.place(&axes, &corner)
-                && left.contains(&cell)
-            {
-                left = left.bite(cell);
-            }
-        }
-        Kind::Solid(left).into()
-    }
-
-    /// The diagram of a position of the same game; `None` unless it lies inside the whole.
-    pub fn diagram(&self, part: &Position) -> Option<Diagram> {
-        let Kind::Solid(whole) = &self.whole.kind else {
-            return part.flattened().filter(|part| self.outline.contains(part));
-        };
-        let moves: HashSet<Move> =
-            part.unsorted_moves().take(self.outline.area() as usize).chain([whole.poison()]).collect();
-        let mut lengths = Vec::new();
-        for (row, length) in (0..).zip(self.outline.row_lengths()) {
-            let present = (0..length).take_while(|&column| moves.contains(&whole.label_on_long_axes(&[row, column])));
-            lengths.push(present.count() as u32);
-        }
-        let diagram = Diagram::from_rows(lengths);
-        (diagram.area() == moves.len() as u64).then_some(diagram)
-    }
-
     /// For a full board: ranks that hold each of its positions once, but for the squares left to their rule.
     /// Positions have the short side as their rows.
     pub fn ranks(&self) -> Result<Vec<FamilyRanks>> {
-        let [short, long] = self.ascending_sides();
+        let [short, long] = self.whole.ascending_sides();
         let mut all = Vec::new();
         for (rows, stored) in (1..).zip(&self.tables) {
             for (lengths, orientation) in

@@ -11,13 +11,15 @@ use super::key::{Domain, TableKey};
 use crate::{
     error::{Error, Result},
     once::get_or_try_init,
-    position::{Diagram, Labels, Solid},
-    ranking::{Bitboard, RankingLimits, Ranks, Space},
-    table::{Counts, Summary, Table},
+    position::{Diagram, Labels, Placement, Shape, Solid},
+    ranking::{Bitboard, Numbering, Outline, RankingLimits, Ranks, Space},
+    table::{BoardRecord, Content, Counts, Summary, Table},
 };
 
 /// No table that can be computed comes near this value, and a histogram up to it still fits in memory.
 const MOST_VALUE: u32 = 1 << 27;
+
+const UNRANKABLE: &str = "its positions cannot be ranked";
 
 /// The summary and the ranks are made on first use.
 pub struct Stored {
@@ -26,17 +28,25 @@ pub struct Stored {
     pub length: u32,
     summary: OnceLock<Summary>,
     ranks: OnceLock<Ranks>,
-    space: OnceLock<Arc<Space>>,
+    numbering: OnceLock<Numbering>,
+    shape: OnceLock<Solid>,
 }
 
 impl Stored {
     pub fn on_disk(key: TableKey, table: Table, length: u32) -> Stored {
-        Stored { key, table, length, summary: OnceLock::new(), ranks: OnceLock::new(), space: OnceLock::new() }
+        Stored {
+            key,
+            table,
+            length,
+            summary: OnceLock::new(),
+            ranks: OnceLock::new(),
+            numbering: OnceLock::new(),
+            shape: OnceLock::new(),
+        }
     }
 
-    pub fn in_memory(key: TableKey, table: Table, length: u32, summary: Summary, space: Option<Arc<Space>>) -> Stored {
-        let space = space.map_or_else(OnceLock::new, OnceLock::from);
-        Stored { key, table, length, summary: summary.into(), ranks: OnceLock::new(), space }
+    pub fn in_memory(key: TableKey, table: Table, length: u32, summary: Summary, numbering: Numbering) -> Stored {
+        Stored { summary: summary.into(), numbering: numbering.into(), ..Stored::on_disk(key, table, length) }
     }
 
     pub fn inconsistent(&self, cause: &str) -> Error {
@@ -65,9 +75,14 @@ impl Stored {
         matches!(self.key.domain, Domain::Family(_))
     }
 
-    /// The ranks of one length of a family, or all those of a box or poset.
+    /// The ranks of one length of a family, or all those of any other table.
     pub fn ranks_of_length(&self, length: u32) -> Result<Range<u64>> {
-        let Domain::Family(row_count) = self.key.domain else { return Ok(0..self.space()?.ideals.len()) };
+        let Domain::Family(row_count) = self.key.domain else {
+            return Ok(match self.outline()? {
+                Some(outline) => 1..outline.rank_end(),
+                None => 0..self.space()?.ideals.len(),
+            });
+        };
         let ranks = self.ranks()?;
         let length = length as usize;
         let row_count = row_count as usize;
@@ -140,20 +155,74 @@ impl Stored {
         Ok(ranks)
     }
 
-    /// The ranks of a box or a poset.
+    /// The ranks of a table that is no family, and has no outline.
     pub fn space(&self) -> Result<&Arc<Space>> {
-        get_or_try_init(&self.space, || self.make_space())
+        match self.numbering()? {
+            Numbering::Space(space) => Ok(space),
+            _ => Err(self.inconsistent("its positions are ranked in another way than its name says")),
+        }
     }
 
-    fn make_space(&self) -> Result<Arc<Space>> {
+    /// The ranks of a shape that is ranked by its rows.
+    pub fn outline(&self) -> Result<Option<&Arc<Outline>>> {
+        match self.numbering()? {
+            Numbering::Outline(outline) => Ok(Some(outline)),
+            _ => Ok(None),
+        }
+    }
+
+    fn numbering(&self) -> Result<&Numbering> {
+        get_or_try_init(&self.numbering, || self.make_numbering())
+    }
+
+    fn make_numbering(&self) -> Result<Numbering> {
         let stored_end = self.stored_rank_end()?;
         let space = match &self.key.domain {
+            Domain::Family(_) => return Ok(Numbering::Families),
             Domain::Box(sides) => Space::of_solid(&Solid::full(sides, Labels::Coordinates), RankingLimits::FULL).ok(),
-            _ => Space::of_stored(self.summary()?.elements.clone()),
+            Domain::Poset(_) | Domain::Part { .. } => Space::of_stored(self.summary()?.elements.clone()),
+            Domain::Shape { .. } if self.is_ranked_by_rows()? => return self.make_outline(stored_end),
+            Domain::Shape { .. } => Space::of_solid(self.shape()?, RankingLimits::FULL).ok(),
         };
-        let Some(space) = space else { return Err(self.inconsistent("its positions cannot be ranked")) };
+        let Some(space) = space else { return Err(self.inconsistent(UNRANKABLE)) };
         self.expect_rank_end(stored_end, space.ideals.len())?;
-        Ok(Arc::new(space))
+        Ok(Numbering::Space(Arc::new(space)))
+    }
+
+    fn make_outline(&self, stored_end: Option<u64>) -> Result<Numbering> {
+        let outline = self.shape()?.as_diagram().and_then(|diagram| Outline::new(diagram).ok());
+        let Some(outline) = outline else { return Err(self.inconsistent(UNRANKABLE)) };
+        self.expect_rank_end(stored_end, outline.rank_end())?;
+        Ok(Numbering::Outline(Arc::new(outline)))
+    }
+
+    fn is_ranked_by_rows(&self) -> Result<bool> {
+        Ok(self.summary()?.shape.as_ref().is_some_and(|record| record.is_ranked_by_rows))
+    }
+
+    /// The cells of a shape, on the table's own axes.
+    pub fn shape(&self) -> Result<&Solid> {
+        get_or_try_init(&self.shape, || {
+            let solid =
+                self.summary()?.shape.as_ref().and_then(|record| Solid::with_bites(&record.sides, &record.bites));
+            let mut boards = self.summary()?.openings.iter().filter(|record| !record.sides.is_empty());
+            if !boards.all(BoardRecord::is_well_formed) {
+                return Err(self.inconsistent("its summary has a bite outside its board"));
+            }
+            let named = solid.filter(|solid| Domain::of_shape(&Shape::of_solid(solid)) == self.key.domain);
+            named.ok_or_else(|| self.inconsistent("it holds another shape than its name says"))
+        })
+    }
+
+    /// Whether its summary tells, for each full board, which of the bites that lead into the shape win.
+    pub fn is_survey(&self) -> bool {
+        matches!(self.key.domain, Domain::Shape { .. }) && self.key.content == Content::Losses
+    }
+
+    /// Whether it tells all that a table of this shape and content would. One that cannot be read tells nothing.
+    pub fn stands_in_for(&self, solid: &Solid, content: Content) -> bool {
+        let is_alike = self.key.content == content && self.key.domain.bounds().len() == solid.sides().len();
+        is_alike && self.key.has_blocks() && self.shape().is_ok_and(|own| Placement::inside(solid, own).is_some())
     }
 
     /// `None` for a table in memory.

@@ -10,7 +10,7 @@ use super::{
 use crate::{
     answer::Detail,
     error::Result,
-    position::Board,
+    position::{Board, Shape},
     table::{Access, Cache, Catalog, Content, Table},
 };
 
@@ -141,8 +141,38 @@ impl Tables {
         }
     }
 
+    /// Whether some table has the summary that this one would have up to `length`.
+    pub fn has_summary(&self, key: &TableKey, length: u32) -> bool {
+        // The summary of a shape's values says nothing of other boards.
+        if let Domain::Shape { .. } = key.domain {
+            return self.get(key).is_some() || self.get(&key.with_scope(Scope::Openings)).is_some();
+        }
+        self.find(&key.domain, length, Detail::of(key.content), Scope::Openings).is_some()
+    }
+
+    /// The tables of every position inside a shape that can tell this detail.
+    pub fn shapes(&self, detail: Detail) -> impl Iterator<Item = &Arc<Stored>> {
+        self.telling(detail).filter(|stored| stored.key.domain.is_shape() && stored.key.has_blocks())
+    }
+
+    fn cover_shape(&self, shape: &Shape, detail: Detail, scope: Scope) -> bool {
+        let key = TableKey::full(detail.content(), Domain::of_shape(shape));
+        if scope == Scope::Openings && self.has_summary(&key, 1) {
+            return true;
+        }
+        match shape {
+            Shape::Cells(solid) => {
+                self.get(&key).is_some() || self.iter().any(|stored| stored.stands_in_for(solid, key.content))
+            }
+            Shape::Part(_) => self.find(&key.domain, 1, detail, scope).is_some(),
+        }
+    }
+
     /// Whether solving `board` would add nothing.
     pub fn cover(&self, board: &Board, detail: Detail, scope: Scope) -> bool {
+        if let Board::Shape(shape) = board {
+            return self.cover_shape(shape, detail, scope) || self.cover(&board.whole(), detail, Scope::EveryPosition);
+        }
         let is_flat = matches!(board, Board::Flat { .. });
         self.own_tables(board, detail, scope).is_some() || !is_flat && self.enclosing(board, detail).is_some()
     }

@@ -81,9 +81,17 @@ impl Control {
 
     /// Counts from zero again, for work whose passes differ too much in speed to share one forecast.
     pub fn begin_pass(&self, name: &'static str, positions: impl IntoIterator<Item = u64>) {
-        let total = positions.into_iter().fold(0, u64::saturating_add);
+        self.restart(Some(name), positions.into_iter().fold(0, u64::saturating_add));
+    }
+
+    /// Counts from zero again, for the solve that follows a check.
+    pub fn end_pass(&self) {
+        self.restart(None, 0);
+    }
+
+    fn restart(&self, name: Option<&'static str>, total: u64) {
         let mut pass = self.pass.lock().unwrap_or_else(PoisonError::into_inner);
-        *pass = Pass { name: Some(name), began: Instant::now() };
+        *pass = Pass { name, began: Instant::now() };
         self.done.store(0, Relaxed);
         self.total.store(total, Relaxed);
     }

@@ -37,7 +37,7 @@ pub use self::{
         index::Contents,
         name::VolumeName,
         record::{Blocks, Receipt},
-        summary::{BoardRecord, Counts, Summary},
+        summary::{BoardRecord, Counts, ShapeRecord, Summary},
         values::Run,
     },
     lock::WriteLock,

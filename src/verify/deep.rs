@@ -3,13 +3,14 @@
 use super::{
     findings::Verification,
     rules::{Elements, Rows, Rules},
+    shape_rows::ShapeRows,
     summaries::SummaryCheck,
     values::{Sample, ValueCheck},
 };
 use crate::{
     answer::Detail,
     error::{ErrorKind, Result},
-    store::{Domain, Stored, Tables},
+    store::{Stored, Tables},
     sweep::Control,
     table::Summary,
 };
@@ -73,13 +74,15 @@ impl<'a> DeepCheck<'a> {
     }
 
     fn check_values(&mut self, stored: &'a Stored) -> Result<()> {
-        let rules: &dyn Rules = match stored.key.domain {
-            Domain::Family(_) => &self.rules_of_family(stored),
-            Domain::Box(_) | Domain::Poset(_) => &Elements::of(stored)?,
+        let rules: &dyn Rules = match stored.outline()? {
+            Some(outline) => &ShapeRows::new(&stored.table, &outline.diagram),
+            None if stored.is_family() => &self.rules_of_family(stored),
+            None => &Elements::of(stored)?,
         };
-        let values = ValueCheck { stored, rules, end: stored.rank_end()?, control: self.control };
+        let ranks = stored.ranks_of_length(1)?.start..stored.rank_end()?;
+        let values = ValueCheck { stored, rules, ranks, control: self.control };
         let checked = match self.sample {
-            Some(sample) if sample.count < values.end => values.sample(sample)?,
+            Some(sample) if sample.count < values.ranks.end => values.sample(sample)?,
             _ => values.every_position()?,
         };
         self.found.checked_wins += checked.wins;
@@ -92,9 +95,10 @@ impl<'a> DeepCheck<'a> {
         let samples_needed = losses.div_ceil(DIGESTED_PER_SAMPLE);
         let with_digests = losses <= MOST_DIGESTED || self.sample.is_none_or(|sample| sample.count >= samples_needed);
         let summary = SummaryCheck { stored, with_digests, control: self.control };
-        let derived = match stored.key.domain {
-            Domain::Family(_) => summary.of_family(&self.rules_of_family(stored))?,
-            Domain::Box(_) | Domain::Poset(_) => summary.of_space(&Elements::of(stored)?)?,
+        let derived = match stored.outline()? {
+            Some(outline) => summary.of_outline(&ShapeRows::new(&stored.table, &outline.diagram), &outline.diagram)?,
+            None if stored.is_family() => summary.of_family(&self.rules_of_family(stored))?,
+            None => summary.of_space(&Elements::of(stored)?)?,
         };
         self.found.checked_openings += summary.compare(derived, stored.length)?;
         if !with_digests {
@@ -110,6 +114,8 @@ impl<'a> DeepCheck<'a> {
         let detail = Detail::of(key.content);
         let twins =
             self.tables.telling(detail).filter(|other| other.key.has_blocks() && other.key.domain == key.domain);
+        // The summary of a shape's values says nothing of other boards.
+        let twins = twins.filter(|full| full.is_survey() == stored.is_survey());
         let mut longest = 0;
         if let Some(full) = twins.max_by_key(|full| full.length) {
             longest = full.length.min(stored.length);

@@ -5,6 +5,7 @@ mod files;
 mod findings;
 mod inner_bites;
 mod rules;
+mod shape_rows;
 mod summaries;
 mod values;
 

@@ -8,10 +8,11 @@ use super::{
     findings::wrong,
     inner_bites::InnerBites,
     rules::{Elements, Rows, Rules},
+    shape_rows::ShapeRows,
 };
 use crate::{
     error::{Error, Result},
-    position::{boards_inside, joined},
+    position::{Diagram, ElementSet, Solid, boards_inside, joined},
     store::Stored,
     sweep::Control,
     table::{BoardRecord, Content, Counts, Summary},
@@ -117,10 +118,43 @@ impl SummaryCheck<'_> {
     pub fn of_space(&self, rules: &Elements) -> Result<Summary> {
         let mut summary = Summary::default();
         for sides in boards_inside(self.stored.key.domain.sides()).filter(|sides| !sides.is_empty()) {
-            summary.openings.push(opening_of_box(rules, sides)?);
+            let board = rules.space.elements_of_box(&sides);
+            summary.openings.push(opening_of(rules, sides, &board)?);
         }
+        if self.stored.key.domain.is_shape() {
+            summary.openings.push(opening_of(rules, Vec::new(), &rules.space.poset.elements_where(|_| true))?);
+        }
+        self.add_bitten_boxes(&mut summary, |solid| rules.space.ideals.rank(&rules.space.elements_of_placed(solid)))?;
         summary.counts.push(self.scan(rules, 1, &|_| u64::MAX)?.counts);
         Ok(summary)
+    }
+
+    pub fn of_outline(&self, rules: &ShapeRows, shape: &Diagram) -> Result<Summary> {
+        let mut own = Vec::new();
+        for [row, column] in shape.cells().skip(1) {
+            if rules.table.is_loss(rules.rank(shape.bite(row, column).row_lengths()))? {
+                own.push(vec![row, column]);
+            }
+        }
+        let mut summary = Summary { openings: vec![BoardRecord::of_shape(own, None)], ..Summary::default() };
+        self.add_bitten_boxes(&mut summary, |solid| {
+            solid.as_diagram().map_or(0, |left| rules.rank(left.row_lengths()))
+        })?;
+        summary.counts.push(self.scan(rules, 1, &|_| u64::MAX)?.counts);
+        Ok(summary)
+    }
+
+    /// Adds the winning bites of full boards that lead into a shape.
+    fn add_bitten_boxes(&self, summary: &mut Summary, rank_of: impl Fn(&Solid) -> u64) -> Result<()> {
+        if !self.stored.is_survey() {
+            return Ok(());
+        }
+        self.stored.shape()?.for_each_bitten_box(|sides, bite| {
+            if self.stored.table.is_loss(rank_of(&Solid::bitten_box(sides, bite)))? {
+                summary.add_opening(BoardRecord { sides: sides.to_vec(), grundy: None, cells: vec![bite.to_vec()] });
+            }
+            self.control.check()
+        })
     }
 
     /// Compares the summary with `derived` up to this length, and returns the number of openings compared.
@@ -140,10 +174,8 @@ impl SummaryCheck<'_> {
         }
 
         if let Some(BoardRecord { sides, .. }) = first_difference(&recorded.openings, &derived.openings) {
-            let cause = format!(
-                "its summary has other openings or another value for {} than the table gives",
-                joined(sides, "x")
-            );
+            let board = if sides.is_empty() { "its shape".to_owned() } else { joined(sides, "x") };
+            let cause = format!("its summary has other openings or another value for {board} than the table gives");
             return Err(self.blame(sides.last().copied().unwrap_or(0), &cause));
         }
         if let Some(counts) = first_difference(&recorded.counts, &derived.counts) {
@@ -160,16 +192,15 @@ impl SummaryCheck<'_> {
     }
 }
 
-fn opening_of_box(rules: &Elements, sides: Vec<u32>) -> Result<BoardRecord> {
-    let board = rules.space.elements_of_box(&sides);
+fn opening_of(rules: &Elements, sides: Vec<u32>, board: &ElementSet) -> Result<BoardRecord> {
     let mut cells = Vec::new();
-    for (element, left) in rules.bites(&board) {
+    for (element, left) in rules.bites(board) {
         if rules.table.is_loss(left)? {
-            cells.push(rules.space.cells()[element].to_vec());
+            cells.push(rules.space.coordinates(element));
         }
     }
     cells.sort();
-    Ok(BoardRecord { sides, grundy: rules.table.grundy(rules.space.ideals.rank(&board))?, cells })
+    Ok(BoardRecord { sides, grundy: rules.table.grundy(rules.space.ideals.rank(board))?, cells })
 }
 
 fn first_difference<'a, T: PartialEq>(recorded: &'a [T], derived: &'a [T]) -> Option<&'a T> {

@@ -1,5 +1,7 @@
 //! Re-derives stored values from the rules: a position's value must be the least that none of its options has.
 
+use std::ops::Range;
+
 use rayon::prelude::*;
 
 use super::{findings::wrong, rules::Rules};
@@ -40,19 +42,19 @@ impl std::ops::Add for Checked {
 pub struct ValueCheck<'a> {
     pub stored: &'a Stored,
     pub rules: &'a dyn Rules,
-    pub end: u64,
+    pub ranks: Range<u64>,
     pub control: &'a Control,
 }
 
 impl ValueCheck<'_> {
     pub fn every_position(&self) -> Result<Checked> {
-        let pieces = (0..self.end.div_ceil(PIECE)).into_par_iter().map(|piece| self.piece(piece * PIECE));
+        let pieces = (0..self.ranks.end.div_ceil(PIECE)).into_par_iter().map(|piece| self.piece(piece * PIECE));
         pieces.try_reduce(Checked::default, |a, b| Ok(a + b))
     }
 
     fn piece(&self, start: u64) -> Result<Checked> {
         let mut checked = Checked::default();
-        for rank in start..self.end.min(start + PIECE) {
+        for rank in start.max(self.ranks.start)..self.ranks.end.min(start + PIECE) {
             checked = checked + self.position(rank)?;
         }
         Ok(checked)
@@ -70,13 +72,13 @@ impl ValueCheck<'_> {
         if index % 2 == 1 {
             let mut losses = Vec::new();
             for _ in 0..MOST_DRAWS {
-                self.stored.table.next_losses(&mut (rng.u64(..self.end)..self.end), &mut losses)?;
+                self.stored.table.next_losses(&mut (rng.u64(self.ranks.clone())..self.ranks.end), &mut losses)?;
                 if let Some(&loss) = losses.first() {
                     return Ok(loss);
                 }
             }
         }
-        Ok(rng.u64(..self.end))
+        Ok(rng.u64(self.ranks.clone()))
     }
 
     fn position(&self, rank: u64) -> Result<Checked> {

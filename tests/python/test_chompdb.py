@@ -61,6 +61,16 @@ def test_errors_are_python_exceptions(tmp_path):
         chompdb.Database(tmp_path).solve("20x20", progress=lambda *_: 1 / 0)
 
 
+def test_one_winning_move_is_enough_on_request(tmp_path):
+    answer = pickle.loads(pickle.dumps(chompdb.query("30x31", any=True)))
+    assert (answer.winning_moves, answer.complete, chompdb.query("8x10").complete) == ([(3, 3)], False, True)
+    database = chompdb.Database(tmp_path)
+    assert database.solve("25x26@3:3", shape=True, openings_only=True).outcome == "loss"
+    partial = [each for each in database.openings("25x26", any=True) if not each.complete]
+    assert (partial[-1].position, partial[-1].winning_moves) == ("25x26", [(3, 3)])
+    assert database.stats("12,12,12,2^9", shape=True)["p_positions"] == 658
+
+
 def test_a_notebook_gets_svg():
     assert xml.etree.ElementTree.fromstring(chompdb.query("3x3x3")._repr_svg_()).tag.endswith("svg")
     assert chompdb.query("2x100000")._repr_svg_() is None

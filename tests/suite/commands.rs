@@ -177,7 +177,18 @@ fn the_quick_benchmark_checks_every_workload() {
         report["workloads"].as_array().unwrap().iter().map(|row| row["name"].as_str().unwrap()).collect();
     assert_eq!(
         names,
-        ["win/loss", "probes", "batch", "outcome batch", "long board", "grundy", "long grundy", "box", "baseline"]
+        [
+            "win/loss",
+            "probes",
+            "batch",
+            "outcome batch",
+            "long board",
+            "grundy",
+            "long grundy",
+            "box",
+            "thin L",
+            "baseline"
+        ]
     );
 }
 

@@ -9,7 +9,7 @@ use crate::support::{CHOMP, Ran, Sandbox};
 
 fn shell(sandbox: &Sandbox, line: &str) -> Ran {
     let path = format!("{}:{}", Path::new(CHOMP).parent().unwrap().display(), std::env::var("PATH").unwrap());
-    Ran::of(sandbox.program("sh").env("PATH", path).env("CHECKOUT", env!("CARGO_MANIFEST_DIR")).args(["-c", line]), &[])
+    Ran::of(sandbox.program("sh").env("PATH", path).args(["-c", line]), &[])
 }
 
 #[test]
@@ -65,6 +65,7 @@ fn the_examples_in_the_docs_print_what_they_show() {
     let mut examples = 0;
     for (page, blocks) in blocks("console") {
         let sandbox = Sandbox::new();
+        std::os::unix::fs::symlink(concat!(env!("CARGO_MANIFEST_DIR"), "/examples"), sandbox.path("examples")).unwrap();
         for example in blocks.iter().flat_map(|block| block.split("\n$ ").skip(1)) {
             let (line, expected) = example.split_once('\n').unwrap_or((example, ""));
             let Ran { out, err, status } = shell(&sandbox, line);

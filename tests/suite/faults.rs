@@ -8,8 +8,17 @@ use serde_json::Value;
 use crate::support::{CHOMP, Ran, Sandbox, position, signal, wait_until};
 
 /// One job for each kernel.
-const JOBS: [&str; 7] =
-    ["16x17", "13x14 --grundy", "4x1000", "3x400 --grundy", "4x5x6", "4x4x7 --grundy", "15x18 --openings-only"];
+const JOBS: [&str; 9] = [
+    "60x61@4:4 --shape",
+    "18x19@7:7 --shape",
+    "16x17",
+    "13x14 --grundy",
+    "4x1000",
+    "3x400 --grundy",
+    "4x5x6",
+    "4x4x7 --grundy",
+    "15x18 --openings-only",
+];
 
 fn outcome(sandbox: &Sandbox, job: &str) -> [Value; 3] {
     let solved = sandbox.json(&format!("solve {job}"));
@@ -22,7 +31,7 @@ fn outcome(sandbox: &Sandbox, job: &str) -> [Value; 3] {
 }
 
 /// The outcome of each job when nothing goes wrong.
-static UNDISTURBED: LazyLock<[[Value; 3]; 7]> = LazyLock::new(|| JOBS.map(|job| outcome(&Sandbox::new(), job)));
+static UNDISTURBED: LazyLock<[[Value; 3]; 9]> = LazyLock::new(|| JOBS.map(|job| outcome(&Sandbox::new(), job)));
 
 #[test]
 fn runs_killed_at_random_moments_end_with_the_same_digest() {
@@ -104,7 +113,16 @@ fn a_second_writer_is_told_who_holds_the_database_while_readers_work() {
 fn damage_never_gives_a_wrong_answer_and_is_found_and_repaired() {
     let sandbox = Sandbox::new();
     let mut rng = fastrand::Rng::with_seed(9);
-    for job in ["4x7", "6x9", "3x5 --grundy", "2x3x4", "2x2x2 --grundy", "3x30 --openings-only"] {
+    for job in [
+        "4x7",
+        "6x9",
+        "3x5 --grundy",
+        "2x3x4",
+        "2x2x2 --grundy",
+        "3x30 --openings-only",
+        "12x12@3:3 --shape",
+        "3x3x5@2:2:2 --shape --openings-only",
+    ] {
         sandbox.run(&format!("solve {job}")).ok();
     }
     let questions = [
@@ -114,6 +132,8 @@ fn damage_never_gives_a_wrong_answer_and_is_found_and_repaired() {
         "stats 3x30",
         "query 9,7,7,3,2,1",
         "stats 2x2x2 --grundy",
+        "export 12x11@3:3",
+        "stats 3x3x5@2:2:2 --shape",
     ];
     // A board whose table is gone may be searched instead, in another order.
     let sorted = |text: &str| {

@@ -8,6 +8,16 @@ use crate::{bytes, naive, support::Sandbox};
 
 const FIXTURE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-1");
 
+fn released_database() -> Sandbox {
+    let sandbox = Sandbox::new();
+    fs::create_dir(sandbox.path("db")).unwrap();
+    for entry in fs::read_dir(FIXTURE).unwrap().flatten() {
+        fs::copy(entry.path(), sandbox.path("db").join(entry.file_name())).unwrap();
+    }
+    sandbox.write("diamond", "a < b < d\na < c < d\nc < e\n");
+    sandbox
+}
+
 #[test]
 fn the_documented_format_is_enough_to_read_a_table() {
     let sandbox = Sandbox::new();
@@ -37,20 +47,27 @@ fn the_documented_format_is_enough_to_read_a_table() {
 
 #[test]
 fn a_database_of_format_1_opens_whole_and_can_be_extended() {
-    let sandbox = Sandbox::new();
-    fs::create_dir(sandbox.path("db")).unwrap();
-    for entry in fs::read_dir(FIXTURE).unwrap().flatten() {
-        fs::copy(entry.path(), sandbox.path("db").join(entry.file_name())).unwrap();
-    }
-    sandbox.write("diamond", "a < b < d\na < c < d\nc < e\n");
+    let sandbox = released_database();
     assert_eq!(sandbox.json("verify --deep")["ok"], true);
-    for board in ["5x9", "3x4 --grundy", "2x3x4", "2x2x2 --grundy", "poset:diamond", "3x40"] {
+    for board in [
+        "5x9",
+        "3x4 --grundy",
+        "2x3x4",
+        "2x2x2 --grundy",
+        "poset:diamond",
+        "3x40",
+        "9x10@3:3 --shape",
+        "3x3x3@2:2:2 --shape --grundy",
+        "poset:diamond@d --shape",
+        "25x26@3:3 --shape",
+    ] {
         let mut stored = sandbox.json(&format!("stats {board}"));
         let computed = sandbox.json(&format!("stats {board} --db none"));
         assert_eq!(stored["source"], "table", "{board}");
         stored["source"] = computed["source"].clone();
         assert_eq!(stored, computed);
     }
+    assert_eq!(sandbox.json("query 25x26 --any")["source"], "table");
     assert_eq!(sandbox.json("solve 8x10")["winning_moves"], json!([[4, 9], [5, 6]]));
     assert_eq!(sandbox.json("verify --deep")["ok"], true);
 }

@@ -32,8 +32,16 @@ fn leftovers(rows: Rows) -> impl Iterator<Item = ((usize, u8), Rows)> {
 
 /// The Grundy value of every position inside a board.
 pub fn board(height: usize, width: u8) -> HashMap<Rows, u64> {
-    let (mut values, mut rows) = (HashMap::new(), [0; 16]);
-    while let Some(row) = (0..height).rfind(|&row| rows[row] < if row == 0 { width } else { rows[row - 1] }) {
+    shape(&vec![width; height])
+}
+
+/// The same inside any row lengths.
+pub fn shape(bounds: &[u8]) -> HashMap<Rows, u64> {
+    let mut values = HashMap::new();
+    let mut rows = [0; 16];
+    while let Some(row) =
+        (0..bounds.len()).rfind(|&row| rows[row] < bounds[row] && (row == 0 || rows[row] < rows[row - 1]))
+    {
         rows[row] += 1;
         rows[row + 1..].fill(0);
         let value = mex(leftovers(rows).map(|(_, left)| values[&left]));

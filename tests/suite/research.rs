@@ -301,6 +301,11 @@ fn the_referee_proves_a_true_list_and_rejects_any_change_of_one_line() {
                 .ends_with(&format!("openings:{openings}\n"))
         );
     }
+    for (shape, ending) in [("25x26@3:3", "is a loss.\nwinning openings:\n"), ("6,6,3,1", "openings: (1,3)\n")] {
+        let list = sandbox.run(&format!("export {shape}")).ok();
+        assert!(referee(shape, &list).ok().ends_with(ending), "{shape}");
+        referee(shape, &joined(list.lines().skip(1), "\n")).fails(1, "Rejected");
+    }
     let list = sandbox.run("export 4x5").ok();
     let others = naive::board(4, 5)
         .keys()

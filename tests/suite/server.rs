@@ -64,6 +64,11 @@ fn routes_return_the_json_of_the_commands() {
     for text in ["8x10", "5,3,2", "3,2/2,1", "nim:3,4,5", "2x100000", "12,11,9,9,4"] {
         assert_eq!(server.get(&format!("/v1/query?position={text}")), (200, sandbox.json(&format!("query {text}"))));
     }
+    assert_eq!(server.get("/v1/query?position=30x31&any=true").1, sandbox.json("query 30x31 --any"));
+    assert_eq!(
+        server.get("/v1/openings?board=25x26&any=true").1,
+        json!(sandbox.run("openings 25x26 --any --format json").lines())
+    );
     assert_eq!(server.get("/v1/query?position=3x4&grundy=true").1, sandbox.json("query 3x4 --grundy"));
     assert_eq!(
         server.get("/v1/openings?board=8x10&min_moves=2").1,

@@ -43,7 +43,14 @@ impl Args {
                 Ok(())
             }
             Format::Text => {
-                out.safe_text(format_args!("{position} is a {} for the player to move.", explanation.answer.outcome))?;
+                out.safe_text(format_args!(
+                    "{} is a {} for the player to move.",
+                    position.brief(),
+                    explanation.answer.outcome
+                ))?;
+                if !explanation.answer.is_complete() {
+                    out.text(picture::PARTIAL)?;
+                }
                 out.styled(&drawing.unwrap_or_default())?;
                 if let Some(stealing) = &explanation.strategy_stealing {
                     print_stealing(stealing, out)?;

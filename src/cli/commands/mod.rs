@@ -3,6 +3,7 @@
 pub mod bench;
 pub mod explain;
 pub mod export;
+pub mod hunt;
 pub mod info;
 pub mod openings;
 pub mod period;

@@ -1,9 +1,11 @@
+use itertools::Itertools;
 use serde::Serialize;
 
 use crate::{
-    Detail, Opening,
+    Detail, Opening, Result,
     cli::{
         Common, Done,
+        failure::note,
         output::{Format, Output, moves_cell, or_blank},
     },
     position::joined,
@@ -15,6 +17,7 @@ use crate::{
 Examples:
   chomp openings 6x8
   chomp openings 10x14 --min-moves 2
+  chomp openings 25x26 --any
   chomp openings --known --min-moves 3
   chomp openings 3x3x4 --grundy --format csv")]
 pub struct Args {
@@ -24,6 +27,9 @@ pub struct Args {
     /// List every board that the tables or the bundled records hold
     #[arg(long)]
     known: bool,
+    /// Also list boards of which only some openings are known, and leave out those with none
+    #[arg(long)]
+    any: bool,
     /// Give Grundy values too
     #[arg(long)]
     grundy: bool,
@@ -38,14 +44,25 @@ impl Args {
     pub fn run(self, common: &Common, out: &mut Output) -> Done {
         let database = common.database()?;
         let detail = Detail::grundy_if(self.grundy);
-        let openings = if self.known {
-            database.known_openings(detail, self.min_moves)?
-        } else {
-            database.openings(&common.position(&self.board)?, detail)?
+        let rows: Box<dyn Iterator<Item = Result<Option<Opening>>>> = match (self.known, self.any) {
+            (true, true) => Box::new(database.known_openings_any(detail, self.min_moves)?.map_ok(Some)),
+            (true, false) => Box::new(database.known_openings(detail, self.min_moves)?.map_ok(Some)),
+            (false, true) => database.openings_or_gaps(&common.position(&self.board)?, detail)?,
+            (false, false) => Box::new(database.openings(&common.position(&self.board)?, detail)?.map_ok(Some)),
         };
-        out.header(COLUMNS)?;
-        for opening in openings.with_min_moves(self.min_moves) {
-            print(opening?, None, out)?;
+        out.header(COLUMNS.into_iter().chain(self.any.then_some("complete")))?;
+        let mut left_out = 0;
+        for row in rows {
+            match row? {
+                Some(opening) if opening.winning_moves.len() >= self.min_moves => print(opening, None, out)?,
+                Some(_) => {}
+                None => left_out += 1,
+            }
+        }
+        if left_out > 0 {
+            out.flush()?;
+            let lacking = if self.grundy { "Grundy value" } else { "opening" };
+            note!("note: left out {left_out} of the boards, since no {lacking} of theirs is known");
         }
         Ok(())
     }
@@ -61,7 +78,7 @@ pub fn print(mut opening: Opening, new: Option<bool>, out: &mut Output) -> Done 
         new: Option<bool>,
     }
     opening.winning_moves = out.all_as_shown(&opening.winning_moves);
-    let Opening { board, outcome, winning_moves, grundy, source } = &opening;
+    let Opening { board, outcome, winning_moves, grundy, source, complete } = &opening;
     match out.format {
         Format::Json => out.json(&Row { opening: &opening, new }),
         Format::Csv => {
@@ -72,11 +89,18 @@ pub fn print(mut opening: Opening, new: Option<bool>, out: &mut Output) -> Done 
                 or_blank(*grundy),
                 source.to_string(),
             ];
-            out.csv(&COLUMNS.into_iter().zip(cells).chain(new.map(|new| ("new", new.to_string()))).collect::<Vec<_>>())
+            let mut row: Vec<_> = COLUMNS.into_iter().zip(cells).collect();
+            row.extend(complete.map(|complete| ("complete", complete.to_string())));
+            row.extend(new.map(|new| ("new", new.to_string())));
+            out.csv(&row)
         }
         Format::Text => {
             let grundy = or_blank(grundy.map(|grundy| format!("Grundy {grundy:<4} ")));
-            let news = if new == Some(true) { "  new" } else { "" };
+            let news = match (new, complete) {
+                (Some(true), _) => "  new",
+                (_, Some(false)) => ", and perhaps others",
+                _ => "",
+            };
             out.text(
                 format!("{:<9} {outcome:<4} {grundy}{}{news}", joined(board, "x"), joined(winning_moves, " "))
                     .trim_end(),

@@ -74,6 +74,9 @@ impl Args {
                 start = position.play(&opening)?;
             }
             database.ensure_playable(&start)?;
+            if start != position && !database.query_best_known(&position)?.is_complete() {
+                out.text("The engine knows a winning opening of this board, though perhaps not every one.")?;
+            }
         }
         out.text(format_args!("Type {}; or hint, undo or quit.", how_to_move(&position, out.axes)))?;
         Match { common, database, players, history: vec![position] }.play(out)
@@ -107,7 +110,7 @@ impl Match<'_> {
             out.text("")?;
             match picture::text::draw(&position, &[], None) {
                 Some(drawing) => out.styled(&drawing)?,
-                None => out.safe_text(&position)?,
+                None => out.safe_text(position.brief())?,
             }
             if position.unsorted_moves().next().is_none() {
                 let plight =
@@ -178,9 +181,12 @@ impl Match<'_> {
     }
 
     fn hint(&self, position: &Position, out: &Output) -> String {
-        match self.database.winning_moves(position) {
-            Ok(moves) if moves.is_empty() => "Hint: every move loses against best play.".to_owned(),
-            Ok(moves) => format!("Hint: {} wins.", joined(out.all_as_shown(&moves), " or ")),
+        match self.database.query_best_known(position) {
+            Ok(answer) if answer.winning_moves.is_empty() => "Hint: every move loses against best play.".to_owned(),
+            Ok(answer) => {
+                let others = if answer.is_complete() { "" } else { ", and other moves may too" };
+                format!("Hint: {} wins{others}.", joined(out.all_as_shown(&answer.winning_moves), " or "))
+            }
             Err(error) => format!("No hint: {error}"),
         }
     }

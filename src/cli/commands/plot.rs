@@ -47,7 +47,7 @@ impl Args {
         } else if self.openings || self.grundy {
             self.chart(&database, &position, out.axes)?
         } else {
-            position_svg(&database.query(&position, Detail::Outcome)?, out.axes)?
+            position_svg(&database.query_best_known(&position)?, out.axes)?
         };
         match self.output.filter(|path| path.as_os_str() != "-") {
             Some(path) => Ok(std::fs::write(&path, svg).or_cannot("write", &path)?),
@@ -85,7 +85,12 @@ impl Args {
             [rows, columns] if u64::from(rows) * u64::from(columns) <= charts::MAX_BOARDS => [rows, columns],
             _ => refuse!("a chart needs a 2D board of at most {} cells, such as 14x16", charts::MAX_BOARDS),
         };
-        let openings = database.openings(board, Detail::grundy_if(self.grundy))?.collect::<Result<Vec<_>>>()?;
+        let openings = if self.grundy {
+            database.openings(board, Detail::Grundy)?
+        } else {
+            database.openings_any(board, Detail::Outcome)?
+        };
+        let openings = openings.collect::<Result<Vec<_>>>()?;
         Ok(if self.grundy {
             charts::grundy_svg(&openings, sides)
         } else {

@@ -26,6 +26,7 @@ Examples:
   chomp query 8x10
   chomp query 5,3,2 3x3x3 nim:3,4,5 --format json
   chomp query 4x5 --grundy --depth
+  chomp query 30x31 --any
   chomp query --sum 2x3 4,1 3x3")]
 pub struct Args {
     /// Positions such as 8x10, 5,3,2 or divisors:720@12
@@ -40,6 +41,9 @@ pub struct Args {
     /// Leave out the moves, so that a stored position takes one probe
     #[arg(long, conflicts_with = "sum")]
     outcome_only: bool,
+    /// Settle for one winning move where not all are known
+    #[arg(long, conflicts_with_all = ["sum", "outcome_only"])]
+    any: bool,
     /// Give the Grundy value, and the value that each move leads to
     #[arg(long)]
     grundy: bool,
@@ -63,7 +67,7 @@ impl Args {
         let database = common.database()?;
         let layout = RowLayout {
             detail: Detail::grundy_if(self.grundy),
-            moves: if self.outcome_only { Moves::None } else { Moves::EveryWinning },
+            moves: if self.outcome_only { Moves::None } else { Moves::one_if(self.any) },
             has_depth: self.depth,
             wide: None,
             is_drawn: self.file.is_none(),

@@ -19,9 +19,12 @@ Examples:
   chomp sample 8x10 --count 5
   chomp sample 8x10 --count 6 --seed 1 --balanced --wide --outcome-only --format csv")]
 pub struct Args {
-    /// A full board, box or poset
+    /// A board, box or poset, or any position in one
     #[arg(value_name = "BOARD", required = true)]
     board: Vec<String>,
+    /// Changes nothing, since the draws always lie inside the position
+    #[arg(long, hide = true)]
+    shape: bool,
     /// How many to draw
     #[arg(long, value_name = "N", default_value_t = 10)]
     count: u64,

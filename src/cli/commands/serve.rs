@@ -19,6 +19,9 @@ pub struct Args {
 impl Args {
     pub fn run(self, common: &Common) -> Done {
         let announce = |address| note!("listening on http://{address}");
-        Ok(crate::server::serve(common.database()?, SocketAddr::new(self.host, self.port), announce)?)
+        let mut database = common.database()?;
+        // The server's paths are no business of its callers'.
+        database.is_named_in_advice = false;
+        Ok(crate::server::serve(database, SocketAddr::new(self.host, self.port), announce)?)
     }
 }

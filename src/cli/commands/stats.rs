@@ -19,6 +19,9 @@ pub struct Args {
     /// Insist on the histogram of Grundy values, which otherwise comes only where tables have them
     #[arg(long)]
     grundy: bool,
+    /// Take any position, and count only what lies inside it
+    #[arg(long, conflicts_with = "by")]
+    shape: bool,
     /// Give a row for each number of cells, or for each length up to the board's
     #[arg(long, value_enum)]
     by: Option<Slice>,
@@ -36,6 +39,10 @@ impl Args {
         let database = common.database()?;
         let detail = Detail::grundy_if(self.grundy);
         match self.by {
+            None if self.shape => {
+                let name = if out.format == Format::Text { board.brief() } else { board.to_string() };
+                print(&name, &database.shape_stats(&board, detail)?, out)
+            }
             None => print(&board.to_string(), &database.stats(&board, detail)?, out),
             Some(Slice::Length) => {
                 for stats in database.stats_by_length(&board, detail)? {

@@ -10,7 +10,7 @@ use crate::{
     machine,
     position::{Diagram, ElementSet, Position, square},
     ranking::{RowCursor, Within},
-    store::{Families, FamilyRanks, Region, Stored},
+    store::{Families, FamilyRanks, InOutline, Region, Stored},
     sweep::thread_pool,
     table::Cursor,
 };
@@ -36,10 +36,14 @@ impl Database {
         board.as_board()?;
         let counts = match self.region(board, Detail::Outcome)? {
             Region::Families(families) => BySize {
-                positions: diagrams_by_cells(&families.outline).split_off(1),
+                positions: diagrams_by_cells(&families.whole.diagram).split_off(1),
                 losses: thread_pool(machine::cores())?.install(|| losses_in_families(&families))?,
             },
             Region::Ideals(stored, embedding) => ideals_by_size(&stored, embedding.elements)?,
+            Region::Outline(region) => BySize {
+                positions: diagrams_by_cells(&region.whole.diagram).split_off(1),
+                losses: losses_in_outline(&region)?,
+            },
         };
         let sizes = (board.poison_cells()..).zip(counts.positions).zip(counts.losses);
         Ok(sizes.map(|((cells, positions), p_positions)| CellCounts { cells, positions, p_positions }).collect())
@@ -87,7 +91,7 @@ fn diagrams_by_cells(board: &Diagram) -> Vec<u128> {
 
 /// By cells besides the poison.
 fn losses_in_families(families: &Families) -> Result<Vec<u64>> {
-    let area = families.outline.area() as usize;
+    let area = families.whole.diagram.area() as usize;
     let all_ranks = families.ranks()?;
     let pieces: Vec<_> = all_ranks.iter().flat_map(|family| (0..PIECES).map(move |piece| (family, piece))).collect();
     let counted = pieces.into_par_iter().map(|(family, piece)| losses_in_piece(family, piece, area));
@@ -95,6 +99,17 @@ fn losses_in_families(families: &Families) -> Result<Vec<u64>> {
     if let Some(side) = families.square {
         losses[square::only_loss(side).area() as usize - 1] += 1;
     }
+    Ok(losses)
+}
+
+fn losses_in_outline(region: &InOutline) -> Result<Vec<u64>> {
+    let mut losses = vec![0; region.whole.diagram.area() as usize];
+    region.stored.table.scan_losses(region.ranks(&Diagram::rectangle(1, 1)), |rank| {
+        if let Some(diagram) = region.diagram_at(rank) {
+            losses[diagram.area() as usize - 1] += 1;
+        }
+        Ok(())
+    })?;
     Ok(losses)
 }
 

@@ -6,9 +6,9 @@ use crate::{
     answer::Detail,
     database::Database,
     error::{Result, refuse},
-    position::{Diagram, ElementSet, Position, excerpt, square},
+    position::{Diagram, ElementSet, Flat, Position, excerpt, square},
     ranking::{Embedding, RowBounds, Within},
-    store::{Families, Region, Stored},
+    store::{Families, InOutline, Region, Stored},
     table::Cursor,
 };
 
@@ -66,6 +66,11 @@ enum Walk {
         embedding: Box<Embedding>,
         within: Within,
     },
+    Outline {
+        region: Box<InOutline>,
+        least: Diagram,
+        most_cells: u64,
+    },
 }
 
 impl Database {
@@ -74,7 +79,7 @@ impl Database {
         self.export_with(board, &ExportOptions::default().detail(detail))
     }
 
-    /// Like [`Database::export`], for the positions that `options` select. The others' ranks are skipped unread.
+    /// Like [`Database::export`], for the positions that `options` select.
     pub fn export_with(&self, position: &Position, options: &ExportOptions) -> Result<Export> {
         let detail = options.detail;
         let part = options.containing.as_ref();
@@ -86,9 +91,10 @@ impl Database {
             );
         }
         let most_cells = options.max_cells.unwrap_or(u64::MAX);
-        let mut export = Export { detail, walk: None, cursor: Cursor::default(), ranks: 0..0, ready: VecDeque::new() };
+        let mut export = Export::empty(detail);
         match self.region(position, detail)? {
             Region::Families(families) => export.begin_families(families, part, most_cells),
+            Region::Outline(region) => export.begin_outline(region, part, most_cells),
             Region::Ideals(stored, embedding) => {
                 if let Some(most_elements) = most_cells.checked_sub(position.poison_cells()) {
                     export.begin_ideals(stored, embedding, part, most_elements)?;
@@ -96,6 +102,14 @@ impl Database {
             }
         }
         Ok(export)
+    }
+}
+
+/// What every wanted position contains; `None` if none does.
+fn least_diagram(whole: &Flat, part: Option<&Position>) -> Option<Diagram> {
+    match part {
+        Some(part) => whole.diagram_of(part),
+        None => Some(Diagram::rectangle(1, 1)),
     }
 }
 
@@ -108,26 +122,42 @@ fn bounds(rows: u32, least: &Diagram, most: &Diagram, most_cells: u64) -> Option
 }
 
 impl Export {
+    fn empty(detail: Detail) -> Export {
+        Export { detail, walk: None, cursor: Cursor::default(), ranks: 0..0, ready: VecDeque::new() }
+    }
+
+    /// All of a region that is ranked by rows.
+    pub(super) fn of_flat(region: Region, detail: Detail) -> Export {
+        let mut export = Export::empty(detail);
+        match region {
+            Region::Families(families) => export.begin_families(families, None, u64::MAX),
+            Region::Outline(region) => export.begin_outline(region, None, u64::MAX),
+            Region::Ideals(..) => {}
+        }
+        export
+    }
     fn begin_families(&mut self, families: Box<Families>, part: Option<&Position>, most_cells: u64) {
-        let least = match part {
-            Some(part) => families.diagram(part),
-            None => Some(Diagram::rectangle(1, 1)),
-        };
-        let Some(least) = least else { return };
+        let Some(least) = least_diagram(&families.whole, part) else { return };
         if let Some(hook) = families.square.map(square::only_loss)
             && hook.area() <= most_cells
-            && families.outline.contains(&hook)
+            && families.whole.diagram.contains(&hook)
             && hook.contains(&least)
         {
-            self.ready.push_back((families.position(hook), 0));
+            self.ready.push_back((families.whole.position(hook), 0));
         }
         let mut left = Vec::new();
         for stored in families.tables.iter().rev() {
-            if let Some(bounds) = bounds(stored.key.domain.rows(), &least, &families.outline, most_cells) {
+            if let Some(bounds) = bounds(stored.key.domain.rows(), &least, &families.whole.diagram, most_cells) {
                 left.push((stored.clone(), bounds));
             }
         }
         self.walk = Some(Walk::Families { families, least, left });
+    }
+
+    fn begin_outline(&mut self, region: Box<InOutline>, part: Option<&Position>, most_cells: u64) {
+        let Some(least) = least_diagram(&region.whole, part) else { return };
+        self.ranks = region.ranks(&least);
+        self.walk = Some(Walk::Outline { region, least, most_cells });
     }
 
     fn begin_ideals(
@@ -150,7 +180,7 @@ impl Export {
     /// Moves on to the next ranks, or the next family; `false` at the end.
     fn advance(&mut self) -> Result<bool> {
         match &mut self.walk {
-            None => return Ok(false),
+            None | Some(Walk::Outline { .. }) => return Ok(false),
             Some(Walk::Families { left, .. }) => {
                 let Some((stored, bounds)) = left.last() else { return Ok(false) };
                 let from =
@@ -175,6 +205,7 @@ impl Export {
         let stored = match walk {
             Walk::Families { left, .. } => &left[left.len() - 1].0,
             Walk::Ideals { stored, .. } => stored,
+            Walk::Outline { region, .. } => &region.stored,
         };
         match self.detail {
             Detail::Outcome => {
@@ -200,12 +231,20 @@ impl Walk {
         match self {
             Walk::Families { families, least, .. } => {
                 let diagram = stored.diagram(rank)?;
-                let has_mirror = (diagram.rows() + 1..=families.outline.rows()).contains(&diagram.columns());
+                let has_mirror = (diagram.rows() + 1..=families.whole.diagram.rows()).contains(&diagram.columns());
                 let mirror = has_mirror.then(|| diagram.mirror());
                 for diagram in [diagram].into_iter().chain(mirror) {
-                    if families.outline.contains(&diagram) && diagram.contains(least) {
-                        ready.push_back((families.position(diagram), value));
+                    if families.whole.diagram.contains(&diagram) && diagram.contains(least) {
+                        ready.push_back((families.whole.position(diagram), value));
                     }
+                }
+            }
+            Walk::Outline { region, least, most_cells } => {
+                if let Some(diagram) = region.diagram_at(rank)
+                    && diagram.contains(least)
+                    && diagram.area() <= *most_cells
+                {
+                    ready.push_back((region.whole.position(diagram), value));
                 }
             }
             Walk::Ideals { embedding, .. } => ready.push_back((embedding.position(stored.space()?, rank)?, value)),

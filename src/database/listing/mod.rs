@@ -3,7 +3,10 @@
 mod cell_counts;
 mod export;
 mod openings;
+mod partial_openings;
 mod sample;
+mod shape_draws;
+mod shape_stats;
 mod stats;
 
 pub use self::{

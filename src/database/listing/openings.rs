@@ -14,7 +14,7 @@ use crate::{
 };
 
 /// The iterator that [`Database::openings`] returns.
-pub struct Openings<'a>(Box<dyn Iterator<Item = Result<Opening>> + Send + 'a>);
+pub struct Openings<'a>(pub(super) Box<dyn Iterator<Item = Result<Opening>> + Send + 'a>);
 
 impl Iterator for Openings<'_> {
     type Item = Result<Opening>;
@@ -32,6 +32,17 @@ impl Openings<'_> {
             Err(_) => true,
         })))
     }
+}
+
+/// At least two.
+pub(super) fn ascending_sides(board: &Position) -> Result<Vec<u32>> {
+    let Some(solid) = board.as_solid() else {
+        refuse!("{board} has no smaller boards inside it; `chomp query` lists its winning moves");
+    };
+    let mut sides = solid.sides().to_vec();
+    sides.resize(sides.len().max(2), 1);
+    sides.sort_unstable();
+    Ok(sides)
 }
 
 /// Distinct boards, by their number of sides and then by their sides.
@@ -55,12 +66,7 @@ impl Database {
     /// Fails before yielding anything if one of them is not in the tables.
     pub fn openings(&self, board: &Position, detail: Detail) -> Result<Openings<'_>> {
         let whole = board.as_board()?;
-        let Some(solid) = board.as_solid() else {
-            refuse!("{board} has no smaller boards inside it; `chomp query` lists its winning moves");
-        };
-        let mut sides = solid.sides().to_vec();
-        sides.resize(sides.len().max(2), 1);
-        sides.sort_unstable();
+        let sides = ascending_sides(board)?;
         let openings = match whole {
             Board::Flat { short, long } => self.flat_openings(&sides, short, long, detail),
             _ => self.box_openings(&sides, detail),
@@ -97,7 +103,7 @@ impl Database {
         for sides in bundled::boards(detail, min_moves) {
             picked.add(&sides);
         }
-        for stored in tables.telling(detail) {
+        for stored in tables.telling(detail).filter(|stored| !stored.key.domain.is_shape()) {
             for record in &stored.summary()?.openings {
                 if record.cells.len() >= min_moves {
                     picked.add(&record.sides);
@@ -126,9 +132,8 @@ impl Database {
     }
 
     pub(crate) fn opening(&self, sides: Vec<u32>, detail: Detail) -> Result<Opening> {
-        let Answer { outcome, winning_moves, grundy, source, .. } =
-            self.query_board(&Position::full(&sides), detail)?;
-        Ok(Opening { board: sides, outcome, winning_moves, grundy, source })
+        let answer = self.query_board(&Position::full(&sides), detail)?;
+        Ok(Opening::of(sides, answer))
     }
 
     /// Like a query, but it spares a full board the probes, and so the values of single moves.
@@ -141,7 +146,7 @@ impl Database {
             return Ok(analysis.into_answer(position, detail, Source::Theorem));
         }
         let question = Question::new(position, detail, Moves::EveryWinning, Effort::Search);
-        let Some(finding) = self.consult(&question)? else { return Err(self.not_in_tables(position, detail)) };
+        let Some(finding) = self.consult(&question)? else { return Err(self.unanswered(&question)) };
         Ok(finding.analysis.into_answer(position, detail, finding.source))
     }
 }

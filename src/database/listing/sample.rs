@@ -2,6 +2,7 @@
 
 use std::{collections::VecDeque, ops::Range, sync::Arc};
 
+use super::shape_draws::OwnRanks;
 use crate::{
     answer::Detail,
     bits::hash_words,
@@ -55,6 +56,7 @@ pub struct Sample<'a> {
 enum Population {
     Flat { families: Box<Families>, ranks: Ranks, losses: Vec<LossGroup> },
     Ideals { stored: Arc<Stored>, embedding: Box<Embedding>, within: Within },
+    Shape(Box<OwnRanks>),
 }
 
 /// The losses of about one block.
@@ -86,33 +88,38 @@ impl Dice {
 }
 
 impl Database {
-    /// Random positions inside a full board. The same seed gives the same positions on any machine.
+    /// Random positions inside a position. The same seed gives the same positions on any machine.
     pub fn sample(&self, board: &Position, options: &SampleOptions) -> Result<Sample<'_>> {
-        board.as_board()?;
         if options.balanced && !options.count.is_multiple_of(2) {
             refuse!("half of {} is no whole number; give a balanced sample an even count", options.count);
         }
         if options.balanced && board.unsorted_moves().next().is_none() {
             refuse!("{board} has no wins to balance its loss; choose a larger board");
         }
+        let population = self.population(board, options)?;
+        Ok(Sample { database: self, options: *options, population, drawn: 0, ready: VecDeque::new() })
+    }
+
+    fn population(&self, board: &Position, options: &SampleOptions) -> Result<Population> {
         let mut region = self.region(board, options.detail)?;
-        if matches!(region, Region::Ideals(..)) && board.flattened().is_some() {
-            // A box numbers the positions of a flat board differently, so it would give other draws.
+        let is_full = board.as_board().is_ok();
+        if is_full && board.flattened().is_some() && !matches!(region, Region::Families(_)) {
+            // A box or a shape numbers the positions of a flat board differently, so it would give other draws.
             let searched = self.search(Detail::Outcome).region(board)?;
             region = searched.ok_or_else(|| self.not_in_tables(board, options.detail))?;
         }
-        let population = match region {
-            Region::Families(families) => {
-                let [short, long] = families.ascending_sides();
+        Ok(match region {
+            Region::Families(families) if is_full => {
+                let [short, long] = families.whole.ascending_sides();
                 let losses = if options.balanced { number_losses(&families)? } else { Vec::new() };
                 Population::Flat { families, ranks: Ranks::new(long as usize, short as usize), losses }
             }
-            Region::Ideals(stored, embedding) => {
+            Region::Ideals(stored, embedding) if is_full && !stored.key.domain.is_shape() => {
                 let within = Within::new(&stored.space()?.ideals, embedding.elements.clone());
                 Population::Ideals { stored, embedding, within }
             }
-        };
-        Ok(Sample { database: self, options: *options, population, drawn: 0, ready: VecDeque::new() })
+            _ => Population::Shape(Box::new(OwnRanks::of(board)?)),
+        })
     }
 }
 
@@ -137,9 +144,9 @@ fn number_losses(families: &Families) -> Result<Vec<LossGroup>> {
 
 /// The position for a diagram whose rows are along the board's short side, or for its mirror image.
 fn oriented(families: &Families, diagram: Diagram, orientation: Orientation) -> Position {
-    let is_tall = families.outline.rows() > families.outline.columns();
+    let is_tall = families.whole.diagram.rows() > families.whole.diagram.columns();
     let is_mirrored = orientation == Orientation::Mirrored;
-    families.position(if is_tall == is_mirrored { diagram } else { diagram.mirror() })
+    families.whole.position(if is_tall == is_mirrored { diagram } else { diagram.mirror() })
 }
 
 impl LossGroup {
@@ -172,16 +179,14 @@ impl Sample<'_> {
     fn throw(&self, dice: &mut Dice, wanted: Option<Outcome>) -> Result<Option<Position>> {
         match &self.population {
             Population::Flat { families, ranks, .. } => {
-                let [short, long] = families.ascending_sides();
+                let [short, long] = families.whole.ascending_sides();
                 // Rank 0 is the empty board.
                 let rank = 1 + dice.below(ranks.within(long as usize, short as usize) - 1);
                 let lengths = ranks.unrank(rank, short as usize).map(|length| length as u32);
                 let position = oriented(families, Diagram::from_rows(lengths), Orientation::AsStored);
-                if wanted.is_some() && wanted != Some(self.database.probe(&position)?) {
-                    return Ok(None);
-                }
-                Ok(Some(position))
+                self.if_wanted(position, wanted)
             }
+            Population::Shape(ranks) => self.if_wanted(ranks.nth(dice.below(ranks.count()))?, wanted),
             Population::Ideals { stored, embedding, within } => {
                 let space = stored.space()?;
                 let rank = within.nth(&space.ideals, dice.below(within.count(&space.ideals)));
@@ -193,6 +198,13 @@ impl Sample<'_> {
         }
     }
 
+    fn if_wanted(&self, position: Position, wanted: Option<Outcome>) -> Result<Option<Position>> {
+        if wanted.is_some() && wanted != Some(self.database.probe(&position)?) {
+            return Ok(None);
+        }
+        Ok(Some(position))
+    }
+
     /// One loss for each of the draws. On a 2D board they are too rare to wait for, so they are picked by number.
     fn losses(&self, draws: impl Iterator<Item = u64>) -> Result<Vec<Position>> {
         let Population::Flat { families, losses: groups, .. } = &self.population else {
@@ -202,7 +214,7 @@ impl Sample<'_> {
         let count = stored_count + u64::from(families.square.is_some());
         let numbers: Vec<u64> = draws.map(|draw| self.dice(draw).below(count)).collect();
         // The loss that the rule on squares gives is the last, as it would be in a table.
-        let hook = families.position(square::only_loss(families.square.unwrap_or(1)));
+        let hook = families.whole.position(square::only_loss(families.square.unwrap_or(1)));
         let mut positions = vec![hook; numbers.len()];
         let mut picks: Vec<usize> = (0..numbers.len()).collect();
         picks.sort_unstable_by_key(|&pick| numbers[pick]);

@@ -4,16 +4,17 @@ use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
 
+use super::shape_stats::count_region;
 use crate::{
     answer::{Detail, Source},
     database::Database,
     error::{Result, refuse},
     machine,
     position::{Board, Diagram, Kind, Position, square},
-    ranking::{Embedding, Within, positions_inside},
+    solve::positions_inside,
     store::{Region, Scope, Stored, Tables},
     sweep::thread_pool,
-    table::{Counts, Cursor},
+    table::Counts,
     theory::bundled,
 };
 
@@ -41,11 +42,11 @@ pub struct Stats {
 }
 
 impl Stats {
-    fn new(board: &Position, counts: Counts, source: Source) -> Result<Stats> {
+    pub(super) fn new(board: &Position, counts: Counts, source: Source) -> Result<Stats> {
         let histogram = Some(counts.histogram).filter(|histogram| !histogram.is_empty());
         Ok(Stats {
             board: board.sides(),
-            positions: positions_inside(&Board::around(board)?)?,
+            positions: positions_inside(&Board::inside(board)?)?,
             p_positions: counts.losses,
             digest: counts.digest,
             max_grundy: histogram.as_ref().map(|histogram| histogram.len() as u64 - 1),
@@ -117,18 +118,19 @@ impl Database {
         Ok(StatsByLength(Box::new(rows.into_iter().rev().map(Ok))))
     }
 
-    /// The losses and digest of a board that has tables of its own, which takes no reading of blocks.
+    /// The losses and digest of a stored shape, or of a board that has tables of its own.
     #[cfg(feature = "cli")]
     pub(crate) fn recorded_counts(&self, position: &Position, board: &Board) -> Result<Option<Counts>> {
         self.tables.ask(|tables| match tables.own_tables(board, Detail::Outcome, Scope::Openings) {
             Some(_) => count_board(tables, position, board, Detail::Outcome),
+            None if matches!(board, Board::Shape(_)) => count_board(tables, position, board, Detail::Outcome),
             None => Ok(None),
         })
     }
 }
 
 /// Tries for Grundy values first, and then for what was asked.
-fn with_fullest<T>(
+pub(super) fn with_fullest<T>(
     tables: &Tables,
     asked: Detail,
     find: impl Fn(&Tables, Detail) -> Result<Option<T>>,
@@ -199,7 +201,12 @@ impl FamilyCounts {
     }
 }
 
-fn count_board(tables: &Tables, position: &Position, board: &Board, detail: Detail) -> Result<Option<Counts>> {
+pub(super) fn count_board(
+    tables: &Tables,
+    position: &Position,
+    board: &Board,
+    detail: Detail,
+) -> Result<Option<Counts>> {
     if let Some(own) = FamilyCounts::of(tables, board, detail) {
         let counts = match *board {
             Board::Flat { short, long } => own.inside(short, long)?,
@@ -208,30 +215,7 @@ fn count_board(tables: &Tables, position: &Position, board: &Board, detail: Deta
         return Ok(Some(counts));
     }
     match Region::find(tables, position, detail)? {
-        Some(Region::Ideals(stored, embedding)) => Ok(Some(count_inside(&stored, &embedding, detail)?)),
-        _ => Ok(None),
+        Some(region) => Ok(Some(count_region(region, detail)?)),
+        None => Ok(None),
     }
-}
-
-/// Goes through the part of a larger box's table that lies inside a board.
-fn count_inside(stored: &Stored, embedding: &Embedding, detail: Detail) -> Result<Counts> {
-    let space = stored.space()?;
-    let mut total = Counts::default();
-    let mut within = Within::new(&space.ideals, embedding.elements.clone());
-    let mut losses = Cursor::default();
-    let mut values = Cursor::default();
-    while let Some(mut ranks) = within.next(&space.ideals) {
-        let mut unvalued = ranks.clone();
-        while detail.has_values() && !unvalued.is_empty() {
-            for &value in values.values(&stored.table, &mut unvalued)? {
-                stored.count_value(value, &mut total)?;
-            }
-        }
-        while !ranks.is_empty() {
-            for &rank in losses.losses(&stored.table, &mut ranks)? {
-                total.add(&Counts::new(0, 1, space.digest_of(rank)), 1);
-            }
-        }
-    }
-    Ok(total)
 }

@@ -1,24 +1,28 @@
 //! What the tile kernels for 2D boards cost. The constants are fitted to timed solves, as [`fitted`] says.
 
 use super::{family::Cut, losses::loss_cut, values::value_cut};
-use crate::kernel::{
-    Tuning,
-    cost::{
-        BYTES_PER_LENGTH, Cost, DIRECTORY_PER_LOSS_BYTE, DIRECTORY_PER_VALUE_BYTE, Span, THREAD_BYTES, diagrams_below,
+use crate::{
+    kernel::{
+        Tuning,
+        cost::{
+            BYTES_PER_LENGTH, Cost, DIRECTORY_PER_LOSS_BYTE, DIRECTORY_PER_VALUE_BYTE, OutlineSize, Span, THREAD_BYTES,
+            diagrams_below,
+        },
+        fitted,
     },
-    fitted,
+    ranking::Outline,
 };
 
 const SUMMARY_BYTES_PER_LENGTH: f64 = 25.0;
 /// Longer families fix more cells in each tile, and so read more sources. The cost grows by this power of the length.
 const READING_POWER: f64 = 0.4;
+const USUAL_LENGTH: f64 = 30.0;
 
 fn heap_for_lengths(span: Span) -> f64 {
     f64::from(span.to) * (BYTES_PER_LENGTH + 16.0 * f64::from(span.rows))
 }
 
 pub fn cost_of_losses(span: Span, tuning: &Tuning) -> Cost {
-    const USUAL_LENGTH: f64 = 30.0;
     const CACHED_BYTES: f64 = 2e7;
     const UNCACHED_POWER: f64 = 0.07;
     const NANOSECONDS_PER_OPENING_PROBE: f64 = 28.0;
@@ -61,4 +65,31 @@ pub fn cost_of_values(span: Span, tuning: &Tuning) -> Cost {
         // While each length is one tile or less, every tile needs the one before.
         most_threads: if slab <= run as f64 { 1 } else { usize::MAX },
     }
+}
+
+/// `None` for a shape of so many rows that the recursion, one level a row, could outgrow a thread's stack.
+pub fn cost_inside(outline: &Outline, tuning: &Tuning) -> Option<Cost> {
+    const MOST_ROWS: usize = 512;
+    /// The paths of more rows than this have no codes, so leaves do not reach up to them.
+    const ROWS_IN_LEAVES: f64 = 32.0;
+    const NANOSECONDS_TO_MARK: f64 = 0.1;
+    const NANOSECONDS_PER_PROBE: f64 = 60.0;
+    if outline.rows() > MOST_ROWS {
+        return None;
+    }
+    let size = OutlineSize::of(outline);
+    let rows = outline.rows() as f64;
+    let columns = outline.bound(0) as f64;
+    let reading = (columns / USUAL_LENGTH).max(1.0).powf(READING_POWER);
+    let descending = (rows / ROWS_IN_LEAVES).max(1.0);
+    let solving = size.disk_bytes * fitted::GRID_SHAPE_LOSSES * reading + size.positions * NANOSECONDS_TO_MARK;
+    let bitmaps = rows * loss_cut(outline.rank_end(), tuning).piece as f64 / 4.0;
+    Some(Cost {
+        positions: size.positions,
+        nanoseconds: solving * descending + rows * columns * NANOSECONDS_PER_PROBE,
+        disk_bytes: size.disk_bytes,
+        shared_bytes: size.disk_bytes * DIRECTORY_PER_LOSS_BYTE + 8.0 * rows * columns,
+        bytes_per_thread: THREAD_BYTES.min(4.0 * size.positions) + bitmaps,
+        most_threads: usize::MAX,
+    })
 }

@@ -46,7 +46,7 @@ impl Extensions {
         let tabulated = self.lengths[free_rows];
         let starts = self.starts[free_rows][added].get_or_init(|| {
             let count = ranks.within(tabulated, free_rows) + 1;
-            Ranks::tabulate(count, free_rows, |lengths| ranks.rank(lengths, free_rows + added) as u32)
+            ranks.tabulate(count, free_rows, |lengths| ranks.rank(lengths, free_rows + added) as u32)
         });
         let end_of = |length| from + ranks.within(length, free_rows) as u32;
         let mut losses = losses;

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use crate::{
     error::Result,
-    kernel::Tile,
+    kernel::{Tile, outline_summary},
     position::digest,
-    ranking::Ranks,
+    ranking::{Outline, Ranks},
     table::{BoardRecord, Summary, Table},
 };
 
@@ -19,6 +19,9 @@ pub struct Family<'a> {
     pub narrower: &'a [&'a Table],
     /// For each row, the digest key of its first `n` cells.
     pub keys: Vec<Vec<u64>>,
+    /// The shape, if these are all the positions inside one. Then rows may be empty, so the lengths count the first
+    /// column, and no bite leads out of the table.
+    pub outline: Option<&'a Outline>,
 }
 
 /// The slabs `first..=last` of the row after `prefix`.
@@ -42,7 +45,23 @@ pub struct Cut {
 impl<'a> Family<'a> {
     pub fn new(row_count: usize, lengths: Range<usize>, narrower: &'a [&'a Table]) -> Self {
         let keys = (0..row_count).map(|row| digest::row_keys(row, lengths.end)).collect();
-        Family { rows: row_count, ranks: Ranks::new(lengths.end, row_count), lengths, narrower, keys }
+        Family { rows: row_count, ranks: Ranks::new(lengths.end, row_count), lengths, narrower, keys, outline: None }
+    }
+
+    pub fn inside(outline: &'a Outline) -> Self {
+        let lengths = 1..outline.bound(0) + 1;
+        let mut keys = Vec::new();
+        for (row, &bound) in outline.bounds().iter().enumerate() {
+            // The keys are looked up as if a first column had been taken away.
+            keys.push([vec![0], digest::row_keys(row, bound)].concat());
+        }
+        let ranks = Ranks::bounded(lengths.end, outline.bounds());
+        Family { rows: outline.rows(), lengths, ranks, narrower: &[], keys, outline: Some(outline) }
+    }
+
+    /// Where the summary counts the positions whose first row is this long.
+    pub fn counted_length(&self, first_row: usize) -> usize {
+        if self.outline.is_some() { 1 } else { first_row + 1 }
     }
 
     pub fn rank_end(&self) -> u64 {
@@ -70,7 +89,8 @@ impl<'a> Family<'a> {
             let offset = self.ranks.below(first, free_rows);
             let tile = Tile { layer: origin.layer + first as u32, start: origin.start + offset, ..origin };
             let Some(last) = self.end_of_run(cut, origin.shape as usize, first..slabs.end) else {
-                self.split(cut, Tile { shape: origin.shape + 1, ..tile }, 0..first + 1, tiles);
+                let longest = first.min(self.ranks.bound(free_rows - 1));
+                self.split(cut, Tile { shape: origin.shape + 1, ..tile }, 0..longest + 1, tiles);
                 first += 1;
                 continue;
             };
@@ -83,7 +103,7 @@ impl<'a> Family<'a> {
     fn end_of_run(&self, cut: Cut, row: usize, slabs: Range<usize>) -> Option<usize> {
         let free_rows = self.rows - row;
         let first = slabs.start;
-        let square = (cut.isolate_square && row == 0).then_some(self.rows - 1);
+        let square = (cut.isolate_square && self.outline.is_none() && row == 0).then_some(self.rows - 1);
         if square == Some(first) {
             return Some(first);
         }
@@ -115,7 +135,7 @@ impl<'a> Family<'a> {
 
     /// Whether these are the positions with as many columns as rows, which [`square`] settles without work.
     pub fn is_square(&self, slabs: &Slabs) -> bool {
-        slabs.prefix.is_empty() && slabs.first + 1 == self.rows
+        self.outline.is_none() && slabs.prefix.is_empty() && slabs.first + 1 == self.rows
     }
 
     /// The first rank of the range that each bite to `length` in the first `bitten` rows of `prefix` leads to.
@@ -158,6 +178,9 @@ impl<'a> Family<'a> {
 
     /// Records the winning bites of each full board that is at least as long as this family has rows.
     pub fn describe(&self, table: &Table, summary: &mut Summary) -> Result<()> {
+        if let Some(outline) = self.outline {
+            return outline_summary::probe(outline, table, summary);
+        }
         let row_count = self.rows;
         let ranks = &self.ranks;
         for length in self.lengths.start.max(row_count - 1)..self.lengths.end {

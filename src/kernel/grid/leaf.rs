@@ -12,7 +12,6 @@ use super::{
 use crate::{
     bits::{Bitmap, SCAN_SLACK, Simd, low_bits, ones},
     position::digest,
-    ranking::Ranks,
 };
 
 /// The code of each position.
@@ -77,7 +76,7 @@ impl Found {
 
 impl Leaf {
     pub fn new(family: &Family, free_rows: usize, most: u64) -> Leaf {
-        let cap = family.lengths.end - 1;
+        let cap = family.ranks.bound(free_rows).min(family.lengths.end - 1);
         let fitting = family.ranks.longest(free_rows, cap, most);
         let [short, long] = [ShortPath::STEPS, LongPath::STEPS].map(|steps| steps.saturating_sub(free_rows));
         let count = |length| family.ranks.within(length, free_rows);
@@ -86,16 +85,17 @@ impl Leaf {
             // Short paths are twice as quick, which pays for a slightly smaller leaf.
             _ if short > 0 && fitting <= short + 1 => {
                 let length = fitting.min(short);
-                (Codes::Short(Ranks::tabulate(count(length), free_rows, Code::of)), length)
+                (Codes::Short(family.ranks.tabulate(count(length), free_rows, Code::of)), length)
             }
             2..=4 if fitting > long => {
                 let length = fitting.min(u8::MAX.into());
-                (Codes::Lengths(Ranks::tabulate(count(length), free_rows, Code::of)), length)
+                (Codes::Lengths(family.ranks.tabulate(count(length), free_rows, Code::of)), length)
             }
-            _ => (Codes::Long(Ranks::tabulate(count(fitting.min(long)), free_rows, Code::of)), fitting.min(long)),
+            _ => (Codes::Long(family.ranks.tabulate(count(fitting.min(long)), free_rows, Code::of)), fitting.min(long)),
         };
         let first_row = family.rows - free_rows;
-        let keys = Ranks::tabulate(count(length), free_rows, |lengths| family.key(first_row, lengths.iter().copied()));
+        let keys =
+            family.ranks.tabulate(count(length), free_rows, |lengths| family.key(first_row, lengths.iter().copied()));
         Leaf { length, codes, keys }
     }
 

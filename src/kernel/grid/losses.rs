@@ -33,7 +33,8 @@ pub fn loss_cut(positions: u64, tuning: &Tuning) -> Cut {
 impl<'a, S: Simd> GridLosses<'a, S> {
     pub fn new(simd: S, family: Family<'a>, tuning: &Tuning) -> Self {
         let leaves = (0..family.rows).map(|free_rows| Leaf::new(&family, free_rows, tuning.grid_leaf)).collect();
-        let extensions = Extensions::new(&family.ranks, family.lengths.end - 1, family.rows, tuning.grid_leaf);
+        let extensions =
+            Extensions::new(&family.ranks, family.lengths.end - 1, family.narrower.len() + 1, tuning.grid_leaf);
         let cut = loss_cut(family.rank_end(), tuning);
         GridLosses { simd, family, cut, leaves, extensions }
     }
@@ -62,6 +63,7 @@ impl<'a, S: Simd> GridLosses<'a, S> {
             || {
                 let ranks = &self.family.ranks;
                 let free_rows = levels.len();
+                let length = length.min(ranks.bound(free_rows));
                 let Origin { base, key } = origin;
                 let leaf = &self.leaves[free_rows];
                 let mut next = found.losses().len();
@@ -204,7 +206,7 @@ impl<S: Simd> Scratch<'_, S> {
     ) -> Result<()> {
         let kernel = self.kernel;
         let family = &self.kernel.family;
-        for kept in 1..=prefix.len().min(family.rows - 1) {
+        for kept in 1..=prefix.len().min(family.narrower.len()) {
             let (narrower, rank) = family.cut_to(prefix, kept);
             if narrower.is_loss(rank)? {
                 return Ok(());
@@ -228,7 +230,7 @@ impl<S: Simd> Scratch<'_, S> {
         }
         output.blocks.push_losses(kernel.simd, family.ranks.rank(prefix, family.rows), losses);
         if !losses.is_empty() {
-            output.summary.counts.push(Counts::new(prefix[0] + 1, losses.len(), self.found.digest));
+            output.summary.counts.push(Counts::new(family.counted_length(prefix[0]), losses.len(), self.found.digest));
         }
         Ok(())
     }
@@ -268,7 +270,7 @@ impl<S: Simd> Scratch<'_, S> {
 
     fn mark_bites_in_first_column(&mut self, prefix: &[usize], length: usize) -> Result<()> {
         let GridLosses { simd, family, extensions, .. } = self.kernel;
-        for kept in prefix.len() + 1..family.rows {
+        for kept in prefix.len() + 1..=family.narrower.len() {
             let (narrower, start) = family.cut_to(prefix, kept);
             let source = Source { length, free_rows: kept - prefix.len(), from: 0, to: 0 };
             let losses = &mut self.narrower_losses;

@@ -13,7 +13,7 @@ mod losses;
 mod value_leaf;
 mod values;
 
-pub use cost::{cost_of_losses, cost_of_values};
+pub use cost::{cost_inside, cost_of_losses, cost_of_values};
 pub use family::Family;
 pub use losses::GridLosses;
 pub use values::GridValues;

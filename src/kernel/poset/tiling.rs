@@ -2,6 +2,7 @@
 
 use crate::{
     error::Result,
+    kernel::shape_summary,
     position::{boards_inside, digest},
     ranking::{Ideals, Range, Space},
     table::{BoardRecord, Summary, Table},
@@ -89,11 +90,14 @@ impl Tiling<'_> {
         head
     }
 
-    /// Records the elements of a poset file, or the winning bites of every full box inside a box.
+    /// Records the elements of a poset file, the winning bites of every full box inside a box, or those of a shape.
     pub fn describe(&self, table: &Table, summary: &mut Summary) -> Result<()> {
         let Space { poset, ideals, .. } = self.space;
         summary.title = self.space.title.clone();
         summary.elements = self.space.words().iter().cloned().zip(poset.lower().iter().cloned()).collect();
+        if let Some(shape) = &self.space.shape {
+            return shape_summary::probe(self.space, shape, table, summary);
+        }
         for sides in boards_inside(self.sides).filter(|sides| !sides.is_empty()) {
             let all_cells = self.space.cells();
             let board = self.space.elements_of_box(&sides);

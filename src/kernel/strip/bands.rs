@@ -1,23 +1,15 @@
 //! The tiles of the strip kernels: one for each band of top lengths and each chunk of sheets.
 
-use std::{
-    ops::Range,
-    sync::{Mutex, MutexGuard, PoisonError},
-};
+use std::{ops::Range, sync::Mutex};
 
 use crate::{
     error::Result,
-    kernel::{Tile, grid::Family},
+    kernel::{Tile, claim, grid::Family},
     ranking::Ranks,
 };
 
 /// Bands that run at once, each a tile behind the one before; so at most this many threads are busy.
 pub const BANDS_IN_FLIGHT: usize = 4;
-
-/// The layers never let two tiles want the same state.
-pub fn claim<T>(state: &Mutex<T>) -> MutexGuard<'_, T> {
-    state.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 /// A tile's `start` is its band, and its `shape` its chunk.
 pub struct Bands {

@@ -4,7 +4,7 @@
 use std::sync::Mutex;
 
 use super::{
-    bands::{BANDS_IN_FLIGHT, Bands, claim},
+    bands::{BANDS_IN_FLIGHT, Bands},
     emitter::Emitter,
     many_rows::ManyRows,
     plane::{Plane, Sheet},
@@ -13,7 +13,7 @@ use super::{
 use crate::{
     bits::{Bitmap, Simd},
     error::Result,
-    kernel::{GoOn, Kernel, LossOutput, Output, Tile, Tuning, Worker, grid::Family},
+    kernel::{GoOn, Kernel, LossOutput, Output, Tile, Tuning, Worker, claim, grid::Family},
     table::{Summary, Table},
 };
 

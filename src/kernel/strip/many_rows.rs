@@ -6,10 +6,11 @@ use std::hint::select_unpredictable;
 use super::{
     bands::grow,
     emitter::{Emitter, Lasts, Line},
-    plane::{Plane, Sheet, diagonal, floor},
+    plane::{Plane, Sheet, diagonal},
 };
 use crate::{
     bits::{Bitmap, Simd, low_bits},
+    kernel::floor,
     ranking::Ranks,
 };
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::emitter::Emitter;
-use crate::bits::{Bitmap, Simd, low_bits};
+use crate::bits::{Bitmap, Simd};
 
 /// The fibres of one second length that have no loss yet, by the rank of their rest.
 pub trait Sheet: Send {
@@ -29,11 +29,6 @@ pub trait Plane: Default + Send {
 
     /// Finds the losses of the sheets from second length `first` on. Every sheet is visited once, in order.
     fn cross<S: Simd>(&mut self, simd: S, first: usize, sheets: &mut [Self::Sheet], emitter: &mut Emitter);
-}
-
-/// The bits of a word that are no positions in a sheet.
-pub fn floor(tops: &Range<usize>, second: usize) -> u64 {
-    low_bits(second.saturating_sub(tops.start)) | !low_bits(tops.len())
 }
 
 /// The bit whose top row is as long as the second, if the word has it.

@@ -8,9 +8,12 @@ use std::hint::select_unpredictable;
 
 use super::{
     emitter::{Emitter, Lasts},
-    plane::{Plane, Sheet, diagonal, floor},
+    plane::{Plane, Sheet, diagonal},
 };
-use crate::bits::{Bitmap, Simd, low_bits, ones, word_at};
+use crate::{
+    bits::{Bitmap, Simd, low_bits, ones, word_at},
+    kernel::floor,
+};
 
 pub struct Pending {
     fibres: Vec<u64>,

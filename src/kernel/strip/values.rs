@@ -4,15 +4,14 @@
 use std::{ops::Range, sync::Mutex};
 
 use super::{
-    bands::{BANDS_IN_FLIGHT, Bands, claim, grow, sheet_start},
+    bands::{BANDS_IN_FLIGHT, Bands, grow, sheet_start},
     value_line::{MOST_TOPS, Top, ValueLine, chunks_for, insert},
 };
 use crate::{
     bits::{Chunk, Simd},
     error::{Error, Result},
-    kernel::{GoOn, Kernel, Output, Tile, Tuning, Worker, grid::Family},
+    kernel::{GoOn, Kernel, Output, Tile, Tuning, Worker, claim, grid::Family},
     position::digest,
-    ranking::Ranks,
     table::{BoardRecord, Counts, Summary, Table},
 };
 
@@ -104,7 +103,7 @@ impl<'a, S: Simd> StripValues<'a, S> {
             if second == top {
                 diagonal.insert(rest, value);
             }
-            Ranks::advance(&mut past_first);
+            ranks.advance(&mut past_first);
             Ok(())
         })
     }

@@ -143,10 +143,12 @@ async function addHints(signal) {
 
 /** @param {AbortSignal} signal */
 async function warnIfUnplayable(signal) {
-  const subject = game.players === "two" || game.moves.length > 1 ? "" : game.start;
+  // After the engine's own opening, only what that leaves must be in reach.
+  const moves = game.players === "engine,you" ? game.moves.slice(0, 1) : [];
+  const subject = game.players === "two" || game.moves.length > 1 ? "" : [game.start, ...moves].join("@");
   if (subject === warnedOf) return;
   byId("warning").textContent = "";
-  if (subject && !(await askAbout("playable", { ...game, moves: [] }, signal))) {
+  if (subject && !(await askAbout("playable", { ...game, moves }, signal))) {
     byId("warning").textContent = "This board is too large for the engine to play through. It may get stuck, and then you can move for it.";
   }
   warnedOf = subject;

@@ -7,7 +7,7 @@
  * @typedef {{position: string, game: Kind, played: Choice[], is_over: boolean, take: string | null,
  *   heights: number[][] | null, previous_heights: number[][] | null, start_heights: number[][] | null,
  *   piles: Pile[], passes: string[] | null, choices: Choice[] | null}} View
- * @typedef {{winning: Choice[], winning_count: number, grundy: string | null,
+ * @typedef {{winning: Choice[], winning_count: number, is_complete: boolean, grundy: string | null,
  *   values: Record<string, number> | null}} Hints
  * @typedef {{move: string | null, replies: string[][] | null, is_complete: boolean,
  *   stealing: {corner: string, refutation: string | null} | null,

@@ -53,10 +53,11 @@ export function hint(game, view, hints) {
   const named = hints.winning.slice(0, MOST_NAMED_MOVES).map(({ label }) => label);
   const more = hints.winning_count > named.length ? ` and ${hints.winning_count - named.length} more` : "";
   const noun = ["bar", "box"].includes(view.game) ? "bite" : "move";
+  const others = hints.is_complete ? "" : " Only some of its moves are decided, so others may win too.";
   const verdict =
     named.length === 0
       ? "This is a loss for the player to move, against best play."
-      : `This is a win for the player to move. Winning ${noun}${named.length > 1 ? "s" : ""}: ${named.join(", ")}${more}.`;
+      : `This is a win for the player to move. Winning ${noun}${named.length > 1 ? "s" : ""}: ${named.join(", ")}${more}.${others}`;
   if (game.show !== "grundy") return verdict;
   if (hints.grundy === null) {
     const hasPasses = view.passes?.some((count) => count !== "0");

@@ -10,9 +10,22 @@ pub struct Summary {
     pub openings: Vec<BoardRecord>,
     /// For a poset file, each element's name and lower covers, in the order that the ranks use.
     pub elements: Vec<(String, Vec<u32>)>,
-    /// What to call that file. It follows the three lists, where readers that do not know it never look.
+    /// What to call that file, or a shape. It follows the three lists, where readers that do not know it never look.
     #[serde(skip)]
     pub title: Option<String>,
+    /// For a shape of cells. It follows the title.
+    #[serde(skip)]
+    pub shape: Option<ShapeRecord>,
+}
+
+/// A shape on the table's own axes.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ShapeRecord {
+    pub sides: Vec<u32>,
+    /// The least cells of the bounding box that it lacks.
+    pub bites: Vec<Vec<u32>>,
+    /// Whether its positions are ranked by their row lengths, and not as those of a box.
+    pub is_ranked_by_rows: bool,
 }
 
 /// Counts for the positions of one length of a family, or for a whole box or poset.
@@ -28,7 +41,7 @@ pub struct Counts {
 /// The answer for a full board.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct BoardRecord {
-    /// Ascending.
+    /// Ascending, except in the table of a shape. There a record without sides is about the shape itself.
     pub sides: Vec<u32>,
     pub grundy: Option<u32>,
     /// The winning bites, counted from 0.
@@ -36,6 +49,10 @@ pub struct BoardRecord {
 }
 
 impl BoardRecord {
+    pub fn of_shape(mut cells: Vec<Vec<u32>>, grundy: Option<u32>) -> BoardRecord {
+        cells.sort();
+        BoardRecord { sides: Vec::new(), grundy, cells }
+    }
     /// Whether every bite lies inside the board.
     pub fn is_well_formed(&self) -> bool {
         let sides = &self.sides;
@@ -87,23 +104,28 @@ impl Summary {
             self.add_counts(counts);
         }
         for opening in other.openings {
-            let is_last = self.openings.last().is_none_or(|last| last.sides < opening.sides);
-            let place = if is_last {
-                Err(self.openings.len())
-            } else {
-                self.openings.binary_search_by(|known| known.sides.cmp(&opening.sides))
-            };
-            match place {
-                Ok(at) => {
-                    self.openings[at].cells.extend(opening.cells);
-                    self.openings[at].cells.sort();
-                    self.openings[at].grundy = self.openings[at].grundy.or(opening.grundy);
-                }
-                Err(at) => self.openings.insert(at, opening),
-            }
+            self.add_opening(opening);
         }
         self.elements.extend(other.elements);
         self.title = self.title.take().or(other.title);
+        self.shape = self.shape.take().or(other.shape);
+    }
+
+    /// Adds to the record of the same board, if there is one.
+    pub fn add_opening(&mut self, opening: BoardRecord) {
+        if self.openings.last().is_none_or(|last| last.sides < opening.sides) {
+            self.openings.push(opening);
+            return;
+        }
+        match self.openings.binary_search_by(|known| known.sides.cmp(&opening.sides)) {
+            Ok(at) => {
+                let known = &mut self.openings[at];
+                known.cells.extend(opening.cells);
+                known.cells.sort();
+                known.grundy = known.grundy.or(opening.grundy);
+            }
+            Err(at) => self.openings.insert(at, opening),
+        }
     }
 
     pub fn opening(&self, sides: &[u32]) -> Option<&BoardRecord> {
@@ -115,11 +137,15 @@ impl Summary {
         if let Some(title) = &self.title {
             bytes = postcard::to_extend(title, bytes).expect("a string always serialises");
         }
+        if let Some(shape) = &self.shape {
+            bytes = postcard::to_extend(shape, bytes).expect("numbers always serialise");
+        }
         bytes
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Option<Summary> {
         let (summary, rest) = postcard::take_from_bytes(bytes).ok()?;
-        Some(Summary { title: postcard::from_bytes(rest).ok(), ..summary })
+        let Ok((title, rest)) = postcard::take_from_bytes(rest) else { return Some(summary) };
+        Some(Summary { title: Some(title), shape: postcard::from_bytes(rest).ok(), ..summary })
     }
 }

@@ -9,7 +9,7 @@ pub fn solve(rows: usize, columns: usize) -> (u64, u64) {
     let mut is_loss = vec![false; ranks.within(columns, rows) as usize];
     let mut lengths = vec![0; rows];
     for rank in 1..is_loss.len() {
-        Ranks::advance(&mut lengths);
+        ranks.advance(&mut lengths);
         let reaches_loss = |column: usize| {
             let mut option = rank as u64;
             (0..rows).rev().filter(|&row| lengths[row] > column).any(|row| {

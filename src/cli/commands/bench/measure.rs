@@ -11,7 +11,7 @@ use crate::{
     cli::{batch::answer_in_memory, progress::Meter},
     error::IoContext,
     position::{Board, joined},
-    ranking::positions_inside,
+    solve::positions_inside,
     sources::Moves,
     store::bytes_under,
 };
@@ -20,7 +20,7 @@ struct Workload {
     name: &'static str,
     board: &'static str,
     detail: Detail,
-    /// As in `data/`.
+    /// As in `data/`, or for an L as the kernels for tiles and for fibres both count.
     losses: u64,
 }
 
@@ -38,6 +38,7 @@ pub const FULL: Sizes = Sizes {
         Workload { name: "grundy", board: "16x16", detail: Detail::Grundy, losses: 3_317_972 },
         Workload { name: "long grundy", board: "3x1000", detail: Detail::Grundy, losses: 172_786 },
         Workload { name: "box", board: "5x5x6", detail: Detail::Outcome, losses: 91_825_068 },
+        Workload { name: "thin L", board: "100x100@4:4", detail: Detail::Outcome, losses: 148_394_844 },
     ],
     probes: 1_000_000,
     baseline_side: 14,
@@ -50,6 +51,7 @@ pub const QUICK: Sizes = Sizes {
         Workload { name: "grundy", board: "12x12", detail: Detail::Grundy, losses: 26_838 },
         Workload { name: "long grundy", board: "3x200", detail: Detail::Grundy, losses: 7108 },
         Workload { name: "box", board: "4x4x6", detail: Detail::Outcome, losses: 462_550 },
+        Workload { name: "thin L", board: "40x40@4:4", detail: Detail::Outcome, losses: 1_237_686 },
     ],
     probes: 50_000,
     baseline_side: 11,
@@ -108,7 +110,7 @@ impl Bench {
         for workload in self.sizes.solves {
             announce(&format!("{}: {}", workload.name, workload.board));
             let board: Position = workload.board.parse()?;
-            let positions = positions_inside(&Board::around(&board)?)?;
+            let positions = positions_inside(&Board::inside(&board)?)?;
             let alone = self.solve(workload, &board, 1)?;
             let mut row = Measurement::new(workload.name, workload.board, positions, alone.seconds);
             row.bytes_per_position = Some(bytes_under(alone.directory.path()) as f64 / positions as f64);
@@ -125,11 +127,11 @@ impl Bench {
     fn solve(&mut self, workload: &Workload, board: &Position, threads: usize) -> Result<Solved> {
         let directory = tempfile::tempdir().or_cannot("create a directory in", &std::env::temp_dir())?;
         let database = Database::open(directory.path())?;
-        let options = SolveOptions::default().detail(workload.detail).threads(threads);
+        let options = SolveOptions::default().detail(workload.detail).shape(true).threads(threads);
         let began = Instant::now();
         database.solve(board, &options, |progress| self.meter.update(progress))?;
         let seconds = began.elapsed().as_secs_f64();
-        let counts = database.recorded_counts(board, &Board::around(board)?)?;
+        let counts = database.recorded_counts(board, &Board::inside(board)?)?;
         expect(workload.board, counts.map_or(0, |counts| counts.losses), workload.losses)?;
         Ok(Solved { database, directory, seconds })
     }

@@ -62,7 +62,7 @@ impl Report {
         }
         if out.format == Format::Text {
             out.text(format_args!("CPU: {}; SIMD: {}; threads: {}", self.cpu, self.simd, self.threads))?;
-            out.text("workload      board   seconds  positions/s  scaling  bytes/position")?;
+            out.text("workload      board       seconds  positions/s  scaling  bytes/position")?;
         }
         for row in &self.workloads {
             self.print_row(row, out)?;
@@ -76,7 +76,7 @@ impl Report {
         if out.format == Format::Text {
             let rate = count(row.positions_per_second);
             let line =
-                format!("{:<13} {:<7} {:>7.2} {rate:>12} {scaling:>8} {size:>15}", row.name, row.board, row.seconds);
+                format!("{:<13} {:<11} {:>7.2} {rate:>12} {scaling:>8} {size:>15}", row.name, row.board, row.seconds);
             return out.text(line.trim_end());
         }
         out.csv(&[

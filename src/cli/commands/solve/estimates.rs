@@ -41,7 +41,7 @@ impl EstimateRow<'_> {
             None => format!("{:.0}", estimate.positions),
         };
         match out.format {
-            Format::Text => out.safe_text(format_args!("{position}: {estimate}")),
+            Format::Text => out.safe_text(format_args!("{}: {estimate}", position.brief())),
             Format::Json => out.json(&Row { estimate, board: position.sides(), fits }),
             Format::Csv => out.csv(&[
                 ("board", position.to_string()),

@@ -1,19 +1,17 @@
-use std::time::Duration;
-
 use super::estimates::EstimateRow;
 use crate::{
     Database, Error, Position, Result, SolveOptions,
     cli::{
         Done,
+        arguments::Budgets,
         commands::openings,
-        failure::note,
         output::{Format, Output},
         progress::Meter,
     },
     database::growing::Grown,
     error::refuse,
     position::joined,
-    solve::grow::{Growth, Limit},
+    solve::{grow::Growth, ration::Limit},
     units,
     units::duration,
 };
@@ -36,17 +34,14 @@ pub struct Args {
     /// The shortest side of those boards [default: 7 in 2D, 3 in 3D]
     #[arg(long, value_name = "K", value_parser = clap::value_parser!(u32).range(2..=1000))]
     min_side: Option<u32>,
-    /// The time budget, such as 90s or 8h
-    #[arg(long = "for", value_name = "TIME", value_parser = humantime::parse_duration)]
-    time: Option<Duration>,
-    /// The most that the database may hold, such as 50G
-    #[arg(long, value_name = "SIZE")]
-    max_disk: Option<bytesize::ByteSize>,
+    #[command(flatten)]
+    budgets: Budgets,
 }
 
 impl Args {
     pub fn is_wanted(&self) -> Result<bool> {
-        if self.grow.is_none() && (self.min_side.is_some() || self.time.is_some() || self.max_disk.is_some()) {
+        let limits = self.budgets.limits();
+        if self.grow.is_none() && (self.min_side.is_some() || limits.time.is_some() || limits.max_bytes.is_some()) {
             refuse!(
                 "--min-side, --for and --max-disk are budgets for --grow; add it in place of the boards, or drop them"
             );
@@ -57,8 +52,7 @@ impl Args {
     pub fn growth(&self) -> Growth {
         let (dimensions, usual_side) = if self.grow == Some(Dimensions::Three) { (3, 3) } else { (2, 7) };
         let min_side = self.min_side.unwrap_or(usual_side);
-        let max_bytes = self.max_disk.map(|size| size.as_u64());
-        Growth { dimensions, min_side, time: self.time, max_bytes }
+        Growth { dimensions, min_side, limits: self.budgets.limits() }
     }
 }
 
@@ -70,15 +64,6 @@ fn reason(limit: Limit) -> &'static str {
     }
 }
 
-/// A line that is no row, and so goes to standard error beside JSON or CSV.
-fn remark(line: String, out: &mut Output) -> Done {
-    if out.format == Format::Text {
-        return out.text(line);
-    }
-    note!("{line}");
-    Ok(())
-}
-
 pub fn forecast(database: &Database, growth: &Growth, options: &SolveOptions, out: &mut Output) -> Done {
     let (steps, limit) = database.forecast_growth(growth, options)?;
     let mut seconds = 0.0;
@@ -88,7 +73,7 @@ pub fn forecast(database: &Database, growth: &Growth, options: &SolveOptions, ou
         seconds += estimate.seconds;
         disk += estimate.disk_bytes;
     }
-    remark(format!("After about {} and {} of writing, {}.", duration(seconds), units::bytes(disk), reason(limit)), out)
+    out.remark(format!("After about {} and {} of writing, {}.", duration(seconds), units::bytes(disk), reason(limit)))
 }
 
 pub fn grow(database: &Database, growth: &Growth, options: &SolveOptions, out: &mut Output) -> Done {
@@ -103,9 +88,9 @@ pub fn grow(database: &Database, growth: &Growth, options: &SolveOptions, out: &
     let new = added.iter().filter(|added| added.is_new).count();
     let several = added.iter().filter(|added| added.opening.winning_moves.len() > 1).count();
     let counts = format!("{several} of them with several winning openings; {new} go beyond the bundled records");
-    remark(format!("Stopped: {}. {} boards were added, {counts}.", reason(run.limit), added.len()), out)?;
+    out.remark(format!("Stopped: {}. {} boards were added, {counts}.", reason(run.limit), added.len()))?;
     if let Some(board) = &run.unfinished {
-        remark(format!("{board} is unfinished; `chomp solve {board}` with the same flags resumes it."), out)?;
+        out.remark(format!("{board} is unfinished; `chomp solve {board}` with the same flags resumes it."))?;
     }
     out.header(openings::COLUMNS.into_iter().chain(["new"]))?;
     for added in added {

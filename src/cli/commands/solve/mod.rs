@@ -1,4 +1,4 @@
-mod estimates;
+pub(super) mod estimates;
 mod grow;
 
 use serde::Serialize;
@@ -11,7 +11,7 @@ use crate::{
         progress::Meter,
     },
     position::{Board, joined},
-    ranking::positions_inside,
+    solve::positions_inside,
     store::bytes_under,
     sweep::{Solo, Team},
     units::{bytes, duration},
@@ -25,6 +25,7 @@ use crate::{
 Examples:
   chomp solve 12x13 4x200
   chomp solve 3x3x5 --grundy
+  chomp solve 30x31@3:3 --shape
   chomp solve 24x24 --dry-run
   chomp solve --repair
   chomp solve --grow 2d --for 1m --dry-run
@@ -36,6 +37,9 @@ pub struct Args {
     /// Store Grundy values, which tell wins from losses too
     #[arg(long)]
     grundy: bool,
+    /// Solve only what lies inside each position, and not its whole board
+    #[arg(long, conflicts_with = "grow")]
+    shape: bool,
     #[command(flatten)]
     threads: Threads,
     /// Only estimate positions, time, disk and memory
@@ -74,7 +78,7 @@ struct Solved {
 impl Args {
     pub fn run(self, common: &Common, out: &mut Output) -> Done {
         let options = SolveOptions::default().detail(Detail::grundy_if(self.grundy)).threads(self.threads.count());
-        let options = options.openings_only(self.openings_only).repair(self.repair);
+        let options = options.openings_only(self.openings_only).shape(self.shape).repair(self.repair);
         if self.growth.is_wanted()? {
             let run = if self.dry_run { grow::forecast } else { grow::grow };
             return run(&common.database()?, &self.growth.growth(), &options, out);
@@ -96,9 +100,10 @@ impl Args {
         self.summarise(&database, &positions, &progress, out)
     }
 
-    /// The full board around each position named.
+    /// The positions that are named or, without `--shape`, the full board around each.
     fn boards(&self, common: &Common) -> Result<Vec<Position>> {
-        common.positions(&self.boards)?.iter().map(Position::whole).collect()
+        let positions = common.positions(&self.boards)?;
+        if self.shape { Ok(positions) } else { positions.iter().map(Position::whole).collect() }
     }
 
     #[cfg(feature = "mpi")]
@@ -148,7 +153,7 @@ impl Args {
             out.text(format_args!("{work}; the database holds {}.", bytes(database_bytes as f64)))?;
         }
         for position in positions {
-            let board = Board::around(position)?;
+            let board = Board::inside(position)?;
             let answer = database.query_board(position, Detail::grundy_if(self.grundy))?;
             let counts = database.recorded_counts(position, &board)?;
             print(
@@ -174,7 +179,7 @@ impl Args {
 }
 
 fn solve(team: &dyn Team, database: &Database, positions: &[Position], options: &SolveOptions) -> Result<Progress> {
-    let boards = positions.iter().map(Board::around).collect::<Result<Vec<_>>>()?;
+    let boards = positions.iter().map(Board::inside).collect::<Result<Vec<_>>>()?;
     let mut meter = if team.member() == 0 { Meter::shown() } else { Meter::hidden() };
     database.solve_together(team, &boards, options, &mut |progress| meter.update(progress))
 }
@@ -197,13 +202,19 @@ fn print(solved: &Solved, out: &mut Output) -> Done {
                 .p_positions
                 .zip(solved.digest.as_ref())
                 .map(|(losses, digest)| format!(", {losses} losses, digest {digest}"));
-            out.safe_text(format_args!("{}: {} positions{}", solved.position, solved.positions, or_blank(counts)))?;
+            out.safe_text(format_args!(
+                "{}: {} positions{}",
+                solved.position.brief(),
+                solved.positions,
+                or_blank(counts)
+            ))?;
             if let Some(grundy) = solved.grundy {
                 out.text(format_args!("Grundy value: {grundy}"))?;
             }
             let moves =
                 if solved.winning_moves.is_empty() { "none".to_owned() } else { joined(&solved.winning_moves, " ") };
-            out.safe_text(format_args!("winning openings: {moves}"))
+            let noun = if solved.position.as_board().is_ok() { "openings" } else { "moves" };
+            out.safe_text(format_args!("winning {noun}: {moves}"))
         }
     }
 }

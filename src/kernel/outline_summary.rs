@@ -1,0 +1,92 @@
+//! What the summary of a 2D shape says of moves: the shape's own winning ones, and those of each full board that leave a
+//! position inside it.
+
+use super::shape_summary;
+use crate::{
+    error::Result,
+    position::{Shape, Solid},
+    ranking::Outline,
+    table::{BoardRecord, ShapeRecord, Summary, Table},
+};
+
+/// A fibre whose rows are as long as the top one, and then all `column` long. A bite of a full board leaves it.
+#[derive(Clone, Copy)]
+pub struct BittenBoard {
+    /// The rank of the rows under the top one.
+    pub fibre: u64,
+    rows: u32,
+    bite: [u32; 2],
+}
+
+impl BittenBoard {
+    /// Those with this second row under a longer top row, ascending.
+    pub fn in_second_row(outline: &Outline, second: usize) -> Vec<BittenBoard> {
+        let mut boards = Vec::new();
+        if second > 0 {
+            push_each_height(outline, 0, [1, second], &mut boards);
+        }
+        boards
+    }
+
+    /// Those whose top and second rows both have this length, ascending.
+    pub fn below_second_row(outline: &Outline, length: usize) -> Vec<BittenBoard> {
+        let mut boards = Vec::new();
+        let mut full_rows = 0;
+        for row in 2..=outline.height(length) {
+            full_rows += outline.below(row - 1, length);
+            for column in 1..length.min(outline.bound(row) + 1) {
+                push_each_height(outline, full_rows, [row, column], &mut boards);
+            }
+        }
+        boards
+    }
+
+    /// Says that the bite wins on the board of this length.
+    pub fn record(self, length: usize, summary: &mut Summary) {
+        let cells = vec![self.bite.to_vec()];
+        summary.add_opening(BoardRecord { sides: vec![self.rows, length as u32], grundy: None, cells });
+    }
+}
+
+/// `fibre` is the rank that the rows above the bite contribute.
+fn push_each_height(outline: &Outline, mut fibre: u64, [row, column]: [usize; 2], boards: &mut Vec<BittenBoard>) {
+    for last_row in row..outline.height(column) {
+        fibre += outline.below(last_row, column);
+        boards.push(BittenBoard { fibre, rows: last_row as u32 + 1, bite: [row as u32, column as u32] });
+    }
+}
+
+/// Says which shape it is. That needs its own record even if no move wins.
+pub fn name(outline: &Outline, summary: &mut Summary) {
+    let solid = Solid::from_diagram(&outline.diagram);
+    summary.title = Some(Shape::of_solid(&solid).title());
+    summary.shape = Some(ShapeRecord { is_ranked_by_rows: true, ..shape_summary::record_of(&solid) });
+    summary.add_opening(BoardRecord::of_shape(Vec::new(), None));
+}
+
+/// Fills in a summary from the finished table.
+pub fn probe(outline: &Outline, table: &Table, summary: &mut Summary) -> Result<()> {
+    name(outline, summary);
+    let mut own = Vec::new();
+    for (cell, rank) in outline.options(&outline.diagram) {
+        if table.is_loss(rank)? {
+            own.push(cell.to_vec());
+        }
+    }
+    summary.add_opening(BoardRecord::of_shape(own, None));
+    for second in 1..=outline.bound(1) {
+        for board in BittenBoard::in_second_row(outline, second) {
+            for top in second + 1..=outline.bound(0) {
+                if table.is_loss(outline.below(0, top) + board.fibre)? {
+                    board.record(top, summary);
+                }
+            }
+        }
+        for board in BittenBoard::below_second_row(outline, second) {
+            if table.is_loss(outline.below(0, second) + board.fibre)? {
+                board.record(second, summary);
+            }
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,115 @@
+//! What is known of the first moves of one full board.
+//!
+//! Of two bites, one above and to the right of the other, at most one wins: what they leave is one bite apart.
+
+use smallvec::{SmallVec, smallvec};
+
+use super::{Cell, Labels, Move, Placement, Solid, is_off_axes, reaches};
+
+#[derive(Clone)]
+pub struct Bites {
+    /// Ascending, at least two, and each at least 2.
+    sides: Cell,
+    winning: Vec<Cell>,
+    /// The least bites that are undecided. Every undecided one reaches one of them.
+    open: SmallVec<[Cell; 2]>,
+}
+
+impl Bites {
+    /// With what needs no computing: a bite on an axis loses, and a hook loses only if its arms are equal.
+    pub fn new(sides: &[u32]) -> Bites {
+        let mut bites = Bites { sides: sides.into(), winning: Vec::new(), open: SmallVec::new() };
+        for second in 1..sides.len() {
+            for first in 0..second {
+                bites.open.push((0..sides.len()).map(|axis| u32::from(axis == first || axis == second)).collect());
+            }
+        }
+        match *sides {
+            [rows, columns] if rows == columns => bites.add_winning(smallvec![1, 1]),
+            [_, _] => bites.add_tried(smallvec![1, 1]),
+            _ => {}
+        }
+        bites
+    }
+
+    /// From every winning move.
+    pub fn complete(sides: &[u32], moves: &[Move]) -> Bites {
+        Bites { sides: sides.into(), winning: moves.iter().filter_map(Move::to_cell).collect(), open: SmallVec::new() }
+    }
+
+    pub fn sides(&self) -> &[u32] {
+        &self.sides
+    }
+
+    pub fn winning(&self) -> &[Cell] {
+        &self.winning
+    }
+
+    /// The least bites that are undecided.
+    pub fn open(&self) -> &[Cell] {
+        &self.open
+    }
+
+    pub fn is_complete(&self) -> bool {
+        self.open.is_empty()
+    }
+
+    /// Whether the board fits inside ascending sides of the same number.
+    pub fn fits_inside(&self, outer: &[u32]) -> bool {
+        self.sides.len() == outer.len() && self.sides.iter().zip(outer).all(|(side, limit)| side <= limit)
+    }
+
+    /// Adds what the sweep of a shape tells, whichever way round the board lies in it. `winning` has the bites that it
+    /// found for a board with the given sides.
+    pub fn add_survey<'a>(&mut self, shape: &Solid, winning: impl Fn(&[u32]) -> &'a [Vec<u32>]) {
+        let board = Solid::full(&self.sides, Labels::Coordinates);
+        for placement in Placement::all(&board, shape.sides().len()) {
+            let placed = placement.apply(&board);
+            let Some(fattest) = shape.fattest_bite_inside(placed.sides()) else { continue };
+            for cell in winning(placed.sides()) {
+                self.add_winning(placement.own_cell(&board, cell));
+            }
+            self.add_tried(placement.own_cell(&board, &fattest));
+        }
+    }
+
+    fn add_winning(&mut self, bite: Cell) {
+        if !self.winning.contains(&bite) {
+            self.winning.push(bite.clone());
+            self.add_tried(bite);
+        }
+    }
+
+    /// Of the bites up to this one, only those that were added as winning win.
+    fn add_tried(&mut self, fattest: Cell) {
+        let mut candidates = Vec::new();
+        for bite in std::mem::take(&mut self.open) {
+            if !reaches(&fattest, &bite) {
+                candidates.push(bite);
+                continue;
+            }
+            for axis in (0..bite.len()).filter(|&axis| fattest[axis] + 1 < self.sides[axis]) {
+                let mut fatter = bite.clone();
+                fatter[axis] = fattest[axis] + 1;
+                candidates.push(fatter);
+            }
+        }
+        // Sorted, a bite comes after all those that it reaches.
+        candidates.sort_unstable();
+        for bite in candidates {
+            if !self.open.iter().chain(&self.winning).any(|thinner| reaches(&bite, thinner)) {
+                self.open.push(bite);
+            }
+        }
+    }
+
+    /// Whether the bite wins; `None` if that is undecided.
+    pub fn wins(&self, bite: &[u32]) -> Option<bool> {
+        if self.winning.iter().any(|winning| **winning == *bite) {
+            return Some(true);
+        }
+        let is_refuted = !is_off_axes(bite) || self.winning.iter().any(|winning| reaches(bite, winning));
+        let is_open = !is_refuted && self.open.iter().any(|open| reaches(bite, open));
+        (!is_open).then_some(false)
+    }
+}

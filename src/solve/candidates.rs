@@ -1,0 +1,89 @@
+//! The kernels that can do a job, each with its cost.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Estimate, Request};
+use crate::{
+    kernel::{
+        KernelKind, LossOutput, Tuning,
+        cost::{Cost, Span},
+        ell, grid,
+        poset::Extent,
+        strip,
+    },
+    ranking::Numbering,
+    store::TableKey,
+    table::Content,
+};
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum Method {
+    /// It reads its own table, and so must store it. Only this kind shares its work among processes.
+    Tiles,
+    Fibres(LossOutput),
+}
+
+pub struct Candidate {
+    pub method: Method,
+    cost: Cost,
+    /// Of the tables that it reads.
+    mapped_bytes: f64,
+}
+
+impl Candidate {
+    /// One that reads no other table.
+    fn of_tiles(cost: Cost) -> Candidate {
+        Candidate { method: Method::Tiles, cost, mapped_bytes: cost.disk_bytes }
+    }
+
+    fn of_fibres(cost: Cost) -> Candidate {
+        Candidate { method: Method::Fibres(LossOutput::Stored), cost, mapped_bytes: 0.0 }
+    }
+
+    pub fn estimate(&self, request: &Request) -> Estimate {
+        let mut estimate = Estimate::of(self.cost, request.threads, request.tuning.backend);
+        estimate.mapped_bytes = self.mapped_bytes;
+        if self.method == Method::Tiles {
+            estimate.seconds /= request.processes as f64;
+        }
+        estimate
+    }
+}
+
+/// There is at least one.
+pub fn candidates(key: &TableKey, span: Span, numbering: &Numbering, tuning: &Tuning) -> Vec<Candidate> {
+    let both = match numbering {
+        Numbering::Space(space) => {
+            [Some(Candidate::of_tiles(Extent::of(space, key.domain.sides()).cost(key.content))), None]
+        }
+        Numbering::Outline(outline) => [
+            grid::cost_inside(outline, tuning).map(Candidate::of_tiles),
+            ell::cost(outline, tuning).map(Candidate::of_fibres),
+        ],
+        Numbering::Families => for_family(span, key.content, tuning),
+    };
+    match (tuning.forced, both) {
+        (Some(KernelKind::Tiles), [Some(forced), _]) | (Some(KernelKind::Fibres), [_, Some(forced)]) => vec![forced],
+        (_, both) => both.into_iter().flatten().collect(),
+    }
+}
+
+fn for_family(span: Span, content: Content, tuning: &Tuning) -> [Option<Candidate>; 2] {
+    let families = (1..=span.rows).map(|rows| Span { rows, from: 0, ..span });
+    let mapped_bytes = families.map(|family| grid_cost(family, content, tuning).disk_bytes).sum();
+    let grid = Candidate { mapped_bytes, ..Candidate::of_tiles(grid_cost(span, content, tuning)) };
+    let strip_cost = match content {
+        Content::Losses => strip::cost_of_losses(span),
+        Content::Values => strip::cost_of_values(span, tuning),
+    };
+    // A strip kernel reads tables only to continue them.
+    let mapped_bytes = if span.from == 0 { 0.0 } else { mapped_bytes };
+    [Some(grid), strip_cost.map(|cost| Candidate { mapped_bytes, ..Candidate::of_fibres(cost) })]
+}
+
+fn grid_cost(span: Span, content: Content, tuning: &Tuning) -> Cost {
+    match content {
+        Content::Losses => grid::cost_of_losses(span, tuning),
+        Content::Values => grid::cost_of_values(span, tuning),
+    }
+}

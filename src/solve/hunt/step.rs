@@ -1,0 +1,91 @@
+//! One step of a hunt: the cheapest open bite, widened to take in others that cost little more.
+
+use itertools::Itertools;
+
+use crate::{
+    position::{Board, Cell},
+    solve::{BittenBox, Planner, Request},
+};
+
+/// A shorter sweep takes less time than its files do. In the units of [`BittenBox::work`].
+const LEAST_WORK: f64 = 2e7;
+/// Each sweep starts from nothing, so sweeps this far apart repeat at most a third of their work.
+const GROWTH: f64 = 4.0;
+/// Bites get dearer fast, so this many times the next is less than all those that are left.
+const WHOLE_BOARD_FACTOR: f64 = 4.0;
+/// The orders of more axes are too many to try for each bite.
+const MOST_ORDERS: usize = 24;
+
+pub struct Step {
+    /// The place in the quarry of the board that the cheapest bite belongs to.
+    pub target: usize,
+    pub least: BittenBox,
+    wide: BittenBox,
+    wide_work: f64,
+    /// What the bites that `wide` has taken in would cost one by one.
+    separate_work: f64,
+    /// No step is widened past this.
+    pub most_work: f64,
+}
+
+impl Step {
+    pub fn new(target: usize, least: BittenBox) -> Step {
+        let work = least.work();
+        Step {
+            target,
+            wide: least.clone(),
+            least,
+            wide_work: work,
+            separate_work: work,
+            most_work: LEAST_WORK.max(GROWTH * work),
+        }
+    }
+
+    /// Takes in another bite, turned whichever way costs least, unless it is better swept apart.
+    pub fn offer(&mut self, other: &BittenBox, work: f64) {
+        let dimensions = other.sides.len();
+        if dimensions != self.wide.sides.len() {
+            return;
+        }
+        let orders = (0..dimensions).permutations(dimensions).take(MOST_ORDERS);
+        let joined = orders.map(|order| BittenBox {
+            sides: greater(&self.wide.sides, &other.sides, &order),
+            bite: greater(&self.wide.bite, &other.bite, &order),
+        });
+        let priced = joined.map(|joined| (if joined == self.wide { self.wide_work } else { joined.work() }, joined));
+        let Some((joined_work, joined)) = priced.min_by(|a, b| a.0.total_cmp(&b.0)) else { return };
+        if joined_work <= self.most_work.min(LEAST_WORK.max(self.separate_work + work)) {
+            self.wide = joined;
+            self.wide_work = joined_work;
+            self.separate_work += work;
+        }
+    }
+
+    /// What the step may solve, the most useful first.
+    pub fn boards(&self, planner: &Planner, request: &Request) -> Vec<Board> {
+        let mut boards = Vec::new();
+        for bitten in [&self.wide, &self.least].into_iter().dedup() {
+            if is_whole_cheaper(bitten, planner, request) {
+                boards.push(Board::with_sides(&bitten.sides));
+            }
+            boards.push(bitten.shape());
+        }
+        boards
+    }
+}
+
+fn greater(own: &[u32], other: &[u32], order: &[usize]) -> Cell {
+    own.iter().zip(order).map(|(&x, &axis)| x.max(other[axis])).collect()
+}
+
+fn is_whole_cheaper(bitten: &BittenBox, planner: &Planner, request: &Request) -> bool {
+    /// No kernel settles this many positions in one unit of work, so a larger board need not be planned.
+    const MOST_POSITIONS_FOR_WORK: f64 = 1e4;
+    let whole = Board::with_sides(&bitten.sides);
+    if whole.least_positions() > bitten.work() * MOST_POSITIONS_FOR_WORK {
+        return false;
+    }
+    let [whole, shape] = [whole, bitten.shape()]
+        .map(|board| planner.jobs(&[board], request).map_or(f64::INFINITY, |plan| plan.estimate().seconds));
+    whole <= WHOLE_BOARD_FACTOR * shape
+}

@@ -1,0 +1,102 @@
+//! What is known of the first moves of a full board. That also decides the positions one bite away.
+
+use super::{Means, Oracle, Question};
+use crate::{
+    analysis::Analysis,
+    answer::{Detail, Source},
+    error::Result,
+    position::{Bites, Board, Cell, Move, Outcome, Position, Solid, reaches},
+    store::{Tables, stored_opening, survey_bites},
+    theory::{bundled, theorem},
+};
+
+pub enum Openings {
+    Stored,
+    Bundled,
+    /// The theorem on hooks.
+    Hooks,
+}
+
+impl Oracle for Openings {
+    fn source(&self) -> Source {
+        match self {
+            Openings::Stored => Source::Table,
+            Openings::Bundled => Source::Bundled,
+            Openings::Hooks => Source::Theorem,
+        }
+    }
+
+    fn ask(&self, question: &Question, means: &Means) -> Result<Option<Analysis>> {
+        // A quick search goes first, and an answer must not depend on the effort.
+        if question.budget.is_none() || question.detail.has_values() {
+            return Ok(None);
+        }
+        self.analyse(question.position, means)
+    }
+}
+
+impl Openings {
+    pub const ALL: [Openings; 3] = [Openings::Stored, Openings::Bundled, Openings::Hooks];
+
+    pub fn analyse(&self, position: &Position, means: &Means) -> Result<Option<Analysis>> {
+        let Some(solid) = position.as_solid().filter(|solid| solid.bites().len() <= 1 && solid.long_axes().len() > 1)
+        else {
+            return Ok(None);
+        };
+        let board = Board::with_sides(solid.sides());
+        let bites = match self {
+            Openings::Stored => means.tables.ask(|tables| stored_bites(&board, tables))?,
+            Openings::Bundled => bundled_bites(&board),
+            Openings::Hooks => Some(Bites::new(&board.sides())),
+        };
+        Ok(bites.and_then(|bites| decide(&solid, &bites)))
+    }
+}
+
+fn bundled_bites(board: &Board) -> Option<Bites> {
+    Some(Bites::complete(&board.sides(), &bundled::opening(board, Detail::Outcome)?.winning_moves))
+}
+
+/// `None` if no table speaks of the board.
+fn stored_bites(board: &Board, tables: &Tables) -> Result<Option<Bites>> {
+    if let Some(opening) = stored_opening(tables, board, Detail::Outcome)? {
+        return Ok(Some(Bites::complete(&board.sides(), &opening.winning_moves)));
+    }
+    let mut bites = Bites::new(&board.sides());
+    let mut is_surveyed = false;
+    for stored in tables.iter().filter(|stored| stored.is_survey()) {
+        is_surveyed |= bites.fits_inside(stored.key.domain.bounds());
+        survey_bites(stored, &mut bites)?;
+    }
+    Ok(is_surveyed.then_some(bites))
+}
+
+/// All that is known without a search, of a board with at least two rows.
+pub fn known_bites(board: &Board, tables: &Tables) -> Result<Bites> {
+    if let Some(bites) = bundled_bites(board) {
+        return Ok(bites);
+    }
+    if let Some(opening) = theorem::opening(board) {
+        return Ok(Bites::complete(&board.sides(), &opening.winning_moves));
+    }
+    Ok(stored_bites(board, tables)?.unwrap_or_else(|| Bites::new(&board.sides())))
+}
+
+/// For the full board, or what one bite leaves of it.
+pub fn decide(solid: &Solid, bites: &Bites) -> Option<Analysis> {
+    let mut winning = bites.winning().to_vec();
+    let mut is_complete = bites.is_complete();
+    if let [bite] = solid.bites() {
+        let bite: Cell = solid.long_axes().into_iter().map(|axis| bite[axis]).collect();
+        if bites.wins(&bite)? {
+            return Some(Analysis::of_winning_moves(Vec::new(), None));
+        }
+        // A winning opening that takes the bitten cell too leaves the same loss here.
+        winning.retain(|opening| reaches(&bite, opening));
+        is_complete = false;
+    } else if winning.is_empty() {
+        return None;
+    }
+    let winning_moves = winning.iter().map(|cell| Move::from_cell(cell)).collect();
+    Some(Analysis { winning_moves, is_complete, ..Analysis::of_outcome(Outcome::Win, None) }.on_long_axes_of(solid))
+}

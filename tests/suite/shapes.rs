@@ -1,0 +1,191 @@
+//! Tables of just the positions inside one position, against the naive solvers.
+
+use std::ops::ControlFlow;
+
+use chompdb::{Database, Detail, Move, Outcome, Position, SolveOptions, Source, VerifyOptions, internals::Setup};
+use serde_json::json;
+
+use crate::{
+    naive,
+    support::{Sandbox, joined, rows},
+};
+
+fn solve_shape(database: &Database, shape: &Position, options: SolveOptions) {
+    database.solve(shape, &options.shape(true).threads(3), |_| ControlFlow::Continue(())).unwrap();
+}
+
+fn padded(lengths: &[u8]) -> naive::Rows {
+    std::array::from_fn(|row| lengths.get(row).copied().unwrap_or(0))
+}
+
+/// The deep check re-derives the summary, and so the bites of every board, from the values that are compared here.
+fn check_flat(bounds: &[u8], setups: &[Setup]) {
+    let values = naive::shape(bounds);
+    let shape = rows(bounds);
+    let mut losses: Vec<String> =
+        values.iter().filter(|entry| *entry.1 == 0).map(|(loss, _)| rows(loss).to_string()).collect();
+    losses.sort();
+    let winning = naive::bites(padded(bounds)).filter(|(_, left)| values[left] == 0);
+    let winning: Vec<Move> = winning.map(|(cell, _)| Move::Cell(cell)).collect();
+    for &setup in setups {
+        let sandbox = Sandbox::new();
+        let database = sandbox.open_with(setup);
+        solve_shape(&database, &shape, SolveOptions::default());
+        let exported = database.export(&shape, Detail::Outcome).unwrap();
+        let mut stored: Vec<String> = exported.map(|entry| entry.unwrap().0.to_string()).collect();
+        stored.sort();
+        assert!(stored == losses, "{shape} {setup:?}");
+        let answer = database.query(&shape, Detail::Outcome).unwrap();
+        assert_eq!((answer.source, &answer.winning_moves), (Source::Table, &winning), "{shape} {setup:?}");
+        let stats = database.shape_stats(&shape, Detail::Outcome).unwrap();
+        assert_eq!((stats.positions as usize, stats.p_positions as usize), (values.len(), losses.len()));
+        let checked =
+            database.verify_with(&VerifyOptions::default().sample(50, 1), |_| ControlFlow::Continue(())).unwrap();
+        assert!(checked.ok && checked.checked_openings > 0, "{shape} {setup:?} {checked:?}");
+    }
+}
+
+fn both_kernels(setups: impl IntoIterator<Item = Setup>) -> Vec<Setup> {
+    setups.into_iter().flat_map(|setup| [setup.use_strip(false), setup.use_strip(true)]).collect()
+}
+
+fn ell([height, width]: [u8; 2], [arms, legs]: [u8; 2]) -> Vec<u8> {
+    (0..height).map(|row| if row < arms { width } else { legs }).collect()
+}
+
+#[test]
+fn every_small_l_equals_the_naive_solver() {
+    let setups = both_kernels([Setup::all().unwrap()[0]]);
+    for sides in (2..=6).flat_map(|height| (height..=7).map(move |width| [height, width])) {
+        for cover in (1..sides[0]).flat_map(|arms| (1..sides[1]).map(move |legs| [arms, legs])) {
+            check_flat(&ell(sides, cover), &setups);
+        }
+    }
+}
+
+#[test]
+fn larger_ls_and_random_shapes_equal_the_naive_solver_on_every_back_end() {
+    let setups = both_kernels(Setup::all().unwrap());
+    for (sides, cover) in
+        [([16, 70], [2, 1]), ([16, 18], [2, 2]), ([12, 13], [3, 3]), ([10, 10], [4, 4]), ([16, 9], [2, 3])]
+    {
+        check_flat(&ell(sides, cover), &setups);
+    }
+    let mut rng = fastrand::Rng::with_seed(24);
+    for _ in 0..25 {
+        let mut bounds: Vec<u8> =
+            (0..rng.usize(3..13)).map(|_| rng.u8(1..15).min(rng.u8(1..15))).chain([15, 1]).collect();
+        bounds.sort_by(|a, b| b.cmp(a));
+        check_flat(&bounds, &setups);
+    }
+}
+
+#[test]
+fn a_shape_answers_for_all_inside_it_either_way_round() {
+    let bounds = [9, 9, 6, 3, 3, 2, 1];
+    let values = naive::shape(&bounds);
+    for detail in [Detail::Outcome, Detail::Grundy] {
+        let sandbox = Sandbox::new();
+        let database = sandbox.open();
+        solve_shape(&database, &rows(&bounds), SolveOptions::default().detail(detail));
+        for (lengths, &value) in &values {
+            let mirror: Vec<u8> =
+                (0..lengths[0]).map(|column| lengths.iter().filter(|&&own| own > column).count() as u8).collect();
+            for turned in [rows(lengths), rows(&mirror)] {
+                let answer = database.query(&turned, detail).unwrap();
+                assert_eq!((answer.source, answer.outcome == Outcome::Loss), (Source::Table, value == 0), "{turned}");
+                assert_eq!(answer.grundy, (detail == Detail::Grundy).then_some(value));
+                for choice in &answer.winning_moves {
+                    assert_eq!(database.probe(&turned.play(choice).unwrap()).unwrap(), Outcome::Loss, "{turned}");
+                }
+            }
+        }
+        assert_eq!(sandbox.json("query 9,9,7")["source"], "search");
+        for question in ["stats 3x6", "stats 3x6 --by cells", "stats 7,7,3,2 --shape", "stats 6,5,5,2,2 --shape"] {
+            let mut stored = sandbox.json(question);
+            let computed = sandbox.json(&format!("{question} --db none"));
+            stored.as_object_mut().unwrap().retain(|field, _| field != "source" && computed.get(field).is_some());
+            assert!(stored.as_object().unwrap().iter().all(|(field, value)| computed[field] == *value), "{question}");
+        }
+    }
+}
+
+/// What a shape's own table says must be what the table of its whole board says.
+#[test]
+fn shapes_of_boxes_and_parts_of_posets_equal_their_whole_boards() {
+    for shape in ["3x4x4@2:2:2", "4x3x3@3:1:2@1:3:3", "2x2x2x3@2:2:1:2", "divisors:5400@30", "poset:p@d", "7,7,4,2"] {
+        for flags in ["", "--grundy"] {
+            let [own, whole, brief] = ["--shape", "", "--shape --openings-only"].map(|extent| {
+                let sandbox = Sandbox::new();
+                sandbox.write("p", "a < b < c < d < e\na < f < g < d\nf < h < i\nb < i");
+                sandbox.run(&format!("solve {shape} {flags} {extent}")).ok();
+                assert_eq!(sandbox.json("verify --deep")["ok"], true, "{shape}");
+                sandbox
+            });
+            let stats = format!("stats {shape} --shape {flags}");
+            assert!(own.json(&stats) == whole.json(&stats) && own.json(&stats) == brief.json(&stats), "{stats}");
+            let query = format!("query {shape}");
+            assert!(own.json(&query) == whole.json(&query) && own.json(&query) == brief.json(&query), "{query}");
+            for command in [format!("export {shape} {flags}"), format!("sample {shape} --balanced --count 20 {flags}")]
+            {
+                let [own, whole] = [&own, &whole].map(|sandbox| sandbox.run(&command).ok());
+                let lines = |text: &str| text.lines().map(str::to_owned).collect::<std::collections::BTreeSet<_>>();
+                assert_eq!(lines(&own), lines(&whole), "{command}");
+            }
+        }
+    }
+}
+
+#[test]
+fn known_shapes_have_their_known_counts() {
+    let sandbox = Sandbox::new();
+    assert_eq!(sandbox.json("solve 12,12,12,2^9 --shape")["p_positions"], 658);
+    let walls = sandbox.json("solve 6x6x6@2:2:2 --shape");
+    assert_eq!(
+        [&walls["outcome"], &walls["positions"], &walls["p_positions"]],
+        [&json!("loss"), &json!(36_878_706), &json!(1_806_785)]
+    );
+    assert_eq!(sandbox.json("solve 6x6x6@2:2:2 --shape --dry-run")["positions"], 36_878_706);
+    let names = sandbox.json("info")["boards"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|board| board["name"].to_string())
+        .collect::<Vec<_>>();
+    assert_eq!(joined(names, " "), r#""6x6x6@2:2:2" "12x12@3:4""#);
+}
+
+#[test]
+fn long_thin_positions_are_searched() {
+    let sandbox = Sandbox::new();
+    for (text, same_game) in [("200,200,2^198", "200x200@3:3"), ("3000,3,3,1^3000", "3003,3,3,1^2997")] {
+        let answer = sandbox.json(&format!("query {text}"));
+        let solved = sandbox.json(&format!("solve {same_game} --shape --db other"));
+        assert_eq!([&answer["source"], &answer["outcome"]], [&json!("search"), &solved["outcome"]]);
+    }
+    assert!(sandbox.run("query 101,101,2^98").ok().starts_with("101^2,2^98: "));
+}
+
+#[test]
+fn pruning_drops_a_shape_only_for_a_table_that_holds_it() {
+    let sandbox = Sandbox::new();
+    for job in ["9x9@3:3 --shape", "12x10@4:3 --shape", "20x20@2:3 --shape --openings-only", "5,4,2 --shape --grundy"] {
+        sandbox.run(&format!("solve {job}")).ok();
+    }
+    let names = |sandbox: &Sandbox| {
+        joined(sandbox.json("info")["tables"].as_array().unwrap().iter().map(|table| table["holds"].to_string()), " ")
+    };
+    sandbox.run("prune").ok();
+    assert_eq!(names(&sandbox), r#""10x12@3:4" "3x5@2:5@3:3" "20x20@2:3""#);
+    sandbox.run("prune --keep 12x10@4:3").ok();
+    assert_eq!(names(&sandbox), r#""10x12@3:4""#);
+}
+
+#[test]
+fn a_shape_that_cannot_fit_is_refused_with_the_remedy() {
+    let sandbox = Sandbox::new();
+    for shape in ["60x60@20:20", "9x9x9@5:5:5", "1000000000x1000000000@3:3"] {
+        sandbox.run(&format!("solve {shape} --shape")).fails(1, "choose a smaller or thinner shape");
+    }
+    assert!(!sandbox.path("db").exists());
+}
