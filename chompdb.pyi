@@ -56,7 +56,16 @@ class Answer:
 
 @final
 class Database:
-    def __new__(cls, path: str | PathLike[str]) -> Self: ...
+    def __new__(cls, path: str | PathLike[str] | None = None) -> Self: ...
+    def verify(
+        self,
+        *,
+        deep: bool = False,
+        sample: int | None = None,
+        seed: int = 0,
+        threads: int = 0,
+        progress: Callable[[int, int], object] | None = None,
+    ) -> dict[str, Any]: ...
     def solve(
         self,
         board: _Position,

@@ -13,5 +13,5 @@ set -euo pipefail
 board=${1:?give a board} database=${2:?give a shared directory}
 
 # One process a node shares the page cache among its threads. Unbound, it may use all the node's cores.
-mpirun --bind-to none chomp solve "$board" --db "$database" --mpi --threads "$SLURM_CPUS_PER_TASK" "${@:3}"
+mpirun --map-by ppr:1:node --bind-to none chomp solve "$board" --db "$database" --mpi --threads "$SLURM_CPUS_PER_TASK" "${@:3}"
 chomp verify --db "$database" --deep --sample 100000

@@ -90,6 +90,17 @@ pub fn economise_on_addresses() {
     }
 }
 
+/// Whether the process ignores the signal.
+#[cfg(feature = "cli")]
+#[allow(unsafe_code)]
+pub fn ignores(signal: libc::c_int) -> bool {
+    // SAFETY: all zeros are a valid `sigaction`, and with no new action the call only writes the current one there.
+    unsafe {
+        let mut current: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal, std::ptr::null(), &mut current) == 0 && current.sa_sigaction == libc::SIG_IGN
+    }
+}
+
 pub fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
 }

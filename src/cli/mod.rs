@@ -8,6 +8,7 @@ mod failure;
 pub(crate) mod output;
 mod progress;
 mod row;
+mod signals;
 mod wide;
 
 use std::process::ExitCode;
@@ -25,7 +26,7 @@ const POSITIONS: &str = "\
 Positions:
   8x10  5,3,2  5^2,3       a full board; row lengths, poisoned row first
   3x3x3  3,2/2,1           a full box; stack heights, with / between rows
-  divisors:720  subsets:4  poset:FILE  graph:FILE
+  divisors:720  subsets:4  poset:FILE  graph:FILE  graph6:Bw
   nim:3,4,5  tokens:31,take=3,passes=1/0
   8x10@4:9                 a position after a move
 
@@ -103,7 +104,9 @@ pub fn main() -> ExitCode {
         }
     };
     let flushed = out.flush();
-    finish(done.and(flushed)).into()
+    let status = finish(done.and(flushed));
+    signals::die_of_any_ctrl_c();
+    status.into()
 }
 
 /// Parses a command line without running it, for the tests of the manual.

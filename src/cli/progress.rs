@@ -1,19 +1,14 @@
-//! Progress on standard error, and the signals that stop a run.
+//! Progress on standard error.
 
 use std::{
     io::{IsTerminal, stderr},
     ops::ControlFlow,
-    sync::{
-        Arc,
-        atomic::{AtomicBool, Ordering::Relaxed},
-    },
     time::{Duration, Instant, SystemTime},
 };
 
 use indicatif::{ProgressBar, ProgressStyle};
-use signal_hook::{consts, flag};
 
-use super::failure::note;
+use super::{failure::note, signals};
 use crate::{
     Progress,
     units::{count, duration},
@@ -28,21 +23,13 @@ pub struct Meter {
     began: Instant,
     /// When the next line is due; never, for a process that does not print.
     next_line: Option<Duration>,
-    stop: Arc<AtomicBool>,
 }
 
 impl Meter {
-    /// From now on, the first Ctrl-C or SIGTERM asks the work to stop, and the second ends the process.
+    /// From now on, [signals](signals::listen) stop the work.
     pub fn hidden() -> Meter {
-        let stop = Arc::new(AtomicBool::new(false));
-        // Without a handler the signal simply ends the process, which loses nothing either.
-        for signal in [consts::SIGINT, consts::SIGTERM] {
-            let _ = flag::register_conditional_shutdown(signal, 130, stop.clone())
-                .and_then(|_| flag::register(signal, stop.clone()));
-        }
-        // Handled, a file size limit becomes a write error that can be reported.
-        let _ = flag::register(consts::SIGXFSZ, Arc::default());
-        Meter { bar: None, began: Instant::now(), next_line: None, stop }
+        signals::listen();
+        Meter { bar: None, began: Instant::now(), next_line: None }
     }
 
     /// Like [`Meter::hidden`], and it prints.
@@ -78,7 +65,7 @@ impl Meter {
             }
             None => {}
         }
-        if self.stop.load(Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        if signals::is_stopping() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 
     /// Prints lines beside the bar.

@@ -11,7 +11,7 @@ use crate::{
     Answer, Detail, Error, Move,
     answer::serialize_findings,
     picture::{self, Stacks},
-    position::joined,
+    position::{Kind, joined},
     sources::Moves,
 };
 
@@ -147,6 +147,9 @@ impl Row<'_> {
         }
         if let Some(grundy) = grundy {
             facts.push(format!("Grundy value: {grundy}"));
+        }
+        if let Kind::Poset(remainder) = &self.answer.position.kind {
+            facts.push(format!("read: {}", remainder.poset().census()));
         }
         match self.depth {
             Some(depth) => facts.push(format!("depth: {depth}")),

@@ -2,14 +2,19 @@
 
 use super::Database;
 use crate::{
-    budget::Budget,
-    error::{Result, refuse},
+    budget::{Budget, unless_spent},
+    error::{Error, ErrorKind, Result, refuse},
+    machine::Memory,
     position::{Position, excerpt, joined},
     theory::{Period, Tails},
+    units,
 };
 
 /// Steps of [`Tails::effort`]: those of one row of 30,000, which takes a few minutes.
 const MOST_EFFORT: f64 = 1e10;
+
+/// The rest of the memory is for the proof in hand, and for the rows that are made of the patterns.
+const SHARE_FOR_PATTERNS: f64 = 0.3;
 
 impl Database {
     /// The losses over these lower rows, for first and second rows of any length. The rows are those from the third
@@ -40,5 +45,16 @@ fn solve_tails(tail: &[u32]) -> Result<Tails> {
         let tail = excerpt(&joined(tail, ","));
         refuse!("too many tails lie inside {tail}; choose fewer or shorter rows, such as one of up to 30000");
     }
-    Tails::solve(tail, Budget::UNLIMITED)
+    let heap = Memory::available().heap;
+    match unless_spent(Tails::solve(tail, Budget::new(None, (heap * SHARE_FOR_PATTERNS) as u64)))? {
+        Some(tails) => Ok(tails),
+        None => {
+            let cause = format!(
+                "the tails inside {} need more than the {} of memory that are left",
+                excerpt(&joined(tail, ",")),
+                units::bytes(heap)
+            );
+            Err(Error::new(ErrorKind::NoRoom, format!("{cause}; raise the limit, or choose fewer or shorter rows")))
+        }
+    }
 }

@@ -6,7 +6,7 @@
 /// For each byte of losses that is stored.
 pub const GRID_LOSSES: f64 = 66.5;
 /// The same inside a shape.
-pub const GRID_SHAPE_LOSSES: f64 = 66.5;
+pub const GRID_SHAPE_LOSSES: f64 = 52.0;
 /// For each loss of a thin shape.
 pub const ELL_LOSSES: f64 = 25.0;
 /// For each position and each window of values.

@@ -14,10 +14,6 @@ impl ElementSet {
         ElementSet(BitVec::repeat(false, len))
     }
 
-    pub fn from_words(len: usize, words: &[usize]) -> ElementSet {
-        ElementSet(BitVec::from_slice(words)[..len].to_bitvec())
-    }
-
     pub fn words(&self) -> &[usize] {
         self.0.as_raw_slice()
     }

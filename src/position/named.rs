@@ -41,6 +41,8 @@ impl FileKind {
 pub struct NamedPoset {
     kind: FileKind,
     path: String,
+    /// Whether `path` is no file's, but a graph6 code.
+    is_code: bool,
     /// The least element, if there is one; else the poison is hidden.
     poison: Option<String>,
     names: Vec<String>,
@@ -81,6 +83,7 @@ impl NamedPoset {
         Ok(NamedPoset {
             kind,
             path: path.to_owned(),
+            is_code: false,
             poison,
             names,
             poset: Poset::new(covers, keys),
@@ -91,11 +94,43 @@ impl NamedPoset {
 
     /// How the whole poset is written as a position.
     pub fn title(&self) -> String {
+        if self.is_code {
+            return format!("graph6:{}", self.path);
+        }
         format!("{}:{}", self.kind.keyword(), written(&self.path))
+    }
+
+    /// Takes its path for the code that it was read from.
+    pub fn into_code(self) -> NamedPoset {
+        NamedPoset { is_code: true, ..self }
+    }
+
+    /// What was read, so that a person can see a misreading.
+    #[cfg(feature = "cli")]
+    pub fn census(&self) -> String {
+        let lower = self.poset.lower();
+        let minimal = lower.iter().filter(|lower| lower.is_empty()).count();
+        if self.kind == FileKind::Graph {
+            return format!(
+                "{}, {}",
+                counted(minimal, "vertex", "vertices"),
+                counted(lower.len() - minimal, "edge", "edges")
+            );
+        }
+        let poisons = usize::from(self.poison.is_some());
+        let covers = lower.iter().map(Vec::len).sum::<usize>() + poisons * minimal;
+        format!(
+            "{}, {}",
+            counted(lower.len() + poisons, "element", "elements"),
+            counted(covers, "covering relation", "covering relations")
+        )
     }
 
     /// The same without the file's directory.
     pub fn short_title(&self) -> String {
+        if self.is_code {
+            return self.title();
+        }
         format!("{}:{}", self.kind.keyword(), self.path.rsplit('/').next().unwrap_or_default())
     }
 
@@ -143,6 +178,11 @@ impl NamedPoset {
         }
         fingerprint
     }
+}
+
+#[cfg(feature = "cli")]
+fn counted(count: usize, one: &str, several: &str) -> String {
+    format!("{count} {}", if count == 1 { one } else { several })
 }
 
 /// The elements, each after those below it. It follows each chain as far as it can, and otherwise goes by name.

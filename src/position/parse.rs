@@ -4,11 +4,11 @@ use num_prime::nt_funcs::factorize64;
 use smallvec::SmallVec;
 
 use super::{
-    Axes, Diagram, FileKind, Kind, Labels, Move, Nim, Position, Solid, Tokens,
+    Axes, Diagram, FileKind, Kind, Labels, MAX_ELEMENTS, Move, Nim, Position, Solid, Tokens,
     build::{diagram_of_runs, empty_board, side, stacked},
     files::{
         lines::{inside_brackets, is_padding},
-        position_in_file,
+        position_in_code, position_in_file,
     },
     joined, printable,
 };
@@ -16,8 +16,10 @@ use crate::error::{Error, Result, refuse};
 
 #[cfg(feature = "cli")]
 pub const KEYWORDS: [&str; 6] = ["divisors", "subsets", "poset", "graph", "nim", "tokens"];
+/// A short code can name many lone vertices, and the order of this many takes half a megabyte.
+const MOST_UNTRUSTED_ELEMENTS: usize = 2048;
 const MAX_PLAYED_MOVES: usize = 10_000;
-const EXAMPLES: &str = "write a position like 8x10, 5,3,2, 3,2/2,1, divisors:720, subsets:4, poset:FILE, graph:FILE, nim:3,4,5 or tokens:31,take=3";
+const EXAMPLES: &str = "write a position like 8x10, 5,3,2, 3,2/2,1, divisors:720, subsets:4, poset:FILE, graph:FILE, graph6:Bw, nim:3,4,5 or tokens:31,take=3";
 
 /// How text is read.
 #[derive(Clone, Copy, Default)]
@@ -54,10 +56,17 @@ impl Syntax {
 
     fn position_after_moves(self, text: &str) -> Result<Position> {
         let (keyword, body) = match text.split_once(':') {
-            Some((word, body)) if word.trim_end().chars().all(char::is_alphabetic) => (word.trim_end(), body.trim()),
+            Some((word, body))
+                if word.trim_end().trim_end_matches('6').chars().all(char::is_alphabetic) && !word.starts_with('6') =>
+            {
+                (word.trim_end(), body.trim())
+            }
             _ => ("", text),
         };
         let keyword = keyword.to_lowercase();
+        if keyword == "graph6" {
+            return position_in_code(body, if self.no_files { MOST_UNTRUSTED_ELEMENTS } else { MAX_ELEMENTS });
+        }
         if let Some(kind) = FileKind::named(&keyword) {
             if self.no_files {
                 refuse!("{keyword} files cannot be read here; use the command line");

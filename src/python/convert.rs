@@ -1,5 +1,7 @@
 //! Between Python's values and the library's.
 
+use std::path::{Path, PathBuf};
+
 use pyo3::{
     IntoPyObjectExt,
     exceptions::{PyTypeError, PyValueError},
@@ -25,6 +27,12 @@ pub fn raise(error: Error) -> PyErr {
         Ok(PyErr::from_value(exception))
     })
     .unwrap_or_else(|other| other)
+}
+
+/// With `~` expanded, and the same after a later `os.chdir`.
+pub fn anchored(py: Python<'_>, path: PathBuf) -> PyResult<PathBuf> {
+    let expanded: PathBuf = py.import("os.path")?.call_method1("expanduser", (path,))?.extract()?;
+    Ok(std::path::absolute(Path::new(".").join(expanded))?)
 }
 
 pub fn move_of<'py>(py: Python<'py>, choice: &Move) -> PyResult<Bound<'py, PyAny>> {

@@ -1,6 +1,7 @@
 //! The class `Database`.
 
 use std::{
+    num::NonZeroU64,
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -10,11 +11,12 @@ use pyo3::{IntoPyObjectExt, prelude::*, types::PyType};
 use super::{
     answer::Answer,
     arrays::{Matrix, drain},
-    convert::{as_dict, board_of, move_of, position_of, raise, tail_of},
+    convert::{anchored, as_dict, board_of, move_of, position_of, raise, tail_of},
     progress::with_progress,
 };
 use crate::{
-    Detail, Error, ExportOptions, Position, Result, SampleOptions, SolveOptions, analysis::Analysis, sources::Moves,
+    Detail, Error, ExportOptions, Position, Result, SampleOptions, SolveOptions, VerifyOptions, analysis::Analysis,
+    sources::Moves,
 };
 
 /// The losing positions inside a position as strings, or all of them with their Grundy values.
@@ -44,7 +46,7 @@ impl Exported {
 
 type Object<'py> = Bound<'py, PyAny>;
 
-/// A directory of tables. It need not exist until `solve` writes to it.
+/// A directory of tables, by default the one that `chomp` uses. It need not exist until `solve` writes to it.
 #[pyclass(frozen, module = "chompdb")]
 pub struct Database(pub Arc<crate::Database>);
 
@@ -69,8 +71,28 @@ impl Database {
 #[pymethods]
 impl Database {
     #[new]
-    fn new(path: PathBuf) -> PyResult<Self> {
-        Ok(Database(Arc::new(crate::Database::open(path).map_err(raise)?)))
+    #[pyo3(signature = (path = None))]
+    fn new(py: Python<'_>, path: Option<PathBuf>) -> PyResult<Self> {
+        let Some(path) = path else { return super::default_database(py) };
+        Ok(Database(Arc::new(crate::Database::open(anchored(py, path)?).map_err(raise)?)))
+    }
+
+    /// The JSON of `chomp verify`. `deep`, `sample` and `seed` are as its flags, and `progress` is as for `solve`.
+    #[pyo3(signature = (*, deep = false, sample = None, seed = 0, threads = 0, progress = None))]
+    fn verify<'py>(
+        &self,
+        py: Python<'py>,
+        deep: bool,
+        sample: Option<NonZeroU64>,
+        seed: u64,
+        threads: usize,
+        progress: Option<Py<PyAny>>,
+    ) -> PyResult<Object<'py>> {
+        let mut options = VerifyOptions::default().deep(deep).threads(threads);
+        if let Some(count) = sample {
+            options = options.sample(count.get(), seed);
+        }
+        as_dict(py, &with_progress(py, progress, |report| self.0.verify_with(&options, report))?)
     }
 
     /// Stores every position inside the board, and returns the board's answer. Ctrl-C stops it, and the same call
@@ -168,7 +190,7 @@ impl Database {
         Ok(Exported { export: self.export(board, Detail::Grundy, containing, max_cells)?, detail: Detail::Grundy })
     }
 
-    /// The same losses as a NumPy array, with one position's row lengths in each row.
+    /// The same losses as a NumPy array, with one position's row lengths or stack heights in each item.
     #[pyo3(signature = (board, *, containing = None, max_cells = None))]
     fn losses_array<'py>(
         &self,
@@ -184,7 +206,7 @@ impl Database {
         rows.into_array(board.py())
     }
 
-    /// For each row of an array of row lengths: 1 for a win and 0 for a loss, or the Grundy value.
+    /// For each item of an array of row lengths or stack heights: 1 for a win and 0 for a loss, or the Grundy value.
     #[pyo3(signature = (rows, *, grundy = false))]
     fn probe_array<'py>(&self, rows: &Object<'py>, grundy: bool) -> PyResult<Object<'py>> {
         let py = rows.py();
@@ -194,7 +216,7 @@ impl Database {
         drain(py, rows.positions(), |position| {
             self.0.evaluate(&position, detail).map(|found| labels.push_label(found, detail))
         })?;
-        labels.into_flat_array(py)
+        labels.into_array(py)
     }
 
     /// The answers for the positions that `chomp sample` draws.
@@ -230,7 +252,7 @@ impl Database {
             rows.push_position(&position);
             self.0.evaluate(&position, detail).map(|found| labels.push_label(found, detail))
         })?;
-        Ok((rows.into_array(py)?, labels.into_flat_array(py)?))
+        Ok((rows.into_array(py)?, labels.into_array(py)?))
     }
 
     /// The fastest win or longest defence where depth is known, else a good move; `None` if every move is fatal.

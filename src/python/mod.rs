@@ -21,10 +21,10 @@ use self::{
 };
 
 /// The database that `chomp` uses by default, if there is one.
-fn default_database() -> PyResult<Database> {
+fn default_database(py: Python<'_>) -> PyResult<Database> {
     // It stays open, so that one search serves later questions.
     static DEFAULT: Mutex<Option<Arc<crate::Database>>> = Mutex::new(None);
-    let directory = crate::database::default_directory();
+    let directory = crate::database::default_directory().map(|path| convert::anchored(py, path)).transpose()?;
     let known = DEFAULT.lock().unwrap_or_else(PoisonError::into_inner).clone();
     let database = match known.filter(|database| database.directory() == directory.as_deref()) {
         Some(database) => database,
@@ -40,7 +40,7 @@ fn default_database() -> PyResult<Database> {
 #[pyfunction]
 #[pyo3(signature = (position, *, grundy = false, any = false))]
 fn query(position: &Bound<'_, PyAny>, grundy: bool, any: bool) -> PyResult<Answer> {
-    default_database()?.query(position, grundy, any)
+    default_database(position.py())?.query(position, grundy, any)
 }
 
 /// The full board or box with these sides, as a position. A tuple by itself would mean row lengths.

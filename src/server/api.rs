@@ -2,11 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use axum::{
-    body::Bytes,
-    extract::{FromRequest, Request},
-    http::StatusCode,
-};
+use axum::{extract::Request, http::StatusCode};
+use http_body_util::{BodyExt, Limited};
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -25,7 +22,7 @@ use crate::{
 const LIGHT_CELLS: f64 = 4096.0;
 /// Past this many, the values of its moves take as much memory as a search.
 const HEAVY_CELLS: f64 = 100_000.0;
-pub const MAX_BODY_BYTES: usize = 1 << 20;
+const MAX_BODY_BYTES: usize = 1 << 20;
 const MAX_BATCH: usize = 10_000;
 const MAX_OPENINGS: usize = 250_000;
 const MAX_REPLY_BYTES: usize = 32 << 20;
@@ -85,13 +82,23 @@ pub(super) async fn query(service: Shared, parameters: Parameters) -> Reply {
     }
 }
 
-async fn read_body(request: Request) -> Result<Bytes, Refusal> {
-    let Ok(body) = tokio::time::timeout(STALL_LIMIT, Bytes::from_request(request, &())).await else {
-        return Err(Refusal::new(StatusCode::REQUEST_TIMEOUT, "the body did not arrive in time; send it at once"));
-    };
-    body.map_err(|_| {
-        Refusal::too_large(format!("the body is cut short or has more than {MAX_BODY_BYTES} bytes; split the batch"))
-    })
+async fn read_body(request: Request) -> Result<Vec<u8>, Refusal> {
+    let mut frames = Limited::new(request.into_body(), MAX_BODY_BYTES);
+    let mut body = Vec::new();
+    loop {
+        match tokio::time::timeout(STALL_LIMIT, frames.frame()).await {
+            Ok(None) => return Ok(body),
+            Ok(Some(Ok(frame))) => body.extend(frame.into_data().unwrap_or_default()),
+            Ok(Some(Err(_))) => {
+                return Err(Refusal::too_large(format!(
+                    "the body is cut short or has more than {MAX_BODY_BYTES} bytes; split the batch"
+                )));
+            }
+            Err(_) => {
+                return Err(Refusal::new(StatusCode::REQUEST_TIMEOUT, "the body has stalled; send it without pausing"));
+            }
+        }
+    }
 }
 
 #[derive(Deserialize)]

@@ -70,6 +70,9 @@ struct Game {
 impl Game {
     fn replay(parameters: &Parameters) -> Result<Game, Refusal> {
         let mut position = parameters.position("position")?;
+        if let Kind::Poset(_) = position.kind {
+            return Err(Refusal::bad("This page cannot draw graphs; the command line plays them"));
+        }
         let mut played = Vec::new();
         for text in parameters.text("moves").unwrap_or_default().split_whitespace() {
             let choice = Syntax::default().choice(&position, text)?;

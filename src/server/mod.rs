@@ -3,6 +3,7 @@
 mod api;
 mod connections;
 mod game;
+mod hosts;
 mod log;
 mod parameters;
 mod queues;
@@ -15,16 +16,25 @@ use std::{io, net::SocketAddr, sync::Arc};
 use self::queues::Service;
 use crate::{Database, Error, ErrorKind, Result};
 
-/// Runs until the process ends. `announce` hears the address once connections are accepted.
-pub fn serve(database: Database, address: SocketAddr, announce: impl FnOnce(SocketAddr)) -> Result<()> {
-    let served = run(database, address, announce);
+/// Runs until the process ends. On loopback it answers only to local names and `allowed_hosts`. `announce` hears the
+/// address once connections are accepted.
+pub fn serve(
+    database: Database,
+    address: SocketAddr,
+    allowed_hosts: Vec<String>,
+    announce: impl FnOnce(SocketAddr),
+) -> Result<()> {
+    let mut router = routes::router(Arc::new(Service::new(database)));
+    if address.ip().is_loopback() {
+        router = router.layer(axum::middleware::from_fn_with_state(allowed_hosts.into(), hosts::refuse_foreign));
+    }
+    let served = run(router, address, announce);
     served.map_err(|cause| {
         Error::new(ErrorKind::Io, format!("cannot serve on {address}: {cause}; choose another --port or --host"))
     })
 }
 
-fn run(database: Database, address: SocketAddr, announce: impl FnOnce(SocketAddr)) -> io::Result<()> {
-    let router = routes::router(Arc::new(Service::new(database)));
+fn run(router: axum::Router, address: SocketAddr, announce: impl FnOnce(SocketAddr)) -> io::Result<()> {
     let runtime = tokio::runtime::Builder::new_multi_thread().enable_all().build()?;
     runtime.block_on(connections::listen(address, router, announce))
 }

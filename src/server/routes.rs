@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use axum::{
     Router,
-    extract::DefaultBodyLimit,
     http::{StatusCode, header},
     response::IntoResponse,
     routing::get,
@@ -43,11 +42,7 @@ pub fn router(service: Arc<Service>) -> Router {
     for (path, content_type, content) in EMBEDDED {
         router = router.route(path, get(async move || embedded(content_type, content)));
     }
-    router
-        .fallback(no_such_route)
-        .method_not_allowed_fallback(wrong_method)
-        .layer(DefaultBodyLimit::max(api::MAX_BODY_BYTES))
-        .with_state(service)
+    router.fallback(no_such_route).method_not_allowed_fallback(wrong_method).with_state(service)
 }
 
 async fn no_such_route() -> Refusal {

@@ -6,15 +6,15 @@ use crate::{
     answer::{Detail, Source},
     budget::Budget,
     error::Result,
-    position::Kind,
-    theory::parts::{self, Parts},
+    position::{ElementSet, Kind, Remainder},
+    theory::parts,
 };
 
 /// The words of sets that can be handled in about the time of a quick solve in memory.
 const QUICK_EFFORT: usize = 2_000_000;
 
 pub enum ByParts {
-    /// A brief try, and then a solve in memory for each part.
+    /// For each part a brief try, and then a solve in memory.
     Quick,
     /// For as long as the budget lasts.
     Thorough,
@@ -28,28 +28,32 @@ impl Oracle for ByParts {
     fn ask(&self, question: &Question, means: &Means) -> Result<Option<Analysis>> {
         let Kind::Poset(remainder) = &question.position.kind else { return Ok(None) };
         let Some(budget) = question.budget else { return Ok(None) };
-        let mut parts = Parts::new(remainder, budget);
-        let analysis = match self {
-            ByParts::Quick => match parts.analyse(QUICK_EFFORT) {
-                Some(analysis) => Some(analysis),
-                None => solve_each(&mut parts, budget, means)?,
-            },
-            ByParts::Thorough => parts.analyse(usize::MAX),
-        };
-        Ok(analysis.map(|analysis| analysis.with_only(question.detail)))
+        let mut analyses = Vec::new();
+        let all = parts::connected_parts(remainder);
+        for part in &all {
+            let mut analysis = parts::analyse(remainder, part, self.most_effort(), budget);
+            // A part that is all of the position has had its turn in memory.
+            if analysis.is_none() && all.len() > 1 && matches!(self, ByParts::Quick) {
+                analysis = solve_in_memory(remainder, part, budget, means)?;
+            }
+            let Some(analysis) = analysis else { return Ok(None) };
+            analyses.push(analysis);
+        }
+        Ok(parts::of_whole(analyses).map(|analysis| analysis.with_only(question.detail)))
     }
 }
 
-fn solve_each(parts: &mut Parts, budget: Budget, means: &Means) -> Result<Option<Analysis>> {
-    let positions = parts.positions();
-    if positions.len() < 2 {
-        return Ok(None);
+impl ByParts {
+    fn most_effort(&self) -> usize {
+        match self {
+            ByParts::Quick => QUICK_EFFORT,
+            ByParts::Thorough => usize::MAX,
+        }
     }
-    let search = Search::new(means, Detail::Grundy, budget);
-    let mut analyses = Vec::new();
-    for position in &positions {
-        let Some(analysis) = search.analyse(position)? else { return Ok(None) };
-        analyses.push(analysis);
-    }
-    Ok(parts::of_whole(analyses))
+}
+
+fn solve_in_memory(whole: &Remainder, part: &[usize], budget: Budget, means: &Means) -> Result<Option<Analysis>> {
+    let mut elements = ElementSet::empty(whole.poset().poset().len());
+    elements.extend(part.iter().copied());
+    Search::new(means, Detail::Grundy, budget).analyse(&Kind::Poset(whole.with_elements(elements)).into())
 }

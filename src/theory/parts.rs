@@ -7,7 +7,7 @@ use crate::{
     analysis::Analysis,
     bits::ones,
     budget::Budget,
-    position::{ElementSet, Kind, Poset, Position, Remainder},
+    position::{Poset, Remainder},
 };
 
 /// Deeper positions are left to the kernels, so that the search stays within any thread's stack.
@@ -26,9 +26,49 @@ fn members(set: &[usize]) -> impl Iterator<Item = usize> + '_ {
     set.iter().enumerate().flat_map(|(index, &word)| ones(word as u64).map(move |bit| 64 * index + bit))
 }
 
+/// The elements of each connected part of a position, ascending.
+pub fn connected_parts(position: &Remainder) -> Vec<Vec<usize>> {
+    let lower = position.poset().poset().lower();
+    let mut neighbours: Vec<Vec<usize>> = vec![Vec::new(); lower.len()];
+    for element in position.elements().ones() {
+        for &smaller in &lower[element] {
+            neighbours[element].push(smaller as usize);
+            neighbours[smaller as usize].push(element);
+        }
+    }
+    let mut is_reached = vec![false; lower.len()];
+    let mut parts = Vec::new();
+    for first in position.elements().ones() {
+        let mut part = Vec::new();
+        let mut frontier = vec![first];
+        while let Some(element) = frontier.pop() {
+            if !std::mem::replace(&mut is_reached[element], true) {
+                part.push(element);
+                frontier.extend(&neighbours[element]);
+            }
+        }
+        part.sort_unstable();
+        parts.extend(Some(part).filter(|part| !part.is_empty()));
+    }
+    parts
+}
+
+/// One connected part of a position; `None` if it takes more than this effort, or more than the budget.
+pub fn analyse(position: &Remainder, part: &[usize], most_effort: usize, budget: Budget) -> Option<Analysis> {
+    let poset = &position.poset().poset().restricted(part);
+    let minimal = (0..poset.len()).filter(|&element| poset.lower()[element].is_empty()).collect();
+    let mut search = Search { poset, minimal, values: HashMap::new(), effort: 0, most_effort, next_check: 0, budget };
+    let whole = Words::from_slice(poset.elements_where(|_| true).words());
+    let value = search.value(whole.clone(), 0)?;
+    let mut move_values = Vec::new();
+    for (own, &element) in part.iter().enumerate() {
+        move_values.push((position.label(element), search.value_after(&whole, own, 0)?.into()));
+    }
+    Some(Analysis::of_values(value.into(), move_values))
+}
+
 /// A search that remembers the value of each connected part.
-pub struct Parts<'a> {
-    position: &'a Remainder,
+struct Search<'a> {
     poset: &'a Poset,
     minimal: Vec<usize>,
     values: HashMap<Words, u32>,
@@ -39,13 +79,7 @@ pub struct Parts<'a> {
     budget: Budget,
 }
 
-impl<'a> Parts<'a> {
-    pub fn new(position: &'a Remainder, budget: Budget) -> Self {
-        let poset = position.poset().poset();
-        let minimal = position.elements().ones().filter(|&element| poset.lower()[element].is_empty()).collect();
-        Parts { position, poset, minimal, values: HashMap::new(), effort: 0, most_effort: 0, next_check: 0, budget }
-    }
-
+impl Search<'_> {
     /// The connected parts of a set that is closed downwards. Each is a union of what lies above minimal elements.
     fn split(&mut self, set: &[usize]) -> SmallVec<[Words; 4]> {
         let mut parts: SmallVec<[Words; 4]> = SmallVec::new();
@@ -68,17 +102,6 @@ impl<'a> Parts<'a> {
             parts.push(part);
         }
         parts
-    }
-
-    /// The position's own parts.
-    pub fn positions(&mut self) -> Vec<Position> {
-        let parts = self.split(self.position.elements().words());
-        let mut positions = Vec::new();
-        for part in parts {
-            let elements = ElementSet::from_words(self.poset.len(), &part);
-            positions.push(Kind::Poset(self.position.with_elements(elements)).into());
-        }
-        positions
     }
 
     fn value_after(&mut self, part: &[usize], element: usize, depth: usize) -> Option<u32> {
@@ -111,22 +134,6 @@ impl<'a> Parts<'a> {
         let value = options.into_iter().fold(0, |mex, option| mex + u32::from(option == mex));
         self.values.insert(part, value);
         Some(value)
-    }
-
-    /// `None` if it takes more than this effort in all, or more than the budget.
-    pub fn analyse(&mut self, most_effort: usize) -> Option<Analysis> {
-        self.most_effort = most_effort;
-        self.next_check = 0;
-        let mut analyses = Vec::new();
-        for part in self.split(self.position.elements().words()) {
-            let value = self.value(part.clone(), 0)?;
-            let mut move_values = Vec::new();
-            for element in members(&part) {
-                move_values.push((self.position.label(element), self.value_after(&part, element, 0)?.into()));
-            }
-            analyses.push(Analysis::of_values(value.into(), move_values));
-        }
-        of_whole(analyses)
     }
 }
 

@@ -10,6 +10,7 @@ import xml.etree.ElementTree
 from pathlib import Path
 
 import numpy as np
+import pandas
 import pytest
 
 import chompdb
@@ -138,6 +139,38 @@ def test_arrays_agree_with_queries(tmp_path):
     for bad in [[[2, 3]], [[2, -1]], [[1.5, 1]], [1, 2]]:
         with pytest.raises((chompdb.BadInputError, TypeError)):
             database.probe_array(bad)
+
+
+def test_arrays_hold_boxes_and_nullable_integers_but_nothing_missing():
+    database = chompdb.Database()
+    losses = database.losses_array("2x3x4")
+    assert losses.shape == (database.stats("2x3x4")["p_positions"], 2, 3) and not database.probe_array(losses).any()
+    heights, wins = database.sample_array("2x3x4", 10, balanced=True)
+    assert database.probe_array(heights).tolist() == wins.tolist() == [1, 0] * 5
+    frame = pandas.DataFrame({"p": [3, 3], "q": [2, 3]}, dtype="Int64")
+    assert database.probe_array(frame).tolist() == [0, 1]
+    with pytest.raises(TypeError, match="none missing"):
+        database.probe_array(frame.where(frame > 2))
+    with pytest.raises(chompdb.BadInputError, match="masked"):
+        database.probe_array(np.ma.masked_equal([[3, 2]], 2))
+
+
+def test_a_database_stays_where_it_was_opened(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    databases = [chompdb.Database("default"), chompdb.Database("~/default"), chompdb.Database()]
+    monkeypatch.chdir("/")
+    databases[0].solve("4x5")
+    assert [database.query("4,3,1").source for database in databases] == ["table"] * 3
+    assert databases[0].verify(deep=True)["checked_losses"] > 0
+    os.truncate(tmp_path / "default" / "wins-w03.0-5.0.blocks", 0)
+    assert not databases[0].verify()["ok"]
+
+
+def test_equal_answers_are_equal_and_boards_have_a_spelling():
+    assert len({chompdb.query("8x10"), chompdb.query(chompdb.board(8, 10)), chompdb.query([10, 8])}) == 2
+    assert chompdb.board(chompdb.Database().stats("10x8")["board"]) == "10x8"
+    with pytest.raises(chompdb.BadInputError, match=r"chompdb\.board"):
+        chompdb.Database().stats((10, 8))
 
 
 def test_numpy_is_optional():

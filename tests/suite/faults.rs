@@ -1,11 +1,11 @@
 //! Killed processes, failed writes, rival writers and damaged files.
 
-use std::{fs, ops::ControlFlow, sync::LazyLock, time::Duration};
+use std::{fs, ops::ControlFlow, os::unix::process::ExitStatusExt, process::Stdio, sync::LazyLock, time::Duration};
 
 use chompdb::{ErrorKind, SolveOptions};
 use serde_json::Value;
 
-use crate::support::{CHOMP, Ran, Sandbox, position, signal, wait_until};
+use crate::support::{CHOMP, Ran, Running, Sandbox, position, signal, wait_until};
 
 /// One job for each kernel.
 const JOBS: [&str; 9] = [
@@ -58,12 +58,13 @@ fn runs_killed_at_random_moments_end_with_the_same_digest() {
 
 #[test]
 fn a_signal_stops_a_run_inside_one_box_and_its_tiles_are_kept() {
-    for name in ["INT", "TERM"] {
+    for (name, code, fatal_signal) in [("INT", None, Some(2)), ("TERM", Some(130), None)] {
         let sandbox = Sandbox::new();
         let mut running = sandbox.spawn("solve 4x5x7 --threads 1");
         wait_until(|| sandbox.has_checkpoint());
         signal(name, running.0.id());
-        assert_eq!(running.0.wait().unwrap().code(), Some(130));
+        let status = running.0.wait().unwrap();
+        assert_eq!((status.code(), status.signal()), (code, fatal_signal));
         let resumed = sandbox.json("solve 4x5x7");
         assert!(resumed["computed_positions"].as_u64().unwrap() < resumed["positions"].as_u64().unwrap());
     }
@@ -165,4 +166,14 @@ fn damage_never_gives_a_wrong_answer_and_is_found_and_repaired() {
         assert!(sandbox.json("verify")["ok"] == true && sandbox.files("db").keys().eq(&files), "{path:?}");
     }
     assert_eq!(sandbox.json("verify --deep")["ok"], true);
+}
+
+#[test]
+fn a_signal_that_was_ignored_stays_ignored() {
+    let sandbox = Sandbox::new();
+    let mut command = sandbox.with_ctrl_c("ignore", "solve 4x5x7 --threads 1");
+    let mut running = Running(command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap());
+    wait_until(|| sandbox.has_checkpoint());
+    signal("INT", running.0.id());
+    assert!(running.0.wait().unwrap().success());
 }

@@ -12,6 +12,7 @@ mod input;
 mod kernels;
 mod library;
 mod live_files;
+mod misreadings;
 #[cfg(feature = "mpi")]
 mod mpi;
 mod naive;

@@ -157,17 +157,14 @@ fn growing_can_be_foreseen_and_tells_new_boards_from_bundled_ones() {
 fn growing_names_the_board_that_it_leaves_unfinished() {
     let sandbox = Sandbox::new();
     let mut child = sandbox
-        .command("solve --grow 3d --min-side 5 --threads 1")
+        .with_ctrl_c("default", "solve --grow 3d --min-side 5 --threads 1")
         .stdout(std::process::Stdio::piped())
         .spawn()
         .unwrap();
     wait_until(|| sandbox.has_checkpoint());
     signal("INT", child.id());
     let report = std::io::read_to_string(child.stdout.take().unwrap()).unwrap();
-    assert!(
-        child.wait().unwrap().code() == Some(130) && report.contains("is unfinished; `chomp solve 5x5x"),
-        "{report}"
-    );
+    assert!(!child.wait().unwrap().success() && report.contains("is unfinished; `chomp solve 5x5x"), "{report}");
 }
 
 #[test]

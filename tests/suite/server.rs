@@ -197,3 +197,33 @@ fn stalled_clients_are_dropped_and_use_up_neither_descriptors_nor_memory() {
     drop(idle);
     assert_eq!(server.get("/v1/query?position=9,8,7,5").1["source"], "table");
 }
+
+#[test]
+fn only_local_and_allowed_names_reach_a_server_on_loopback() {
+    let server = Server::of(Sandbox::new().command("serve --port 0 --allow-host chomp.example"));
+    for (host, status) in [
+        ("localhost:80", "200"),
+        ("[::1]", "200"),
+        ("Chomp.example", "200"),
+        ("other.example", "403"),
+        ("localhost.example", "403"),
+    ] {
+        let stream = server.begin(&format!("GET /openapi.json HTTP/1.0\r\nHost: {host}\r\n\r\n"));
+        assert_eq!(&std::io::read_to_string(stream).unwrap()[9..12], status, "{host}");
+    }
+}
+
+#[test]
+fn a_client_may_close_its_own_side_or_send_its_body_slowly() {
+    let sandbox = Sandbox::new();
+    let server = Server::start(&sandbox);
+    let stream = server.begin("GET /v1/query?position=14,13,9,9,4,4,2 HTTP/1.1\r\n\r\n");
+    stream.shutdown(std::net::Shutdown::Write).unwrap();
+    assert!(std::io::read_to_string(stream).unwrap().contains("outcome"));
+    let mut slow = server.begin("POST /v1/query HTTP/1.0\r\nContent-Length: 5\r\n\r\n[");
+    for piece in ["\"", "1", "\"]"] {
+        std::thread::sleep(std::time::Duration::from_secs(4));
+        slow.write_all(piece.as_bytes()).unwrap();
+    }
+    assert!(std::io::read_to_string(slow).unwrap().contains("loss"));
+}

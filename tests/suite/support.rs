@@ -133,8 +133,15 @@ impl Sandbox {
         command
     }
 
+    /// With Ctrl-C handled in this way, whatever the tests themselves were started with.
+    pub fn with_ctrl_c(&self, handling: &str, arguments: &str) -> Command {
+        let mut command = self.program("env");
+        command.args([&format!("--{handling}-signal=INT"), CHOMP]).args(arguments.split_whitespace());
+        command
+    }
+
     pub fn spawn(&self, arguments: &str) -> Running {
-        Running(self.command(arguments).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap())
+        Running(self.with_ctrl_c("default", arguments).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap())
     }
 
     pub fn run(&self, arguments: &str) -> Ran {

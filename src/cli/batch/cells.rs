@@ -1,6 +1,6 @@
 //! The text of one position in a batch. It is parsed apart from the reading, so that every core can help.
 
-use super::records::Records;
+use super::{header::simplified, records::Records};
 use crate::{
     Position, Result,
     error::refuse,
@@ -108,11 +108,28 @@ fn from_quoted(text: &str, syntax: Syntax) -> Result<Position> {
 fn from_json(text: &str, syntax: Syntax) -> Result<Position> {
     let object: serde_json::Value =
         serde_json::from_str(text).or_else(|_| serde_json::from_str(content(text))).unwrap_or_default();
-    let rows: Vec<_> = (1..).map_while(|row| object.get(format!("row{row}"))).collect();
+
     match (object["position"].as_str(), object["board"].as_array()) {
         (Some(position), _) => syntax.position(position),
         (None, Some(sides)) if sides.len() > 1 => syntax.position(&joined(sides, "x")),
-        _ if !rows.is_empty() => syntax.position(&joined(rows, ",")),
-        _ => refuse!("a line that starts with {{ must be a JSON object with a `position`"),
+        _ => syntax.position(&numbered_rows(&object)?),
     }
+}
+
+/// The lengths under the keys `row1`, `row2` and so on, which may also count from 0.
+fn numbered_rows(object: &serde_json::Value) -> Result<String> {
+    let mut rows = Vec::new();
+    for (key, length) in object.as_object().into_iter().flatten() {
+        if let Some(Ok(number)) = simplified(key).strip_prefix("row").map(str::parse::<usize>) {
+            rows.push((number, length));
+        }
+    }
+    rows.sort_by_key(|&(number, _)| number);
+    let Some(&(first, _)) = rows.first() else {
+        refuse!("a line that starts with {{ must be a JSON object with a `position`")
+    };
+    if first > 1 || rows.iter().zip(first..).any(|(&(number, _), expected)| number != expected) {
+        refuse!("the keys `row1`, `row2` and so on have a gap or a repeat; give every row once");
+    }
+    Ok(joined(rows.into_iter().map(|(_, length)| length), ","))
 }

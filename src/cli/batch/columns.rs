@@ -4,7 +4,10 @@ use super::cells::Written;
 use crate::{
     Result,
     error::refuse,
-    position::{files::lines::content, joined, printable},
+    position::{
+        files::lines::{content, is_spreadsheet_error},
+        joined, printable,
+    },
 };
 
 /// Which columns hold the position, counted from 0.
@@ -55,7 +58,8 @@ impl Columns {
             Meaning::Sides(columns) => columns,
             Meaning::RowLengths(columns) => &columns[..],
         };
-        cells.iter().all(String::is_empty) || cells[0].starts_with('#') && used.contains(&0)
+        cells.iter().all(String::is_empty)
+            || used.contains(&0) && cells[0].starts_with('#') && !is_spreadsheet_error(&cells[0])
     }
 
     pub fn position_in(&self, cells: &[String]) -> Result<Written> {

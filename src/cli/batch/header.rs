@@ -30,7 +30,7 @@ pub fn meaning_of(header: &[String], wanted: &[String], delimiter: u8) -> Result
 }
 
 /// Capitals, spaces and punctuation do not tell names apart.
-fn simplified(name: &str) -> String {
+pub fn simplified(name: &str) -> String {
     name.to_lowercase().chars().filter(|c| c.is_alphanumeric()).collect()
 }
 

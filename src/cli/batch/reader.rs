@@ -123,7 +123,7 @@ impl<'a> Batch<'a> {
         if words.is_empty() {
             return Ok(self.read_commented_header(text));
         }
-        if words.starts_with('{') || self.wanted.is_empty() && !may_be_heading(words) {
+        if words.trim_start_matches('"').starts_with(['{', '#']) || self.wanted.is_empty() && !may_be_heading(words) {
             return Ok(false);
         }
         let mut records = Records::for_header(text);
@@ -150,7 +150,8 @@ impl<'a> Batch<'a> {
         let Ok(Some(meaning)) = meaning_of(&names, self.wanted, records.delimiter) else { return false };
         let columns = Columns::new(meaning, &names, records.delimiter);
         let has_index_column = names.first().is_some_and(String::is_empty);
-        let is_header = has_index_column || !self.wanted.is_empty() || columns.are_sides();
+        let is_own_export = names.iter().any(|name| name == "row1");
+        let is_header = has_index_column || is_own_export || !self.wanted.is_empty() || columns.are_sides();
         if is_header {
             self.take_header(columns, records);
         }

@@ -5,7 +5,7 @@ use crate::{
     error::refuse,
     position::{
         excerpt,
-        files::lines::{Lines, MAX_LINE_BYTES, is_padding, outside_quotes},
+        files::lines::{Lines, MAX_LINE_BYTES, is_padding, is_spreadsheet_error, outside_quotes},
     },
 };
 
@@ -33,7 +33,8 @@ impl Records {
     /// A cell may begin with `#`, as in `#1,8x10`. So a comment has a space after it, or no other cell.
     pub fn is_comment(&self, line: &str) -> bool {
         let line = line.trim_end_matches(is_padding).trim_start_matches([' ', '"']);
-        line.strip_prefix('#').is_some_and(|rest| rest.starts_with(' ') || !rest.contains(char::from(self.delimiter)))
+        let Some(rest) = line.strip_prefix('#').filter(|_| !is_spreadsheet_error(line)) else { return false };
+        rest.starts_with(' ') || !rest.contains(char::from(self.delimiter))
     }
 
     /// The trimmed cells of the row that begins with `first`.

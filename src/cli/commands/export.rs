@@ -58,6 +58,10 @@ impl Args {
         }
         let entries = common.database()?.export_with(&board, &options)?;
         out.header(columns.iter().map(String::as_str))?;
+        if wide.is_some() && out.format == Format::Text {
+            // Without the names, the count of cells would read back as one more row.
+            out.text(format_args!("# {}", columns.join(" ")))?;
+        }
         for entry in entries {
             let (position, grundy) = entry?;
             if let Some(wide) = &wide {

@@ -14,6 +14,14 @@ pub struct Args {
     /// The address to listen on; 0.0.0.0 lets other machines in
     #[arg(long, value_name = "ADDRESS", default_value_t = Ipv4Addr::LOCALHOST.into())]
     host: IpAddr,
+    /// On loopback, also answer to this host name, such as a proxy's
+    #[arg(long, value_name = "NAME", value_parser = host_name)]
+    allow_host: Vec<String>,
+}
+
+/// Without a port, which does not tell hosts apart.
+fn host_name(text: &str) -> Result<String, axum::http::uri::InvalidUri> {
+    Ok(text.parse::<axum::http::uri::Authority>()?.host().to_owned())
 }
 
 impl Args {
@@ -22,6 +30,6 @@ impl Args {
         let mut database = common.database()?;
         // The server's paths are no business of its callers'.
         database.is_named_in_advice = false;
-        Ok(crate::server::serve(database, SocketAddr::new(self.host, self.port), announce)?)
+        Ok(crate::server::serve(database, SocketAddr::new(self.host, self.port), self.allow_host, announce)?)
     }
 }

@@ -12,7 +12,8 @@ use crate::{
 
 /// A tile counts its fibres in 32 bits.
 const MOST_FIBRES_IN_SECTION: usize = 1 << 31;
-const NANOSECONDS_TO_CROSS_FIBRE: f64 = 0.25;
+/// With more carries, fewer fibres are passed over, and the carries outgrow the cache. So this goes with their cube.
+const NANOSECONDS_TO_CROSS_FIBRE: f64 = 0.025;
 const NANOSECONDS_TO_CROSS_LINE: f64 = 10.0;
 const NANOSECONDS_TO_CROSS_LEGS: f64 = 60.0;
 /// For each line and leg, while the lines are laid out.
@@ -29,14 +30,16 @@ pub fn cost(outline: &Outline, tuning: &Tuning) -> Option<Cost> {
     let (arms, legs) = outline.thinnest_cover();
     let longest = outline.bound(1);
     let section = tiling.section_len(longest, tiling.sections(longest) - 1);
-    if arms - 1 + legs.saturating_sub(1) > MOST_CARRIES || section > MOST_FIBRES_IN_SECTION {
+    let carries = arms - 1 + legs.saturating_sub(1);
+    if carries > MOST_CARRIES || section > MOST_FIBRES_IN_SECTION {
         return None;
     }
     let size = OutlineSize::of(outline);
     let leg_fibres = outline.within(arms, legs) as f64;
     let lines = lines(outline, arms, legs);
     let crossed: f64 = (0..tiling.bands()).map(|band| outline.below(1, tiling.seconds_end(band)) as f64).sum();
-    let sweep = leg_fibres * NANOSECONDS_TO_CROSS_FIBRE + lines * NANOSECONDS_TO_CROSS_LINE + NANOSECONDS_TO_CROSS_LEGS;
+    let crossing = NANOSECONDS_TO_CROSS_FIBRE * (carries.max(2) as f64).powi(3);
+    let sweep = leg_fibres * crossing + lines * NANOSECONDS_TO_CROSS_LINE + NANOSECONDS_TO_CROSS_LEGS;
     let planning = lines * legs as f64 * NANOSECONDS_TO_PLAN_LINE;
     let tiles = crossed / (tuning.ell_tile as f64).max(section as f64) + tiling.bands() as f64;
     let blocks = size.losses.min(tiles * tuning.ell_band as f64 / 2.0);

@@ -36,7 +36,9 @@ pub fn cost_of_losses(span: Span, tuning: &Tuning) -> Cost {
     let probes = span.lengths() * (rows - 1.0) * to;
     Cost {
         positions: span.positions(),
-        nanoseconds: disk_bytes * fitted::GRID_LOSSES * reading + probes * NANOSECONDS_PER_OPENING_PROBE,
+        // One row has no sources to read.
+        nanoseconds: disk_bytes * fitted::GRID_LOSSES * if span.rows == 1 { 1.0 } else { reading }
+            + probes * NANOSECONDS_PER_OPENING_PROBE,
         disk_bytes,
         shared_bytes: disk_bytes * DIRECTORY_PER_LOSS_BYTE + heap_for_lengths(span),
         bytes_per_thread: THREAD_BYTES.min(4.0 * span.positions()) + bitmaps,

@@ -76,6 +76,9 @@ pub fn cost_of_values(span: Span, tuning: &Tuning) -> Option<Cost> {
     /// A position of this many cells takes twice as long as a tiny one, for each three rows.
     const CELLS_THAT_DOUBLE: f64 = 4000.0;
     const NANOSECONDS_TO_REPLAY_VALUE: f64 = 12.0;
+    /// Past this much state, each band waits longer for it. Fitted to 3×2500 and 3×4000.
+    const QUICK_STATE_BYTES: f64 = 2.5e9;
+    const SLOW_STATE_POWER: f64 = 0.7;
     let Fibres { in_all_sheets: fibres, in_largest_sheet: sheet } = Fibres::of(span, 6)?;
     let rows = f64::from(span.rows);
     let tops = super::values::tops_in_band(span.rows as usize);
@@ -89,7 +92,8 @@ pub fn cost_of_values(span: Span, tuning: &Tuning) -> Option<Cost> {
     let solving = (span.positions() + fibres) * fitted::STRIP_VALUES * (1.0 + cells / CELLS_THAT_DOUBLE) * rows / 3.0;
     Some(Cost {
         positions: span.positions(),
-        nanoseconds: solving + diagrams_below(span.from, span.rows) * NANOSECONDS_TO_REPLAY_VALUE,
+        nanoseconds: solving * (state / QUICK_STATE_BYTES).max(1.0).powf(SLOW_STATE_POWER)
+            + diagrams_below(span.from, span.rows) * NANOSECONDS_TO_REPLAY_VALUE,
         disk_bytes,
         shared_bytes: state + f64::from(span.to) * 2.0 * BYTES_PER_LENGTH + span.positions() * DIRECTORY_PER_VALUE_BYTE,
         bytes_per_thread: 12.0 * tops as f64 * (sheet + fibres.min(tuning.strip_value_tile as f64)),

@@ -149,16 +149,25 @@ pub fn content(line: &str) -> &str {
     line
 }
 
+/// Whether the text begins with what a spreadsheet writes for a failed formula, such as `#N/A` or `#REF!`.
+pub fn is_spreadsheet_error(text: &str) -> bool {
+    let Some(rest) = text.strip_prefix('#') else { return false };
+    let code = rest.split(|c| is_padding(c) || c == '"').next().unwrap_or_default();
+    let is_code = code.starts_with(char::is_uppercase) && !code.contains(char::is_lowercase);
+    is_code && (code.ends_with(['!', '?']) || code.chars().nth(1) == Some('/') || code == "NV")
+}
+
 /// The line's length if it has no comment.
 fn comment_start(line: &str) -> usize {
     if !line.contains('#') {
         return line.len();
     }
     // A spreadsheet quotes a comment that has a comma in it.
-    if line.starts_with("\"#") && !line.contains('<') {
+    if line.starts_with("\"#") && !line.contains('<') && !is_spreadsheet_error(&line[1..]) {
         return 0;
     }
-    let mut signs = outside_quotes(line).filter(|&(_, c)| c == '#').map(|(at, _)| at);
+    let mut signs =
+        outside_quotes(line).filter(|&(at, c)| c == '#' && !is_spreadsheet_error(&line[at..])).map(|(at, _)| at);
     signs.find(|&at| line[..at].chars().last().is_none_or(is_padding)).unwrap_or(line.len())
 }
 

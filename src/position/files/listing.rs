@@ -5,17 +5,13 @@ use std::collections::BTreeSet;
 use hashbrown::{HashMap, HashSet};
 use unicode_normalization::UnicodeNormalization;
 
-use super::lines::is_padding;
+use super::lines::{is_padding, is_spreadsheet_error};
 use crate::{
     error::{Result, refuse},
     position::{FileKind, MAX_ELEMENTS, NamedPoset, excerpt},
 };
 
-const MAX_RELATIONS: usize = 5_000_000;
-const HEADER_WORDS: [&str; 16] = [
-    "poset", "relation", "order", "edge", "element", "name", "cover", "chain", "title", "header", "pair", "hasse",
-    "graph", "node", "vertex", "vertice",
-];
+pub const MAX_RELATIONS: usize = 5_000_000;
 
 /// Names are equal if they are in Unicode's composed form.
 pub fn normal_form(name: &str) -> String {
@@ -29,6 +25,28 @@ fn is_in_word(c: char) -> bool {
 
 fn words(name: &str) -> impl Iterator<Item = &str> {
     name.split(|c| !is_in_word(c)).filter(|word| !word.is_empty())
+}
+
+/// A list marker or a full stop would become part of a name, and so make two elements of one.
+pub fn ensure_no_prose(line: &str) -> Result<()> {
+    let (first, _) = line.split_once(char::is_whitespace).unwrap_or_default();
+    let is_numbered = first.strip_suffix(['.', ')', ':']).is_some_and(|number| number.parse::<u32>().is_ok());
+    let is_operand = line[first.len()..].trim_start().starts_with(['<', '≤']);
+    if (is_numbered || ["-", "*", "•"].contains(&first)) && !is_operand {
+        refuse!("`{first}` could mark a list or be part of a name; remove it, or put quotes round the name");
+    }
+    let last = line.rsplit(|c| is_padding(c) || c == '<' || c == '≤').next().unwrap_or_default();
+    let is_whole_name =
+        line[..line.len() - last.len()].trim_end().ends_with(['<', '≤', '=']) || !line.contains(['<', '≤']);
+    if is_whole_name
+        && last.strip_suffix('.').is_some_and(|stem| !stem.is_empty() && stem.chars().all(char::is_alphanumeric))
+    {
+        refuse!(
+            "the `.` in `{}` could end a sentence or a name; remove it, or put quotes round the name",
+            excerpt(last)
+        );
+    }
+    Ok(())
 }
 
 pub struct Listing {
@@ -47,8 +65,14 @@ impl Listing {
         Listing { kind, names: Vec::new(), numbers: HashMap::new(), relations: BTreeSet::new(), loners: HashMap::new() }
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.names.is_empty()
+    /// For a name that can be nothing but an element.
+    pub fn add_confirmed(&mut self, name: String) -> Result<()> {
+        self.add_chain(1, vec![name.clone()])?;
+        self.add_chain(1, vec![name])
+    }
+
+    pub fn len(&self) -> usize {
+        self.names.len()
     }
 
     pub fn number(&self, name: &str) -> Option<u32> {
@@ -64,6 +88,9 @@ impl Listing {
         let is_alone = chain.len() == 1;
         let mut previous = None;
         for name in chain {
+            if is_spreadsheet_error(&name) {
+                refuse!("`{name}` is a spreadsheet's error, where a name should be; mend the cell");
+            }
             let count = self.names.len() as u32;
             let number = *self.numbers.entry(normal_form(&name)).or_insert(count);
             self.loners.remove(&number);
@@ -95,6 +122,11 @@ impl Listing {
         if self.names.is_empty() {
             refuse!("the file names no elements; write {form}, one a line");
         }
+        let stopped =
+            self.names.iter().find(|name| name.strip_suffix('.').is_some_and(|stem| self.number(stem).is_some()));
+        if let Some(name) = stopped {
+            refuse!("`{}` also comes without its `.`; remove that, or rename one of the two", excerpt(name));
+        }
         let related = (0..).zip(&self.names).filter(|(number, _)| !self.loners.contains_key(number));
         let usual_signs: HashSet<char> =
             related.flat_map(|(_, name)| name.chars().filter(|&c| !is_in_word(c))).collect();
@@ -111,10 +143,10 @@ impl Listing {
 
     fn is_doubtful(&self, number: u32, usual_signs: &HashSet<char>) -> bool {
         let name = &self.names[number as usize];
-        let lower = name.to_lowercase();
+
         let is_first = number == 0 && self.names.len() > 1;
         if words(name).nth(1).is_none() {
-            return is_first && (HEADER_WORDS.contains(&lower.trim_end_matches('s')) || lower.ends_with(':'));
+            return false;
         }
         let is_usual = |c: char| is_in_word(c) || usual_signs.contains(&c) || c == '-' && !self.relations.is_empty();
         let is_bracketed = name.starts_with(['(', '[', '{']);

@@ -70,11 +70,28 @@ pub fn position_in_file(kind: FileKind, body: &str) -> Result<Position> {
     }
 }
 
-fn after_moves(kind: FileKind, path: &str, mut rest: &str) -> Result<Position> {
+/// Reads what follows `graph6:`.
+pub fn position_in_code(body: &str, most_elements: usize) -> Result<Position> {
+    // A code may have the sign `@` too, but no digit, with which every move begins.
+    let end =
+        body.match_indices('@').map(|(at, _)| at).find(|&at| body[at + 1..].starts_with(|c: char| c.is_ascii_digit()));
+    let (code, moves) = body.split_at(end.unwrap_or(body.len()));
+    let listing = super::graph6::listing(code)?;
+    if listing.len() > most_elements {
+        refuse!("a graph may have at most {most_elements} vertices and edges here; use the command line");
+    }
+    play_moves(listing.finish(code)?.into_code(), moves)
+}
+
+fn after_moves(kind: FileKind, path: &str, moves: &str) -> Result<Position> {
+    play_moves(NamedPoset::open(kind, path)?, moves)
+}
+
+fn play_moves(poset: NamedPoset, mut rest: &str) -> Result<Position> {
     if rest.matches('@').count() > MAX_ELEMENTS {
         refuse!("more moves follow the file than a poset can have elements; list each once");
     }
-    let poset = Arc::new(NamedPoset::open(kind, path)?);
+    let poset = Arc::new(poset);
     let mut position = Position::from(Kind::Poset(Remainder::whole(poset.clone())));
     while let Some(moves) = rest.strip_prefix('@') {
         let (name, after) = leading_name(moves, &poset)?;

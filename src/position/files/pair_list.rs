@@ -1,12 +1,15 @@
 //! A whole file that is one list of pairs, such as `[(0, 1), (0, 2)]`, as Sage, networkx and JSON write them.
 
 use super::{
+    graph_file::add_edge,
     lines::{inside_brackets, outermost, split_outermost},
+    listing::{Listing, MAX_RELATIONS},
+    normal_form,
     poset_file::has_less,
 };
 use crate::{
     error::{Result, refuse},
-    position::{excerpt, joined},
+    position::{FileKind, excerpt},
 };
 
 /// The items of a bracketed list. Empty ones come from a final comma, or from joining lines.
@@ -15,21 +18,32 @@ fn items(text: &str) -> Option<Vec<&str>> {
     Some(split_outermost(inside, |c| c == ',').into_iter().filter(|item| !item.is_empty()).collect())
 }
 
-/// `None` if the numbered lines do not begin like such a list.
-pub fn pairs(lines: &[(u64, String)]) -> Result<Option<Vec<[String; 2]>>> {
-    let mut start = lines.iter().flat_map(|(_, text)| text.chars()).filter(|c| !c.is_whitespace());
-    if !matches!([start.next(), start.next()], [Some('[' | '{'), Some('[' | '(')])
-        || lines.iter().any(|(_, text)| has_less(text))
-    {
-        return Ok(None);
-    }
+/// Whether the text begins like such a list.
+pub fn is_list(text: &str) -> bool {
+    let mut start = text.chars().filter(|c| !c.is_whitespace());
+    matches!([start.next(), start.next()], [Some('[' | '{'), Some('[' | '(')]) && !text.lines().any(has_less)
+}
 
-    let text = joined(lines.iter().map(|(_, text)| text), ",");
+pub fn listing(kind: FileKind, text: &str) -> Result<Listing> {
+    let text = text.trim().replace('\n', ",");
+    if text.matches(['[', '(']).count() > 3 * MAX_RELATIONS + 1 {
+        refuse!("a list may have at most {MAX_RELATIONS} pairs; use fewer");
+    }
     let Some(list) = items(&text) else {
         refuse!("the file begins like a list of pairs, but is not one list; write it like [[0, 1], [0, 2]]")
     };
-    let pairs: Result<Vec<_>> = list.into_iter().map(pair).collect();
-    Ok(Some(pairs?))
+    let mut listing = Listing::new(kind);
+    for item in list {
+        match (kind, pair(item)?) {
+            // Sage lists each element as lying below itself.
+            (FileKind::Poset, [lower, upper]) if normal_form(&lower) == normal_form(&upper) => {
+                listing.add_confirmed(lower)?
+            }
+            (FileKind::Poset, pair) => listing.add_chain(1, pair.into())?,
+            (FileKind::Graph, ends) => _ = add_edge(&mut listing, 1, ends)?,
+        }
+    }
+    Ok(listing)
 }
 
 fn pair(item: &str) -> Result<[String; 2]> {

@@ -2,7 +2,7 @@
 
 use super::{
     lines::{is_padding, outermost, outside_quotes, split_outermost, unquote},
-    listing::Listing,
+    listing::{Listing, ensure_no_prose},
 };
 use crate::{
     error::{Result, refuse},
@@ -17,11 +17,14 @@ pub fn has_less(text: &str) -> bool {
     outside_quotes(text).any(|(_, c)| LESS.contains(&c))
 }
 
-pub fn add_line(listing: &mut Listing, line: u64, text: &str) -> Result<()> {
-    for chain in chains(text)? {
+/// Returns the names on the line.
+pub fn add_line(listing: &mut Listing, line: u64, text: &str) -> Result<Vec<String>> {
+    let chains = chains(text)?;
+    let names = chains.concat();
+    for chain in chains {
         listing.add_chain(line, chain)?;
     }
-    Ok(())
+    Ok(names)
 }
 
 fn chains(text: &str) -> Result<Vec<Vec<String>>> {
@@ -29,6 +32,7 @@ fn chains(text: &str) -> Result<Vec<Vec<String>>> {
     if let Some(cell) = unquote(text).filter(|cell| has_less(cell)) {
         return chains(&cell);
     }
+    ensure_no_prose(text)?;
     let mut pieces = split_outermost(text, |c| matches!(c, ',' | ';' | '\t'));
     pieces.retain(|piece| !piece.is_empty());
     if pieces.len() > 1 && pieces.iter().all(|piece| is_chain(piece)) {

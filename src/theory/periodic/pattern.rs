@@ -56,9 +56,9 @@ impl Pattern {
         self.listed_end() - self.period as u32
     }
 
-    /// The memory that it takes in a list that doubles as it grows.
+    /// On the heap, with what the allocator adds.
     pub fn bytes(&self) -> usize {
-        2 * size_of::<Pattern>() + size_of_val(&self.excesses[..])
+        size_of::<u32>() * self.excesses.capacity() + 16
     }
 
     pub fn cycle(&self) -> &[u32] {

@@ -47,7 +47,10 @@ impl Tails {
     pub fn solve(tail: &[u32], budget: Budget) -> Result<Tails> {
         let mut tails = Tails::unsolved(tail);
         let mut prover = Prover { by_last_row: Vec::new(), budget };
-        let mut bytes = 0;
+        let count = tails.count();
+        let mut bytes = count.saturating_mul(size_of::<Pattern>());
+        budget.check(bytes)?;
+        tails.patterns.reserve_exact(count);
         for tail in tails.inside() {
             budget.check(bytes)?;
             let pattern = prover.prove(&tails, &tail)?;

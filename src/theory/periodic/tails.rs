@@ -32,6 +32,11 @@ impl Tails {
         Tails { shorter: count_shorter(&largest), largest, patterns: Vec::new() }
     }
 
+    /// How many tails lie inside the largest.
+    pub(super) fn count(&self) -> usize {
+        self.shorter[0].last().copied().unwrap_or(1)
+    }
+
     /// Every tail inside the largest, in order, starting with the empty one.
     pub(super) fn inside(&self) -> impl Iterator<Item = Vec<u32>> + use<> {
         let largest = self.largest.clone();
