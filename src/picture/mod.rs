@@ -5,6 +5,8 @@ pub mod charts;
 mod hasse;
 mod position;
 #[cfg(feature = "cli")]
+pub mod scaling;
+#[cfg(feature = "cli")]
 pub mod scatter;
 mod svg;
 #[cfg(feature = "cli")]

@@ -51,6 +51,14 @@ impl Svg {
         let _ = writeln!(self.0, r#"<circle cx="{x:.1}" cy="{y:.1}" r="{radius:.1}" fill="{fill}"/>"#);
     }
 
+    #[cfg(feature = "cli")]
+    pub fn line(&mut self, [[x1, y1], [x2, y2]]: [[f64; 2]; 2], colour: &str) {
+        let _ = writeln!(
+            self.0,
+            r#"<line x1="{x1:.1}" y1="{y1:.1}" x2="{x2:.1}" y2="{y2:.1}" stroke="{colour}" stroke-width="2"/>"#
+        );
+    }
+
     /// Two points make a line.
     pub fn polygon(&mut self, points: &[[f64; 2]], fill: &str) {
         let points = joined(points.iter().map(|[x, y]| format!("{x:.1},{y:.1}")), " ");

@@ -2,151 +2,131 @@
 
 use std::time::Instant;
 
-use serde::Serialize;
 use tempfile::TempDir;
 
-use super::baseline;
+use super::{
+    baseline,
+    jobs::{Job, Suite},
+    report::{Measurement, Timing},
+};
 use crate::{
-    Database, Detail, Error, ErrorKind, Outcome, Position, Result, SolveOptions,
-    cli::{batch::answer_in_memory, progress::Meter},
+    Database, Detail, Error, ErrorKind, Outcome, Position, Result,
+    cli::{batch::answer_in_memory, failure::note, progress::Meter, signals},
     error::IoContext,
-    position::{Board, joined},
+    position::{Board, joined, printable},
     solve::positions_inside,
     sources::Moves,
     store::bytes_under,
 };
 
-struct Workload {
-    name: &'static str,
-    board: &'static str,
-    detail: Detail,
-    /// As in `data/`, or for an L as the kernels for tiles and for fibres both count.
-    losses: u64,
-}
-
-pub struct Sizes {
-    /// Probes and batches are timed on the first.
-    solves: &'static [Workload],
-    probes: usize,
-    baseline_side: u32,
-}
-
-pub const FULL: Sizes = Sizes {
-    solves: &[
-        Workload { name: "win/loss", board: "10x42", detail: Detail::Outcome, losses: 107_342_199 },
-        Workload { name: "long board", board: "4x2000", detail: Detail::Outcome, losses: 283_521_146 },
-        Workload { name: "grundy", board: "16x16", detail: Detail::Grundy, losses: 3_317_972 },
-        Workload { name: "long grundy", board: "3x1000", detail: Detail::Grundy, losses: 172_786 },
-        Workload { name: "box", board: "5x5x6", detail: Detail::Outcome, losses: 91_825_068 },
-        Workload { name: "thin L", board: "100x100@4:4", detail: Detail::Outcome, losses: 148_394_844 },
-    ],
-    probes: 1_000_000,
-    baseline_side: 14,
-};
-
-pub const QUICK: Sizes = Sizes {
-    solves: &[
-        Workload { name: "win/loss", board: "16x16", detail: Detail::Outcome, losses: 3_317_972 },
-        Workload { name: "long board", board: "4x500", detail: Detail::Outcome, losses: 4_316_097 },
-        Workload { name: "grundy", board: "12x12", detail: Detail::Grundy, losses: 26_838 },
-        Workload { name: "long grundy", board: "3x200", detail: Detail::Grundy, losses: 7108 },
-        Workload { name: "box", board: "4x4x6", detail: Detail::Outcome, losses: 462_550 },
-        Workload { name: "thin L", board: "40x40@4:4", detail: Detail::Outcome, losses: 1_237_686 },
-    ],
-    probes: 50_000,
-    baseline_side: 11,
-};
-
-#[derive(Serialize)]
-pub struct Measurement {
-    pub name: &'static str,
-    pub board: String,
-    positions: u128,
-    /// On one thread.
-    pub seconds: f64,
-    pub positions_per_second: f64,
-    /// How many times as fast all threads are.
-    pub thread_scaling: Option<f64>,
-    pub bytes_per_position: Option<f64>,
-    /// Always true: a workload with a wrong result is an error.
-    checked: bool,
-}
-
-impl Measurement {
-    fn new(name: &'static str, board: impl ToString, positions: u128, seconds: f64) -> Self {
-        Measurement {
-            name,
-            board: board.to_string(),
-            positions,
-            seconds,
-            positions_per_second: positions as f64 / seconds,
-            thread_scaling: None,
-            bytes_per_position: None,
-            checked: true,
-        }
-    }
-}
-
 struct Solved {
     database: Database,
     directory: TempDir,
-    seconds: f64,
+    losses: u64,
 }
 
 pub struct Bench {
-    sizes: &'static Sizes,
-    threads: usize,
+    /// 1, 2, 4 and so on, up to the most that is wanted.
+    thread_counts: Vec<usize>,
+    repeat: usize,
+    /// It only listens for signals, since the time left in one solve says nothing of the whole.
     meter: Meter,
 }
 
 impl Bench {
-    pub fn new(sizes: &'static Sizes, threads: usize) -> Bench {
-        Bench { sizes, threads, meter: Meter::shown() }
+    pub fn new(most_threads: usize, repeat: usize) -> Bench {
+        let doubling = (0..).map(|power| 1 << power).take_while(|&threads| threads < most_threads);
+        Bench { thread_counts: doubling.chain([most_threads]).collect(), repeat, meter: Meter::hidden() }
     }
 
-    pub fn run(mut self) -> Result<Vec<Measurement>> {
-        let announce = self.meter.announcer();
+    /// With a suite, questions are timed on the first job's table, and the baseline comes last.
+    pub fn run(mut self, jobs: &[Job], suite: Option<&Suite>) -> Result<Vec<Measurement>> {
         let mut rows = Vec::new();
-        for workload in self.sizes.solves {
-            announce(&format!("{}: {}", workload.name, workload.board));
-            let board: Position = workload.board.parse()?;
-            let positions = positions_inside(&Board::inside(&board)?)?;
-            let alone = self.solve(workload, &board, 1)?;
-            let mut row = Measurement::new(workload.name, workload.board, positions, alone.seconds);
-            row.bytes_per_position = Some(bytes_under(alone.directory.path()) as f64 / positions as f64);
-            let questions = if rows.is_empty() { self.questions(&alone.database, &board)? } else { Vec::new() };
-            drop(alone);
-            row.thread_scaling = Some(row.seconds / self.solve(workload, &board, self.threads)?.seconds);
+        for (number, job) in (1..).zip(jobs) {
+            note!("job {number} of {}: {}", jobs.len(), printable(&job.text));
+            let (row, solved) = self.measure(job)?;
             rows.push(row);
-            rows.extend(questions);
+            if let Some(suite) = suite.filter(|_| number == 1) {
+                rows.extend(self.questions(&solved.database, &job.position, suite.probes)?);
+            }
         }
-        rows.push(plain_solver(self.sizes.baseline_side)?);
+        if let Some(suite) = suite {
+            rows.push(self.plain_solver(suite.baseline_side)?);
+        }
         Ok(rows)
     }
 
-    fn solve(&mut self, workload: &Workload, board: &Position, threads: usize) -> Result<Solved> {
-        let directory = tempfile::tempdir().or_cannot("create a directory in", &std::env::temp_dir())?;
-        let database = Database::open(directory.path())?;
-        let options = SolveOptions::default().detail(workload.detail).shape(true).threads(threads);
-        let began = Instant::now();
-        database.solve(board, &options, |progress| self.meter.update(progress))?;
-        let seconds = began.elapsed().as_secs_f64();
-        let counts = database.recorded_counts(board, &Board::inside(board)?)?;
-        expect(workload.board, counts.map_or(0, |counts| counts.losses), workload.losses)?;
-        Ok(Solved { database, directory, seconds })
+    fn measure(&mut self, job: &Job) -> Result<(Measurement, Solved)> {
+        let mut last: Option<Solved> = None;
+        let mut losses = job.losses;
+        let meter = &mut self.meter;
+        let timings = time(&self.thread_counts, self.repeat, |threads| {
+            // The tables of the run before would only take up room.
+            last = None;
+            let (solved, seconds) = solve(job, threads, meter)?;
+            expect(&job.text, solved.losses, *losses.get_or_insert(solved.losses))?;
+            last = Some(solved);
+            Ok(seconds)
+        })?;
+        let solved = last.expect("there is at least one run");
+        let positions = positions_inside(&Board::inside(&job.position)?)?;
+        let mut row = Measurement::new(job.name, &job.text, positions, timings);
+        row.bytes_per_position = Some(bytes_under(solved.directory.path()) as f64 / positions as f64);
+        row.checked = job.losses.is_some();
+        Ok((row, solved))
     }
 
-    fn questions(&self, database: &Database, board: &Position) -> Result<Vec<Measurement>> {
-        let positions = random_positions(board, self.sizes.probes)?;
-        let mut rows = vec![probes(database, board, &positions)?];
+    fn questions(&self, database: &Database, board: &Position, count: usize) -> Result<Vec<Measurement>> {
+        let positions = random_positions(board, count)?;
+        let losses = checked_losses(database, &positions)?;
+        let timings = time(&[1], self.repeat, |_| time_probes(database, &positions, losses))?;
+        let mut rows = vec![Measurement::new("probes", board, positions.len() as u128, timings)];
         let lines = &positions[..positions.len() / 10];
         for (name, moves) in [("batch", Moves::EveryWinning), ("outcome batch", Moves::None)] {
-            let mut row = Measurement::new(name, board, lines.len() as u128, time_batch(database, lines, moves, 1)?);
-            row.thread_scaling = Some(row.seconds / time_batch(database, lines, moves, self.threads)?);
-            rows.push(row);
+            let timings =
+                time(&self.thread_counts, self.repeat, |threads| time_batch(database, lines, moves, threads))?;
+            rows.push(Measurement::new(name, board, lines.len() as u128, timings));
         }
         Ok(rows)
     }
+
+    fn plain_solver(&self, side: u32) -> Result<Measurement> {
+        let board = Position::full(&[side, side]);
+        let known = Database::without_tables()?.stats(&board, Detail::Outcome)?;
+        let timings = time(&[1], self.repeat, |_| {
+            let began = Instant::now();
+            let (positions, losses) = baseline::solve(side as usize, side as usize);
+            let seconds = began.elapsed().as_secs_f64();
+            expect("the baseline", losses, known.p_positions)?;
+            debug_assert_eq!(u128::from(positions), known.positions);
+            Ok(seconds)
+        })?;
+        Ok(Measurement::new("baseline", &board, known.positions, timings))
+    }
+}
+
+/// The numbers of threads take turns, so that a slow spell of the machine falls on all alike.
+fn time(thread_counts: &[usize], repeat: usize, mut run: impl FnMut(usize) -> Result<f64>) -> Result<Vec<Timing>> {
+    let mut seconds = vec![Vec::new(); thread_counts.len()];
+    for _ in 0..repeat {
+        for (&threads, seconds) in thread_counts.iter().zip(&mut seconds) {
+            if signals::is_stopping() {
+                return Err(Error::new(ErrorKind::Interrupted, "interrupted"));
+            }
+            seconds.push(run(threads)?);
+        }
+    }
+    Ok(thread_counts.iter().zip(seconds).map(|(&threads, seconds)| Timing::of(threads, seconds)).collect())
+}
+
+fn solve(job: &Job, threads: usize, meter: &mut Meter) -> Result<(Solved, f64)> {
+    let directory = tempfile::tempdir().or_cannot("create a directory in", &std::env::temp_dir())?;
+    let database = Database::open(directory.path())?;
+    let began = Instant::now();
+    database.solve(&job.position, &job.options.threads(threads), |progress| meter.update(progress))?;
+    let seconds = began.elapsed().as_secs_f64();
+    let counts = database.recorded_counts(&job.position, &Board::inside(&job.position)?)?;
+    Ok((Solved { database, directory, losses: counts.map_or(0, |counts| counts.losses) }, seconds))
 }
 
 fn expect(what: &str, found: u64, expected: u64) -> Result<()> {
@@ -188,26 +168,19 @@ fn count_losses(database: &Database, positions: &[Position]) -> Result<u64> {
     Ok(losses)
 }
 
-/// Times probes of random positions, and checks a sample of them against their winning moves.
-fn probes(database: &Database, board: &Position, positions: &[Position]) -> Result<Measurement> {
-    let warm = count_losses(database, positions)?;
-    let began = Instant::now();
-    expect("a second pass of probes", count_losses(database, positions)?, warm)?;
-    let seconds = began.elapsed().as_secs_f64();
+/// Counts the losses by probes, which warms the cache, and checks a sample of those against their winning moves.
+fn checked_losses(database: &Database, positions: &[Position]) -> Result<u64> {
     let sample = &positions[..10_000];
     let mut without_moves = 0;
     for position in sample {
         without_moves += u64::from(database.winning_moves(position)?.is_empty());
     }
     expect("a sample of probes", count_losses(database, sample)?, without_moves)?;
-    Ok(Measurement::new("probes", board, positions.len() as u128, seconds))
+    count_losses(database, positions)
 }
 
-fn plain_solver(side: u32) -> Result<Measurement> {
-    let board = Position::full(&[side, side]);
+fn time_probes(database: &Database, positions: &[Position], losses: u64) -> Result<f64> {
     let began = Instant::now();
-    let (positions, losses) = baseline::solve(side as usize, side as usize);
-    let measurement = Measurement::new("baseline", &board, positions.into(), began.elapsed().as_secs_f64());
-    expect("the baseline", losses, Database::without_tables()?.stats(&board, Detail::Outcome)?.p_positions)?;
-    Ok(measurement)
+    expect("a later pass of probes", count_losses(database, positions)?, losses)?;
+    Ok(began.elapsed().as_secs_f64())
 }

@@ -1,45 +1,77 @@
 mod baseline;
+mod compare;
+mod jobs;
 mod measure;
 mod model;
+mod report;
+
+use std::{
+    path::{Path, PathBuf},
+    time::SystemTime,
+};
 
 use serde::Serialize;
 
-use self::measure::{Bench, Measurement};
+use self::{
+    compare::Difference,
+    jobs::{Job, JobFlags},
+    measure::Bench,
+    report::Report,
+};
 use crate::{
-    Position,
+    Position, Result,
     bits::Backend,
     cli::{
         Done, Threads,
-        output::{Format, Output, or_blank},
+        output::{Format, Output},
     },
+    error::IoContext,
     machine,
-    units::count,
+    picture::scaling::{Curve, scaling_svg},
 };
 
 /// Measure solver and probe throughput on this machine
 ///
-/// It takes a few minutes, and writes up to 700 MB under $TMPDIR, never in the database.
+/// Each job runs on 1, 2, 4 and more threads. The standard ones take some minutes, and write up to 700 MB under $TMPDIR,
+/// never in the database.
 #[derive(clap::Args)]
-#[command(
-    after_help = "Examples:\n  chomp bench --quick\n  chomp bench --quick --format json\n  chomp bench --model 16x16"
-)]
+#[command(after_help = "\
+Examples:
+  chomp bench --quick --repeat 1
+  chomp bench 14x15 \"10x11 --grundy\" --format json > before.json
+  chomp bench 14x15 --compare before.json --svg scaling.svg
+  chomp bench --model 16x16")]
 pub struct Args {
+    /// Positions to solve in place of the standard jobs, each with any flags of its own
+    #[arg(value_name = "JOB", conflicts_with = "quick")]
+    jobs: Vec<String>,
+    #[command(flatten)]
+    flags: JobFlags,
     /// Use small boards, and finish in seconds
     #[arg(long)]
     quick: bool,
     #[command(flatten)]
     threads: Threads,
+    /// How often to run each, for the median and the spread
+    #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u16).range(1..))]
+    repeat: u16,
+    /// Set the run beside the JSON of an earlier one
+    #[arg(long, value_name = "FILE")]
+    compare: Option<PathBuf>,
+    /// Draw the speed-up on each number of threads
+    #[arg(long, value_name = "F.svg")]
+    svg: Option<PathBuf>,
     /// Instead, model from this board's tile plan what a cluster could gain
-    #[arg(long, value_name = "BOARD", conflicts_with_all = ["quick", "threads"])]
+    #[arg(long, value_name = "BOARD", conflicts_with_all = ["jobs", "quick", "threads", "repeat", "compare", "svg"])]
     model: Option<Position>,
 }
 
 #[derive(Serialize)]
-struct Report {
-    cpu: String,
-    simd: &'static str,
-    threads: usize,
-    workloads: Vec<Measurement>,
+struct Compared<'a> {
+    #[serde(flatten)]
+    report: &'a Report,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    comparison: Option<&'a [Difference]>,
 }
 
 impl Args {
@@ -47,48 +79,48 @@ impl Args {
         if let Some(board) = &self.model {
             return model::print(board, out);
         }
+        let earlier = self.compare.as_deref().map(compare::read).transpose()?;
+        let report = self.measure()?;
+        let differences = earlier.as_ref().map(|earlier| compare::differences(earlier, &report));
+        match out.format {
+            Format::Json => out.json(&Compared { report: &report, comparison: differences.as_deref() })?,
+            Format::Csv => report.print_csv(out)?,
+            Format::Text => report.print_text(out)?,
+        }
+        if let (Some(earlier), Some(differences)) = (&earlier, &differences)
+            && out.format != Format::Json
+        {
+            compare::print(earlier, differences, out)?;
+        }
+        match &self.svg {
+            Some(path) => Ok(draw(&report, path)?),
+            None => Ok(()),
+        }
+    }
+
+    fn measure(&self) -> Result<Report> {
+        let suite = self.jobs.is_empty().then_some(if self.quick { &jobs::QUICK } else { &jobs::FULL });
+        let jobs = match suite {
+            Some(suite) => self.flags.ensure_unset().and_then(|()| suite.jobs())?,
+            None => self.jobs.iter().map(|text| Job::parse(text, self.flags)).collect::<Result<_>>()?,
+        };
         let threads = self.threads.count();
-        let sizes = if self.quick { &measure::QUICK } else { &measure::FULL };
-        let workloads = Bench::new(sizes, threads).run()?;
-        let report = Report { cpu: machine::cpu_name(), simd: Backend::chosen()?.name(), threads, workloads };
-        report.print(out)
+        Ok(Report {
+            cpu: machine::cpu_name(),
+            simd: Backend::chosen()?.name().to_owned(),
+            threads,
+            version: env!("CARGO_PKG_VERSION").to_owned(),
+            date: humantime::format_rfc3339_seconds(SystemTime::now()).to_string(),
+            workloads: Bench::new(threads, self.repeat.into()).run(&jobs, suite)?,
+        })
     }
 }
 
-impl Report {
-    fn print(&self, out: &mut Output) -> Done {
-        if out.format == Format::Json {
-            return out.json(self);
-        }
-        if out.format == Format::Text {
-            out.text(format_args!("CPU: {}; SIMD: {}; threads: {}", self.cpu, self.simd, self.threads))?;
-            out.text("workload      board       seconds  positions/s  scaling  bytes/position")?;
-        }
-        for row in &self.workloads {
-            self.print_row(row, out)?;
-        }
-        Ok(())
+fn draw(report: &Report, path: &Path) -> Result<()> {
+    let mut curves = Vec::new();
+    for row in report.workloads.iter().filter(|row| row.bytes_per_position.is_some()) {
+        let points = row.timings().iter().map(|timing| (timing.threads, row.speed_up(timing))).collect();
+        curves.push(Curve { name: row.board.clone(), points });
     }
-
-    fn print_row(&self, row: &Measurement, out: &mut Output) -> Done {
-        let scaling = or_blank(row.thread_scaling.map(|scaling| format!("{scaling:.2}")));
-        let size = or_blank(row.bytes_per_position.map(|size| format!("{size:.5}")));
-        if out.format == Format::Text {
-            let rate = count(row.positions_per_second);
-            let line =
-                format!("{:<13} {:<11} {:>7.2} {rate:>12} {scaling:>8} {size:>15}", row.name, row.board, row.seconds);
-            return out.text(line.trim_end());
-        }
-        out.csv(&[
-            ("workload", row.name.to_owned()),
-            ("board", row.board.clone()),
-            ("seconds", format!("{:.3}", row.seconds)),
-            ("positions_per_second", format!("{:.0}", row.positions_per_second)),
-            ("thread_scaling", scaling),
-            ("bytes_per_position", size),
-            ("threads", self.threads.to_string()),
-            ("simd", self.simd.to_owned()),
-            ("cpu", self.cpu.clone()),
-        ])
-    }
+    std::fs::write(path, scaling_svg(&curves, report.setting())).or_cannot("write", path)
 }
