@@ -4,7 +4,7 @@ use std::{cmp::Reverse, collections::BTreeSet};
 
 use super::Database;
 use crate::{
-    answer::Opening,
+    answer::{Detail, Opening},
     error::Result,
     position::{Board, boards_inside},
     solve::{
@@ -27,6 +27,11 @@ pub struct Added {
     pub opening: Opening,
     /// Whether the bundled records lack it too.
     pub is_new: bool,
+}
+
+/// Whether neither the bundled records nor a theorem has it.
+pub fn is_new(board: &Board, detail: Detail) -> bool {
+    bundled::opening(board, detail).is_none() && theorem::opening(board).is_none()
 }
 
 impl Database {
@@ -53,8 +58,7 @@ impl Database {
         for sides in inside.into_iter().filter(|sides| sides[0] >= growth.min_side) {
             let board = Board::with_sides(&sides);
             if stored_opening(&before, &board, detail)?.is_none() {
-                let is_new = bundled::opening(&board, detail).is_none() && theorem::opening(&board).is_none();
-                added.push(Added { opening: self.opening(sides, detail)?, is_new });
+                added.push(Added { opening: self.opening(sides, detail)?, is_new: is_new(&board, detail) });
             }
         }
         added.sort_by_key(|added| Reverse(added.opening.winning_moves.len().max(1)));

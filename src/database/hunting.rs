@@ -7,7 +7,7 @@ use crate::{
     solve::{
         SolveOptions,
         hunt::{self, Hunt, Outlook, Quarry, Shortfall, Stage},
-        ration::Limits,
+        ration::{Limits, Ration},
     },
     sources::known_bites,
     sweep::{Report, Solo},
@@ -64,13 +64,14 @@ impl HuntRequest {
 impl Database {
     /// `announce` hears of each step as it is begun.
     pub(crate) fn hunt(&self, request: &HuntRequest, announce: &dyn Fn(&Stage), report: Report) -> Result<Hunted> {
+        let ration = Ration::new(request.limits);
         let writer = self.writer(&Solo, &request.options())?;
         let mut quarry = self.quarry(request)?;
         if quarry.len() == 0 {
             return Ok(Hunted { boards: Vec::new(), steps_taken: 0, shortfall: None });
         }
         let _lock = writer.lock()?;
-        let mut hunt = Hunt::new(&writer, &mut quarry, request.limits, announce);
+        let mut hunt = Hunt::new(&writer, &mut quarry, ration, announce);
         let shortfall = hunt.run(report);
         let steps_taken = hunt.steps_taken;
         self.tables.reload()?;

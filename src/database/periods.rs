@@ -13,21 +13,22 @@ use crate::{
 /// Steps of [`Tails::effort`]: those of one row of 30,000, which takes a few minutes.
 const MOST_EFFORT: f64 = 1e10;
 
-/// The rest of the memory is for the proof in hand, and for the rows that are made of the patterns.
-const SHARE_FOR_PATTERNS: f64 = 0.3;
+/// The rest of the memory is for the proof in hand.
+const SHARE_FOR_PATTERNS: f64 = 0.7;
 
 impl Database {
     /// The losses over these lower rows, for first and second rows of any length. The rows are those from the third
     /// on. A period is proved by a repeated state, which for one row of 10,000 takes some seconds.
     pub fn period(&self, tail: &[u32]) -> Result<Period> {
         let tail = without_zeros(tail)?;
-        Ok(solve_tails(&tail)?.period(&tail))
+        Ok(solve_tails(&tail, SHARE_FOR_PATTERNS)?.period(&tail))
     }
 
     /// Like [`Database::period`] for every tail inside this one, in lexicographic order, at no greater cost.
     pub fn periods(&self, tail: &[u32]) -> Result<Vec<Period>> {
         let tail = without_zeros(tail)?;
-        Ok(solve_tails(&tail)?.periods())
+        // The rows take about as much again as the patterns that they are made of.
+        Ok(solve_tails(&tail, SHARE_FOR_PATTERNS / 2.0)?.periods())
     }
 }
 
@@ -40,13 +41,13 @@ fn without_zeros(tail: &[u32]) -> Result<Vec<u32>> {
     Ok(rows)
 }
 
-fn solve_tails(tail: &[u32]) -> Result<Tails> {
+fn solve_tails(tail: &[u32], share_of_memory: f64) -> Result<Tails> {
     if Tails::effort(tail) > MOST_EFFORT {
         let tail = excerpt(&joined(tail, ","));
         refuse!("too many tails lie inside {tail}; choose fewer or shorter rows, such as one of up to 30000");
     }
     let heap = Memory::available().heap;
-    match unless_spent(Tails::solve(tail, Budget::new(None, (heap * SHARE_FOR_PATTERNS) as u64)))? {
+    match unless_spent(Tails::solve(tail, Budget::new(None, (heap * share_of_memory) as u64)))? {
         Some(tails) => Ok(tails),
         None => {
             let cause = format!(

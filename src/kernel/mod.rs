@@ -83,6 +83,8 @@ pub trait Worker: Send {
 #[derive(Clone, Copy, Debug)]
 pub struct Tuning {
     pub backend: Backend,
+    /// The threads that the tiles are cut for: one of [`Tuning::WIDTHS`].
+    pub width: usize,
     /// Most positions in a tile, and in a leaf, of each kernel.
     pub grid_tile: u64,
     pub grid_leaf: u64,
@@ -121,11 +123,25 @@ pub enum LossOutput {
 }
 
 impl Tuning {
+    /// Finer tiles keep more threads busy, but cost more work in all. There are few cuts, so that any run can find the
+    /// one that another has begun.
+    pub const WIDTHS: [usize; 3] = [4, 16, 64];
+
+    pub fn width_for(threads: usize) -> usize {
+        let [.., widest] = Tuning::WIDTHS;
+        Tuning::WIDTHS.into_iter().find(|&width| threads <= width).unwrap_or(widest)
+    }
+
+    /// How many times finer than the coarsest this cut is.
+    pub fn fineness(&self) -> u64 {
+        (self.width / Tuning::WIDTHS[0]) as u64
+    }
     /// Each size is a power of two, chosen by timing the jobs of `chomp bench`. A leaf's tables and a tile's marks then fit the
     /// first and the last level of the cache.
     pub fn standard(backend: Backend) -> Tuning {
         Tuning {
             backend,
+            width: Tuning::WIDTHS[0],
             grid_tile: 1 << 24,
             grid_leaf: 2048,
             grid_value_tile: 1 << 15,
@@ -145,6 +161,7 @@ impl Tuning {
     pub fn tiny(backend: Backend) -> Tuning {
         Tuning {
             backend,
+            width: Tuning::WIDTHS[0],
             grid_tile: 480,
             grid_leaf: 20,
             grid_value_tile: 300,

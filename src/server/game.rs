@@ -227,7 +227,7 @@ fn describe_why(database: &Database, position: &Position) -> crate::Result<Value
         "move": found.r#move.as_ref().map(label),
         "replies": replies,
         "is_complete": found.replies_are_complete,
-        "stealing": found.strategy_stealing.map(|it| json!({"corner": label(&it.corner), "refutation": it.refutations.first().map(label)})),
+        "stealing": found.strategy_stealing.map(|it| json!({"corner": label(&it.corner), "refutation": found.r#move.as_ref().filter(|_| !it.corner_wins).map(label)})),
         "table": found.table,
     }))
 }

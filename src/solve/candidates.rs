@@ -73,7 +73,7 @@ fn for_family(span: Span, content: Content, tuning: &Tuning) -> [Option<Candidat
     let mapped_bytes = families.map(|family| grid_cost(family, content, tuning).disk_bytes).sum();
     let grid = Candidate { mapped_bytes, ..Candidate::of_tiles(grid_cost(span, content, tuning)) };
     let strip_cost = match content {
-        Content::Losses => strip::cost_of_losses(span),
+        Content::Losses => strip::cost_of_losses(span, tuning),
         Content::Values => strip::cost_of_values(span, tuning),
     };
     // A strip kernel reads tables only to continue them.

@@ -30,11 +30,13 @@ pub struct Job {
     pub to: u32,
     pub numbering: Numbering,
     pub method: Method,
+    /// The threads that its tiles are cut for.
+    pub width: usize,
     pub estimate: Estimate,
 }
 
 impl Job {
-    /// Picks the kernel that the checkpoint belongs to, or else the fastest, among those that fit in memory.
+    /// Picks the kernel and the cut that the checkpoint belongs to, or else the fastest that fits in memory.
     pub fn new(
         key: TableKey,
         lengths: Range<u32>,
@@ -43,19 +45,29 @@ impl Job {
         request: &Request,
     ) -> Job {
         let span = Span { rows: key.domain.rows(), from: lengths.start, to: lengths.end };
+        let widest_of_use = Tuning::width_for(request.threads * request.processes);
         let mut jobs = Vec::new();
-        for candidate in candidates(&key, span, numbering, request.tuning) {
-            let estimate = candidate.estimate(request);
-            jobs.push(Job {
-                key: key.clone(),
-                from: span.from,
-                to: span.to,
-                numbering: numbering.clone(),
-                method: candidate.method,
-                estimate,
-            });
+        // Of two cuts that are expected to take equally long, the finer is the safer on many threads.
+        for width in Tuning::WIDTHS.into_iter().rev().filter(|&width| width <= widest_of_use || checkpoint.is_some()) {
+            for candidate in candidates(&key, span, numbering, &Tuning { width, ..*request.tuning }) {
+                let estimate = candidate.estimate(request);
+                let method = candidate.method;
+                jobs.push(Job {
+                    key: key.clone(),
+                    from: span.from,
+                    to: span.to,
+                    numbering: numbering.clone(),
+                    method,
+                    width,
+                    estimate,
+                });
+            }
         }
-        jobs.sort_by(|a, b| a.estimate.compare(&b.estimate, request.memory));
+        jobs.sort_by(|a, b| {
+            (a.width > widest_of_use)
+                .cmp(&(b.width > widest_of_use))
+                .then(a.estimate.compare(&b.estimate, request.memory))
+        });
         let Some(checkpoint) = checkpoint else { return jobs.swap_remove(0) };
         let Some(begun) = jobs.iter().position(|job| job.can_resume(checkpoint, request)) else {
             return jobs.swap_remove(0);
@@ -83,6 +95,7 @@ impl Job {
     }
 
     pub fn kernel<'a>(&'a self, narrower: &'a [&'a Table], tuning: &Tuning) -> Box<dyn Kernel + 'a> {
+        let tuning = &Tuning { width: self.width, ..*tuning };
         with_simd!(tuning.backend, |simd| self.kernel_on(simd, narrower, tuning))
     }
 

@@ -28,12 +28,19 @@ impl Writer<'_> {
             }
         }
         let Some((key, name)) = without_file else { return Ok(()) };
-        let command = match key.domain {
-            Domain::Shape { .. } | Domain::Part { .. } => "`chomp solve --repair --shape POSITION` with the position",
-            _ => "`chomp solve --repair poset:FILE`, or `graph:FILE` for a graph, with the file",
-        };
-        let remedy = format!("run {command} that it was solved from, or delete its files");
+        let remedy = format!("run {} that it was solved from, or delete its files", self.repair_command(&key)?);
         self.team.agree(Err(Error::new(ErrorKind::Damaged, format!("{name} is damaged; {remedy}"))))
+    }
+
+    fn repair_command(&self, key: &TableKey) -> Result<String> {
+        let tables = self.layout.tables(Scope::EveryPosition)?;
+        let title = tables.get(key).and_then(|stored| stored.summary().ok()?.title.as_deref());
+        Ok(match title.and_then(|title| title.split_once(':')) {
+            _ if key.domain.is_shape() => "`chomp solve --repair --shape POSITION` with the position".to_owned(),
+            Some(("graph6", _)) => "`chomp solve --repair graph6:CODE` with the code".to_owned(),
+            Some((kind, _)) => format!("`chomp solve --repair {kind}:FILE` with the file"),
+            None => "`chomp solve --repair poset:FILE`, or `graph:FILE` for a graph, with the file".to_owned(),
+        })
     }
 
     /// What the table was solved from, if its name or its summary tells, or it is among `boards`.

@@ -103,9 +103,9 @@ impl<'a> Writer<'a> {
 
     /// Makes every member use the first one's kernels, since machines of different speeds could choose differently.
     pub fn follow_leader(&self, jobs: &mut [Job]) -> Result<()> {
-        let choices: Vec<_> = self.team.lead(|| Ok(jobs.iter().map(|job| job.method).collect()))?;
+        let choices: Vec<_> = self.team.lead(|| Ok(jobs.iter().map(|job| (job.method, job.width)).collect()))?;
         for (job, choice) in jobs.iter_mut().zip(choices) {
-            job.method = choice;
+            (job.method, job.width) = choice;
         }
         Ok(())
     }

@@ -30,7 +30,8 @@ pub struct Progress {
     pub resumed: u64,
     /// Time since this call began.
     pub elapsed: Duration,
-    /// In a check, `checksums`, `values` or `summaries`. The other fields start from zero with each of these passes.
+    /// In a check, or the one before a repair, `checksums`, `values` or `summaries`. The other fields start from zero
+    /// with each of these passes.
     pub pass: Option<&'static str>,
 }
 

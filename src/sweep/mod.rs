@@ -4,6 +4,7 @@ mod control;
 mod journal;
 #[cfg(feature = "mpi")]
 mod mpi;
+mod queue;
 mod round;
 mod schedule;
 mod team;
@@ -25,9 +26,9 @@ use crate::{
     table::{Receipt, Summary, Table, VolumeDirectory, VolumeName},
 };
 
-/// Threads meet after about this many tiles, to merge what they have finished into the table. The wait for the last
+/// Threads meet after about this many tiles each, to merge what they have finished into the table. The wait for the last
 /// tile is then a small share of a round.
-const TILES_IN_ROUND: usize = 1024;
+const TILES_IN_ROUND: usize = 512;
 
 /// Who does the work. With more than one thread, it must be called inside a rayon pool of that size.
 #[derive(Clone, Copy)]
@@ -107,7 +108,7 @@ impl<'a> Sweep<'a> {
 
         let mut seats: Vec<Seat> = (0..self.threads).map(|_| None).collect();
         // Processes hear of each other's tiles only between rounds, and one thread gains nothing from longer ones.
-        let least_tiles = if self.team.size() == 1 && self.threads > 1 { TILES_IN_ROUND } else { 1 };
+        let least_tiles = if self.team.size() == 1 && self.threads > 1 { TILES_IN_ROUND * self.threads } else { 1 };
         for numbers in schedule.rounds(least_tiles) {
             let open: Vec<usize> = numbers.filter(|&number| !done[number]).collect();
             let Some(layer) = open.first().map(|&first| tiles[first].layer) else { continue };

@@ -1,15 +1,13 @@
 //! Solves the tiles of a few layers on several threads. A tile starts as soon as its own sources are done.
 
-use std::{
-    collections::VecDeque,
-    sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError},
-};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
 use rayon::prelude::*;
 
 use super::{
     Control,
     journal::{Journal, Recorded},
+    queue::Queue,
 };
 use crate::{
     error::Result,
@@ -17,8 +15,8 @@ use crate::{
     table::{FreshBlock, Receipt, Table, is_any_mapping_cut},
 };
 
-/// How many waiting tiles a thread considers before it sleeps. The search takes the square of this, under the lock.
-const LOOK_AHEAD: usize = 48;
+/// How many waiting tiles are considered, for each thread, before a thread sleeps.
+const LOOK_AHEAD: usize = 64;
 
 /// One thread's scratch memory, made when it is first needed.
 pub type Seat<'k> = Option<(Box<dyn Worker + 'k>, Output)>;
@@ -36,33 +34,31 @@ pub struct Round<'a, 'k> {
 }
 
 /// What the threads share.
-#[derive(Default)]
-struct Queue {
-    /// Tile numbers, in the schedule's order.
-    waiting: VecDeque<usize>,
-    running: Vec<usize>,
-    finished: Vec<(Receipt, Vec<Arc<FreshBlock>>)>,
+struct State<'a> {
+    queue: Queue<'a>,
+    finished: Vec<Arc<(Receipt, Vec<Arc<FreshBlock>>)>>,
     sleepers: usize,
 }
 
-#[derive(Default)]
-struct SharedQueue {
-    queue: Mutex<Queue>,
+struct Shared<'a> {
+    /// The number of the tile at each place of the queue.
+    numbers: Vec<usize>,
+    state: Mutex<State<'a>>,
     changed: Condvar,
 }
 
-impl SharedQueue {
-    fn lock(&self) -> MutexGuard<'_, Queue> {
-        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
+impl<'a> Shared<'a> {
+    fn lock(&self) -> MutexGuard<'_, State<'a>> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 /// Whether a thread leaves for want of work, by an error or by a panic, nobody may go on waiting for it.
-struct EndOnLeaving<'a>(&'a SharedQueue);
+struct EndOnLeaving<'s, 'a>(&'s Shared<'a>);
 
-impl Drop for EndOnLeaving<'_> {
+impl Drop for EndOnLeaving<'_, '_> {
     fn drop(&mut self) {
-        self.0.lock().waiting.clear();
+        self.0.lock().queue.abandon();
         self.0.changed.notify_all();
     }
 }
@@ -70,8 +66,10 @@ impl Drop for EndOnLeaving<'_> {
 impl<'k> Round<'_, 'k> {
     pub fn solve(&self, numbers: Vec<usize>, seats: &mut [Seat<'k>]) -> Result<Vec<Recorded>> {
         let busy = seats.len().min(numbers.len());
-        let shared = SharedQueue::default();
-        shared.lock().waiting = numbers.into();
+        let tiles = numbers.iter().map(|&number| &self.tiles[number]).collect();
+        let state =
+            State { queue: Queue::new(self.kernel, tiles, LOOK_AHEAD * busy), finished: Vec::new(), sleepers: 0 };
+        let shared = Shared { numbers, state: Mutex::new(state), changed: Condvar::new() };
         if busy <= 1 {
             self.work(&shared, &mut seats[0])?;
         } else {
@@ -79,52 +77,45 @@ impl<'k> Round<'_, 'k> {
                 seats[..busy].par_iter_mut().with_max_len(1).map(|seat| self.work(&shared, seat)).collect();
             results.into_iter().collect::<Result<()>>()?;
         }
-        let finished = std::mem::take(&mut shared.lock().finished).into_iter();
+        let finished = std::mem::take(&mut shared.lock().finished).into_iter().map(Arc::unwrap_or_clone);
         Ok(finished
             .map(|(receipt, blocks)| (receipt, blocks.into_iter().map(Arc::unwrap_or_clone).collect()))
             .collect())
     }
 
-    /// The place in the queue of the first tile that needs no unfinished one.
-    fn first_ready(&self, queue: &Queue) -> Option<usize> {
-        (0..queue.waiting.len().min(LOOK_AHEAD)).find(|&place| {
-            let tile = &self.tiles[queue.waiting[place]];
-            let mut unfinished =
-                queue.running.iter().chain(queue.waiting.range(..place)).map(|&other| &self.tiles[other]);
-            !unfinished.any(|other| other.layer < tile.layer && self.kernel.may_need(tile, other))
-        })
-    }
-
-    fn work(&self, shared: &SharedQueue, seat: &mut Seat<'k>) -> Result<()> {
+    fn work(&self, shared: &Shared, seat: &mut Seat<'k>) -> Result<()> {
         let _guard = EndOnLeaving(shared);
         let mut view = self.table.clone();
         let mut seen = 0;
-        let mut queue = shared.lock();
-
-        while !queue.waiting.is_empty() {
-            let Some(number) = self.first_ready(&queue).and_then(|place| queue.waiting.remove(place)) else {
-                queue.sleepers += 1;
-                queue = shared.changed.wait(queue).unwrap_or_else(PoisonError::into_inner);
-                queue.sleepers -= 1;
+        let mut state = shared.lock();
+        while !state.queue.is_empty() {
+            let Some(place) = state.queue.start() else {
+                state.sleepers += 1;
+                state = shared.changed.wait(state).unwrap_or_else(PoisonError::into_inner);
+                state.sleepers -= 1;
                 continue;
             };
-            queue.running.push(number);
-            if self.tiles[number].layer > self.first_layer {
-                for (_, blocks) in &queue.finished[seen..] {
-                    view.add_to_view(blocks);
-                }
-                seen = queue.finished.len();
+            let sleepers = state.sleepers;
+            let spare_tiles = state.queue.ready(sleepers).len();
+            let number = shared.numbers[place];
+            let reads_this_round = self.tiles[number].layer > self.first_layer && !self.kernel.is_stateful();
+            let news = if reads_this_round { state.finished[seen..].to_vec() } else { Vec::new() };
+            drop(state);
+            // Woken under the lock, they would only wait for it.
+            for _ in 0..spare_tiles {
+                shared.changed.notify_one();
             }
-            drop(queue);
+            seen += news.len();
+            for tile in news {
+                view.add_to_view(&tile.1);
+            }
             let (worker, output) = seat.get_or_insert_with(|| (self.kernel.worker(), Output::default()));
             let solved = self.solve_tile(number, &view, &mut **worker, output)?;
-            let solved = solved.map(|(receipt, blocks)| (receipt, blocks.into_iter().map(Arc::new).collect()));
-            queue = shared.lock();
-            queue.running.retain(|&other| other != number);
-            queue.finished.extend(solved);
-            if queue.sleepers > 0 {
-                shared.changed.notify_all();
-            }
+            let solved =
+                solved.map(|(receipt, blocks)| Arc::new((receipt, blocks.into_iter().map(Arc::new).collect())));
+            state = shared.lock();
+            state.queue.finish(place);
+            state.finished.extend(solved);
         }
         Ok(())
     }

@@ -172,7 +172,7 @@ fn colour_needs_a_terminal_or_a_wish_and_yields_to_no_color() {
 
 #[test]
 fn the_quick_benchmark_checks_every_workload() {
-    let report = Sandbox::new().json("bench --quick");
+    let report = Sandbox::new().json("bench --quick --repeat 1");
     let names: Vec<_> =
         report["workloads"].as_array().unwrap().iter().map(|row| row["name"].as_str().unwrap()).collect();
     assert_eq!(
@@ -189,6 +189,42 @@ fn the_quick_benchmark_checks_every_workload() {
             "thin L",
             "baseline"
         ]
+    );
+}
+
+#[test]
+fn a_benchmark_times_chosen_jobs_and_tells_a_difference_from_noise() {
+    let sandbox = Sandbox::new();
+    let mut report = sandbox.json("bench 8x10 9x9@3:3 --grundy --threads 3");
+    let row = &report["workloads"][0];
+    let threads: Vec<_> = row["timings"].as_array().unwrap().iter().map(|timing| &timing["threads"]).collect();
+    assert_eq!(
+        json!([threads, row["board"], row["checked"], row["timings"][0]["runs"]]),
+        json!([[1, 2, 3], "8x10 --grundy", true, 3])
+    );
+    assert!(report["version"] == env!("CARGO_PKG_VERSION") && report["date"].is_string());
+    let timings = &mut report["workloads"][0]["timings"];
+    for (timing, seconds) in timings.as_array_mut().unwrap().iter_mut().zip([[1e6, 1e6], [0.0, 1e6]]) {
+        (timing["least_seconds"], timing["most_seconds"], timing["median_seconds"]) =
+            (seconds[0].into(), seconds[1].into(), 1e6.into());
+    }
+    timings[2]["runs"] = 1.into();
+    sandbox.write("earlier", report.to_string());
+    let compared = sandbox.json("bench 8x10 --grundy --threads 3 --compare earlier --svg scaling.svg");
+    let verdicts: Vec<_> = compared["comparison"].as_array().unwrap().iter().map(|row| &row["exceeds_noise"]).collect();
+    assert_eq!(json!(verdicts), json!([true, false, null]));
+    assert_eq!(std::fs::read_to_string(sandbox.path("scaling.svg")).unwrap().matches("<circle").count(), 3);
+    assert!(sandbox.json("bench 8x10 --threads 1")["workloads"][0]["thread_scaling"].is_null());
+    sandbox.run("bench 8x10 --compare scaling.svg").fails(2, "--format json");
+}
+
+#[test]
+fn growing_says_first_whether_it_will_find_anything_new() {
+    let ran = Sandbox::new().run("solve --grow 2d --for 90s --max-disk 1M");
+    let first = ran.err.lines().next().unwrap();
+    assert!(
+        first.contains(" 0 of the ") && first.contains("`chomp hunt 100x100 --inside --for 1m30s --max-disk 1000000`"),
+        "{first}"
     );
 }
 

@@ -39,7 +39,8 @@ fn runs_killed_at_random_moments_end_with_the_same_digest() {
     for (job, undisturbed) in JOBS.iter().zip(&*UNDISTURBED) {
         let sandbox = Sandbox::new();
         for round in 0..8 {
-            let running = sandbox.spawn(&format!("solve {job} --threads {}", rng.u32(1..5)));
+            let running =
+                sandbox.spawn(&format!("solve {job} --threads {}", rng.choice([1, 2, 3, 4, 16, 64]).unwrap()));
             std::thread::sleep(Duration::from_millis(rng.u64(..40 * (round + 1))));
             drop(running);
             // A power cut may also lose or garble the end of what was not yet synced.

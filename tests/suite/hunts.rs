@@ -72,7 +72,7 @@ fn a_hunt_of_a_small_box_ends_with_what_a_search_finds() {
 fn a_budget_that_is_too_small_names_the_remedy() {
     let sandbox = Sandbox::new();
     sandbox.run("hunt 1000x1001 --for 1ms").fails(3, "--for");
-    sandbox.run("hunt 1000x1001 --inside --max-disk 1").fails(3, "--max-disk");
+    sandbox.run("hunt 100x101 --inside --max-disk 1").fails(3, "--max-disk");
     sandbox.run("hunt 5,3,2").fails(2, "not a full board");
     sandbox.run("hunt nim:3").fails(2, "chomp query");
     assert!(sandbox.json("hunt 1000x1001 --dry-run")["estimated_seconds"].is_number());
@@ -128,6 +128,8 @@ fn teaching_uses_partial_knowledge_and_says_so() {
         game.contains("perhaps not every one") && game.contains("plays (3,3)") && game.matches(" plays ").count() == 2
     );
     assert!(sandbox.feed("play 6x6x6 --first engine", "1 1 4\nquit\n").ok().contains("plays (2,2,2)"));
+    let text = sandbox.run("explain 8x10").ok();
+    assert!(text.contains("steals (5,6)") && text.contains("Play (5,6)."), "{text}");
     let explained = sandbox.json("explain 30x31");
     assert_eq!(
         [&explained["move"], &explained["complete"], &explained["replies_are_complete"]],

@@ -264,3 +264,28 @@ fn the_digest_depends_only_on_the_losses() {
         assert!(digests.iter().all(|digest| *digest == digests[0]), "{digests:?}");
     }
 }
+
+#[test]
+fn the_cuts_for_many_threads_give_the_same_tables() {
+    for (board, detail) in [
+        ("9x10", Detail::Outcome),
+        ("3x2200", Detail::Outcome),
+        ("4x200", Detail::Outcome),
+        ("7x9", Detail::Grundy),
+        ("3x150", Detail::Grundy),
+        ("3x4x4", Detail::Outcome),
+        ("14x15@4:4", Detail::Outcome),
+    ] {
+        let board = position(board);
+        let is_long = board.sides()[1] > 100;
+        let setup = Setup::all().unwrap()[0].use_strip(is_long || board.to_string().contains(','));
+        let counts = [1, 16, 64].map(|threads| {
+            let sandbox = Sandbox::new();
+            let database = sandbox.open_with(setup);
+            let options = chompdb::SolveOptions::default().detail(detail).shape(true).threads(threads);
+            database.solve(&board, &options, |_| std::ops::ControlFlow::Continue(())).unwrap();
+            database.shape_stats(&board, detail).unwrap()
+        });
+        assert!(counts[0] == counts[1] && counts[0] == counts[2], "{board}");
+    }
+}

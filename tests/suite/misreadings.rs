@@ -26,8 +26,8 @@ fn a_heading_is_refused_until_it_is_a_comment_or_confirmed() {
         ("graph", "Figure 1", NUMBERED_TRIANGLE, 0),
         ("graph", "4 3", NUMBERED_TRIANGLE, 0),
         ("graph", "3", NUMBERED_TRIANGLE, 0),
-        ("poset", "Diamond", DIAMOND, 3),
-        ("poset", "Diamond", "bottom < left < top\nbottom < right < top", 3),
+        ("poset", "Diamond", DIAMOND, 2),
+        ("poset", "Diamond", "bottom < left < top\nbottom < right < top", 2),
     ] {
         ask(kind, &format!("{heading}\n{body}")).fails(2, "line 1: ");
         assert!(
@@ -171,4 +171,16 @@ fn large_inputs_are_answered_or_refused_within_their_limits() {
     let header = joined((1..=10_000).map(|row| format!("row{row}")), ",");
     let ran = sandbox.feed("query --file - --format json", format!("{header}\n{}", "3,2\n".repeat(100)));
     assert_eq!(ran.lines().len(), 100);
+}
+
+#[test]
+fn the_repair_of_a_graph_names_its_own_kind_of_file() {
+    let sandbox = Sandbox::new();
+    sandbox.write("g", TRIANGLE);
+    sandbox.run("solve graph:g").ok();
+    let part = sandbox.files("db").into_keys().find(|path| path.extension().unwrap() == "blocks").unwrap();
+    std::fs::remove_file(part).unwrap();
+    sandbox.run("solve --repair").fails(1, "`chomp solve --repair graph:FILE`");
+    sandbox.run("solve --repair graph:g").ok();
+    sandbox.run("verify --deep").ok();
 }

@@ -53,7 +53,7 @@ impl Args {
                 }
                 out.styled(&drawing.unwrap_or_default())?;
                 if let Some(stealing) = &explanation.strategy_stealing {
-                    print_stealing(stealing, out)?;
+                    print_stealing(stealing, explanation.r#move.as_ref(), out)?;
                 }
                 print_replies(&explanation, out)?;
                 print_table(&explanation.table, out)
@@ -77,9 +77,10 @@ fn show_on_axes(explanation: &mut Explanation, out: &Output) {
     }
 }
 
-fn print_stealing(Stealing { corner, refutations, .. }: &Stealing, out: &mut Output) -> Done {
+/// The move that is stolen is the one that the replies follow.
+fn print_stealing(Stealing { corner, corner_wins, .. }: &Stealing, chosen: Option<&Move>, out: &mut Output) -> Done {
     out.text(format_args!("\nGale's strategy-stealing argument: try the far corner, {corner}."))?;
-    match refutations.first() {
+    match chosen.filter(|_| !corner_wins) {
         None => out.text("Here it wins, so there is nothing to steal."),
         Some(reply) => out.text(format_args!(
             "Here it loses to the reply {reply}. But {reply} removes the corner as well, so played first it leaves\n\

@@ -26,7 +26,9 @@ pub struct GridLosses<'a, S> {
 /// The cut of a family with this many positions.
 pub fn loss_cut(positions: u64, tuning: &Tuning) -> Cut {
     // Large tiles read fewer sources, but a layer needs several of them to keep the threads busy.
-    let run = (positions / 128).clamp(tuning.grid_tile / 32, 8 * tuning.grid_tile);
+    let fineness = tuning.fineness();
+    let least = tuning.grid_tile / (32 * fineness.min(4));
+    let run = (positions / (128 * fineness * fineness)).clamp(least.max(1), 8 * tuning.grid_tile / fineness);
     Cut { piece: run.min(tuning.grid_tile), run, isolate_square: true }
 }
 

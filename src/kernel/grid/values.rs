@@ -30,7 +30,7 @@ pub(super) fn value_cut(rows: usize, longest: usize, tuning: &Tuning) -> Cut {
     // In a long, thin family each fixed row has hundreds of bites to pull, so whole slabs beat the cache.
     let is_thin = longest >= 24 * rows;
     let piece = tuning.grid_value_tile * if is_thin { 128 } else { 1 };
-    Cut { piece, run: 4 * piece, isolate_square: false }
+    Cut { piece, run: 4 * piece / tuning.fineness().min(4), isolate_square: false }
 }
 
 fn clipped_ranks(ranks: &Ranks, longest: usize, free_rows: usize) -> Vec<u32> {

@@ -58,6 +58,10 @@ impl<'a> Extent<'a> {
 
     pub fn cost_with_density(&self, content: Content, density: f64) -> Cost {
         const NANOSECONDS_TO_MARK: f64 = 1.0;
+        /// A long, thin poset has few losses, but each piece has many sources to mark.
+        const ELEMENTS_MARKED_QUICKLY: f64 = 200.0;
+        const MARKING_POWER: f64 = 1.3;
+        const MOST_MARKING: f64 = 7.0;
         const SHARE_SOLVED_WITH_MIRROR: f64 = 0.55;
         const CACHED_POSITIONS: f64 = 1e9;
         const UNCACHED_POWER: f64 = 0.15;
@@ -82,7 +86,8 @@ impl<'a> Extent<'a> {
                 let share = if has_mirror { SHARE_SOLVED_WITH_MIRROR } else { 1.0 };
                 let entries = if has_mirror { ENTRY_BYTES_WITH_MIRROR } else { ENTRY_BYTES_PER_LARGEST_PIECE } / piece;
                 let reading = (positions / CACHED_POSITIONS).max(1.0).powf(UNCACHED_POWER);
-                let nanoseconds = NANOSECONDS_TO_MARK + fitted::POSET_LOSSES * density * reading;
+                let marking = (elements / ELEMENTS_MARKED_QUICKLY).powf(MARKING_POWER).clamp(1.0, MOST_MARKING);
+                let nanoseconds = NANOSECONDS_TO_MARK * marking + fitted::POSET_LOSSES * density * reading;
                 (nanoseconds * share, density * (bytes_per_loss(density) + 0.0125) + entries)
             }
             Content::Values => {

@@ -4,36 +4,35 @@ use std::{ops::Range, sync::Mutex};
 
 use crate::{
     error::Result,
-    kernel::{Tile, claim, grid::Family},
+    kernel::{Tile, Tuning, claim, grid::Family},
     ranking::Ranks,
 };
-
-/// Bands that run at once, each a tile behind the one before; so at most this many threads are busy.
-pub const BANDS_IN_FLIGHT: usize = 4;
 
 /// A tile's `start` is its band, and its `shape` its chunk.
 pub struct Bands {
     tops: Range<usize>,
     tops_in_band: usize,
+    /// Bands that run at once, each a tile behind the one before; so at most this many threads are busy.
+    pub in_flight: usize,
     /// The second lengths of each chunk.
     pub chunks: Vec<Range<usize>>,
 }
 
 impl Bands {
-    /// A chunk ends once the `weight` of its sheets reaches 1.
-    pub fn new(family: &Family, tops_in_band: usize, weight: impl Fn(usize) -> f64) -> Bands {
+    /// In the coarsest cut, a chunk ends once the `weight` of its sheets reaches 1.
+    pub fn new(family: &Family, tops_in_band: usize, tuning: &Tuning, weight: impl Fn(usize) -> f64) -> Bands {
         let mut chunks = Vec::new();
         let mut start = 0;
         let mut sum = 0.0;
         for second in 0..=family.lengths.end {
-            sum += weight(second);
+            sum += weight(second) * tuning.fineness() as f64;
             if sum >= 1.0 || second == family.lengths.end {
                 chunks.push(start..second + 1);
                 start = second + 1;
                 sum = 0.0;
             }
         }
-        Bands { tops: family.lengths.start + 1..family.lengths.end + 1, tops_in_band, chunks }
+        Bands { tops: family.lengths.start + 1..family.lengths.end + 1, tops_in_band, in_flight: tuning.width, chunks }
     }
 
     /// A band costs about the same however few lengths it has, so the short one is the first, which is cheapest.
@@ -46,26 +45,34 @@ impl Bands {
     pub fn tiles(&self, family: &Family) -> Vec<Tile> {
         let mut tiles = Vec::<Tile>::new();
         let mut first_layer = 0;
+        // For each band, the layer after its last.
+        let mut landings = Vec::new();
         for band in 0..self.tops.len().div_ceil(self.tops_in_band) as u64 {
             let tops = self.tops(band);
-            let lag = band as u32 % BANDS_IN_FLIGHT as u32;
-            if lag == 0 {
-                first_layer = tiles.last().map_or(0, |tile| tile.layer + 1);
+            if let Some(landed) = landings.len().checked_sub(self.in_flight) {
+                first_layer = first_layer.max(landings[landed]);
             }
             for (shape, seconds) in (0..).zip(&self.chunks).take_while(|(_, seconds)| seconds.start < tops.end) {
                 let start = sheet_start(family, seconds.start);
                 let ends = tops.clone().map(|top| sheet_start(family, seconds.end.min(top + 1)));
                 let len = ends.map(|end| end.saturating_sub(start)).sum();
-                tiles.push(Tile { layer: first_layer + lag + shape, len, start: band, shape });
+                tiles.push(Tile { layer: first_layer + shape, len, start: band, shape });
             }
+            landings.push(tiles.last().map_or(0, |tile| tile.layer + 1));
+            first_layer += 1;
         }
         tiles
     }
 
     /// A tile needs its sheets from earlier bands, its own band's earlier tiles, and the place of a band that has landed.
-    pub fn may_need(tile: &Tile, earlier: &Tile) -> bool {
+    pub fn may_need(&self, tile: &Tile, earlier: &Tile) -> bool {
         earlier.start <= tile.start
-            && (earlier.shape <= tile.shape || earlier.start + BANDS_IN_FLIGHT as u64 <= tile.start)
+            && (earlier.shape <= tile.shape || earlier.start + self.in_flight as u64 <= tile.start)
+    }
+
+    /// One item for each band in flight.
+    pub fn seats<T: Default>(&self) -> Vec<Mutex<T>> {
+        (0..self.in_flight).map(|_| Mutex::default()).collect()
     }
 
     /// Makes the first unfinished band start over, and rebuilds the sheets that it starts from. `step` opens the sheet

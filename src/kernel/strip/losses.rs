@@ -4,7 +4,7 @@
 use std::sync::Mutex;
 
 use super::{
-    bands::{BANDS_IN_FLIGHT, Bands},
+    bands::Bands,
     emitter::Emitter,
     many_rows::ManyRows,
     plane::{Plane, Sheet},
@@ -41,7 +41,7 @@ struct Strip<'a, S, P: Plane> {
     output: LossOutput,
     bands: Bands,
     sheets: Vec<Mutex<Vec<P::Sheet>>>,
-    planes: [Mutex<P>; BANDS_IN_FLIGHT],
+    planes: Vec<Mutex<P>>,
     /// The rests for which no bite in the top row that also shortens the second reaches a loss.
     live: Mutex<Bitmap>,
 }
@@ -52,13 +52,13 @@ impl<'a, S: Simd, P: Plane> Strip<'a, S, P> {
         const MOST_FIBRES: u64 = 1 << 30;
         // Up to three rows a sheet is one line, and long chunks would leave other threads nothing to do.
         let least_lines = if family.rows <= 3 { tuning.strip_tile / 64 } else { tuning.strip_tile };
-        let bands = Bands::new(&family, 64, |second| {
+        let bands = Bands::new(&family, 64, tuning, |second| {
             let lines = family.ranks.within(second, family.rows.saturating_sub(3));
             let fibres = family.ranks.within(second, family.rows - 2);
             lines as f64 / least_lines as f64 + fibres as f64 / MOST_FIBRES as f64
         });
         let sheets = bands.chunks.iter().map(|_| Mutex::default()).collect();
-        Strip { simd, family, output, bands, sheets, planes: Default::default(), live: Mutex::default() }
+        Strip { simd, family, output, planes: bands.seats(), bands, sheets, live: Mutex::default() }
     }
 
     /// Starts the sheet of the next second length; a rest is live there if it was when clipped.
@@ -107,7 +107,7 @@ impl<S: Simd, P: Plane> Kernel for Strip<'_, S, P> {
     }
 
     fn may_need(&self, tile: &Tile, earlier: &Tile) -> bool {
-        Bands::may_need(tile, earlier)
+        self.bands.may_need(tile, earlier)
     }
 
     fn other_tables(&self) -> &[&Table] {
@@ -151,7 +151,7 @@ impl<S: Simd, P: Plane> Worker for Scratch<'_, S, P> {
         let emitter = &mut self.emitter;
         let tops = kernel.bands.tops(tile.start);
         let seconds = &kernel.bands.chunks[tile.shape as usize];
-        let mut plane = claim(&kernel.planes[tile.start as usize % BANDS_IN_FLIGHT]);
+        let mut plane = claim(&kernel.planes[tile.start as usize % kernel.bands.in_flight]);
         let mut sheets = claim(&kernel.sheets[tile.shape as usize]);
         if tile.shape == 0 {
             plane.reset(tops.end - 1);

@@ -4,7 +4,7 @@
 use std::{ops::Range, sync::Mutex};
 
 use super::{
-    bands::{BANDS_IN_FLIGHT, Bands, grow, sheet_start},
+    bands::{Bands, grow, sheet_start},
     value_line::{MOST_TOPS, Top, ValueLine, chunks_for, insert},
 };
 use crate::{
@@ -42,7 +42,7 @@ pub struct StripValues<'a, S> {
     bands: Bands,
     /// For each fibre, the values that a bite in the top row reaches.
     sheets: Vec<Mutex<Vec<Sets>>>,
-    tops: [Mutex<Vec<Top>>; BANDS_IN_FLIGHT],
+    tops: Vec<Mutex<Vec<Top>>>,
     /// The values reached by a bite in the top row that shortens the second row too. A sheet starts from these.
     diagonal: Mutex<Sets>,
 }
@@ -56,12 +56,13 @@ impl<'a, S: Simd> StripValues<'a, S> {
             .strip_value_tile
             .min(fibres(family.lengths.end, family.rows - 1) / LEAST_CHUNKS)
             .max(tuning.strip_value_tile / 32);
-        let bands = Bands::new(&family, tops_in_band(family.rows), |second| {
+        let bands = Bands::new(&family, tops_in_band(family.rows), tuning, |second| {
             fibres(second, family.rows - 2) as f64 / in_chunk as f64
         });
+        let tops = bands.seats();
         let sheets = bands.chunks.iter().map(|_| Mutex::default()).collect();
         let diagonal = Mutex::new(Sets { chunks: Vec::new(), stride: chunks_for(family.rows * family.lengths.end) });
-        StripValues { simd, family, bands, sheets, tops: Default::default(), diagonal }
+        StripValues { simd, family, bands, sheets, tops, diagonal }
     }
 
     fn open_sheet(&self, diagonal: &mut Sets, second: usize) -> Sets {
@@ -123,7 +124,7 @@ impl<S: Simd> Kernel for StripValues<'_, S> {
     }
 
     fn may_need(&self, tile: &Tile, earlier: &Tile) -> bool {
-        Bands::may_need(tile, earlier)
+        self.bands.may_need(tile, earlier)
     }
 
     fn other_tables(&self) -> &[&Table] {
@@ -163,7 +164,7 @@ impl<S: Simd> Worker for Scratch<'_, S> {
         let StripValues { simd, family, bands, .. } = self.kernel;
         let lengths = bands.tops(tile.start);
         let seconds = &bands.chunks[tile.shape as usize];
-        let mut tops = claim(&self.kernel.tops[tile.start as usize % BANDS_IN_FLIGHT]);
+        let mut tops = claim(&self.kernel.tops[tile.start as usize % self.kernel.bands.in_flight]);
         let mut sheets = claim(&self.kernel.sheets[tile.shape as usize]);
         let longest = lengths.end - 1;
         let stride = chunks_for(family.rows * (lengths.end - 1));

@@ -47,8 +47,8 @@ pub struct Hunt<'a> {
 
 impl<'a> Hunt<'a> {
     /// The writer keeps only openings, and holds the lock.
-    pub fn new(writer: &'a Writer<'a>, quarry: &'a mut Quarry, limits: Limits, announce: &'a dyn Fn(&Stage)) -> Self {
-        Hunt { writer, quarry, ration: Ration::new(limits), announce, steps_taken: 0 }
+    pub fn new(writer: &'a Writer<'a>, quarry: &'a mut Quarry, ration: Ration, announce: &'a dyn Fn(&Stage)) -> Self {
+        Hunt { writer, quarry, ration, announce, steps_taken: 0 }
     }
 
     /// `None` if every board is settled.

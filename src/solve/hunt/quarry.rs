@@ -10,6 +10,9 @@ use crate::{
     table::Content,
 };
 
+/// Offering the bites of this many boards takes a few milliseconds.
+const MOST_OFFERED: usize = 4096;
+
 pub struct Quarry {
     targets: Vec<Target>,
 }
@@ -64,7 +67,10 @@ impl Quarry {
         let (least, _) = cheapest.open_bites().min_by(|a, b| a.1.total_cmp(&b.1))?;
         let mut step = Step::new(place, least);
         let near = self.targets.iter().filter(|target| target.least_work <= step.most_work);
+        // A step that takes in an even spread of them takes in those between as well.
+        let stride = near.clone().count() / MOST_OFFERED + 1;
         let mut others: Vec<_> = near
+            .step_by(stride)
             .flat_map(Target::open_bites)
             .filter(|(other, work)| *work <= step.most_work && *other != step.least)
             .collect();

@@ -1,20 +1,24 @@
+use std::time::Duration;
+
 use super::estimates::EstimateRow;
 use crate::{
-    Database, Error, Position, Result, SolveOptions,
+    Database, Error, Estimate, Position, Result, SolveOptions,
     cli::{
         Done,
         arguments::Budgets,
         commands::openings,
-        output::{Format, Output},
+        output::{Format, Output, or_blank},
         progress::Meter,
     },
-    database::growing::Grown,
+    database::growing::{Grown, is_new},
     error::refuse,
-    position::joined,
+    position::{Board, joined},
     solve::{grow::Growth, ration::Limit},
     units,
     units::duration,
 };
+
+const A_NIGHT: Duration = Duration::from_secs(8 * 3600);
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Dimensions {
@@ -66,6 +70,7 @@ fn reason(limit: Limit) -> &'static str {
 
 pub fn forecast(database: &Database, growth: &Growth, options: &SolveOptions, out: &mut Output) -> Done {
     let (steps, limit) = database.forecast_growth(growth, options)?;
+    let news = describe_news(database, &steps, growth, options);
     let mut seconds = 0.0;
     let mut disk = 0.0;
     for (board, estimate) in steps {
@@ -73,12 +78,30 @@ pub fn forecast(database: &Database, growth: &Growth, options: &SolveOptions, ou
         seconds += estimate.seconds;
         disk += estimate.disk_bytes;
     }
-    out.remark(format!("After about {} and {} of writing, {}.", duration(seconds), units::bytes(disk), reason(limit)))
+    out.remark(format!("After about {} and {} of writing, {}.", duration(seconds), units::bytes(disk), reason(limit)))?;
+    out.remark(news)
+}
+
+/// How many of the planned boards go past the bundled records, and what would if none does.
+fn describe_news(database: &Database, steps: &[(Board, Estimate)], growth: &Growth, options: &SolveOptions) -> String {
+    let new = steps.iter().filter(|(board, _)| is_new(board, options.detail)).count();
+    let counts = format!("{new} of the {} planned boards go past the bundled records", steps.len());
+    if new > 0 {
+        return counts + ".";
+    }
+    let outer = if growth.dimensions == 2 { "100x100" } else { "8x8x8" };
+    let time = humantime::format_duration(growth.limits.time.unwrap_or(A_NIGHT)).to_string().replace(' ', "");
+    let disk = or_blank(growth.limits.max_bytes.map(|bytes| format!(" --max-disk {bytes}")));
+    format!(
+        "{counts}; `{}` finds new openings.",
+        database.command(&format!("hunt {outer} --inside --for {time}{disk}"))
+    )
 }
 
 pub fn grow(database: &Database, growth: &Growth, options: &SolveOptions, out: &mut Output) -> Done {
     let mut meter = Meter::shown();
     let announce = meter.announcer();
+    announce(&describe_news(database, &database.forecast_growth(growth, options)?.0, growth, options));
     let Grown { run, added } =
         database.grow(growth, options, &|board| announce(&format!("solving {board}")), &mut |progress| {
             meter.update(progress)
