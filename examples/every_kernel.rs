@@ -10,9 +10,10 @@ fn main() -> chompdb::Result<()> {
     let directory = std::env::args_os().nth(1).map_or_else(|| std::env::temp_dir().join("chompdb-kernels"), Into::into);
     let database = Database::open(directory)?;
     for detail in [Detail::Outcome, Detail::Grundy] {
-        for board in ["3x150", "5x30", "8x10", "10x11", "3x4x4", "subsets:4"] {
+        for board in ["3x150", "5x30", "8x10", "10x11", "3x4x4", "subsets:4", "40x41@3:3", "12x12@7:7"] {
             let board = board.parse()?;
-            database.solve(&board, &SolveOptions::default().detail(detail), |_| ControlFlow::Continue(()))?;
+            database
+                .solve(&board, &SolveOptions::default().detail(detail).shape(true), |_| ControlFlow::Continue(()))?;
             println!("{board}: {} winning openings", database.query(&board, detail)?.winning_moves.len());
         }
     }

@@ -16,7 +16,7 @@ mod solving;
 mod sum;
 mod upkeep;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 pub use self::{
     info::{CoveredBoard, Info, TableInfo},
@@ -86,7 +86,7 @@ impl Database {
 
 /// Where the front ends look when they are given no directory.
 #[cfg(any(feature = "cli", feature = "python"))]
-pub fn default_directory() -> Option<PathBuf> {
+pub fn default_directory() -> Option<std::path::PathBuf> {
     match std::env::var_os("CHOMP_DB") {
         Some(named) if !named.is_empty() => Some(named.into()),
         _ => Some(dirs::data_dir()?.join("chompdb")),

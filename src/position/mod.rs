@@ -209,13 +209,17 @@ impl Position {
         Ok(board)
     }
 
-    /// As it is echoed in a message, where a long position has its equal rows written like `5^100`.
+    /// As it is echoed in a message, where a long position is written like `5^100` or `7x7x7@2:2:2`.
     pub(crate) fn brief(&self) -> String {
         /// About half a line.
         const MOST_BYTES: usize = 40;
         let text = self.to_string();
         match &self.kind {
             Kind::Diagram(diagram) if text.len() > MOST_BYTES => format!("{diagram:#}"),
+            Kind::Solid(_) if text.len() > MOST_BYTES => {
+                let bitten_box = Position { written_as_board: true, ..self.clone() }.to_string();
+                std::cmp::min_by_key(text, bitten_box, String::len)
+            }
             _ => text,
         }
     }

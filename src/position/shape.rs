@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Cell, Diagram, Kind, Position, Remainder, Solid, placement::Placement};
+use super::{Cell, Diagram, Remainder, Solid, placement::Placement};
 use crate::bits::hash_words;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -40,9 +40,11 @@ impl Shape {
         }
     }
 
-    pub fn position(&self) -> Position {
+    #[cfg(feature = "cli")]
+    pub fn position(&self) -> super::Position {
+        use super::Kind;
         match self {
-            Shape::Cells(solid) => solid.position(),
+            Shape::Cells(solid) => solid.as_diagram().map_or_else(|| Kind::Solid(solid.clone()), Kind::Diagram).into(),
             Shape::Part(part) => Kind::Poset(part.clone()).into(),
         }
     }
@@ -121,13 +123,6 @@ impl Solid {
             diagram = diagram.bite(bite[0], bite[1]);
         }
         Some(diagram)
-    }
-
-    pub fn position(&self) -> Position {
-        match self.as_diagram() {
-            Some(diagram) => Kind::Diagram(diagram).into(),
-            None => Kind::Solid(self.clone()).into(),
-        }
     }
 }
 

@@ -42,28 +42,30 @@ fn vet<T: PartialEq>(backend: Backend, results: fn(Backend) -> Option<T>, warnin
 
 /// The summaries of a small job for each kernel, in which every tile but the first reads others.
 fn sample_results(backend: Backend) -> Option<Vec<Summary>> {
-    let samples: [(&[u32], _, _); 6] = [
-        (&[7, 9], Detail::Outcome, KernelKind::Tiles),
-        (&[5, 8], Detail::Grundy, KernelKind::Tiles),
-        (&[4, 70], Detail::Outcome, KernelKind::Fibres),
-        (&[3, 24], Detail::Grundy, KernelKind::Fibres),
-        (&[3, 3, 4], Detail::Outcome, KernelKind::Tiles),
-        (&[2, 3, 4], Detail::Grundy, KernelKind::Tiles),
+    let samples = [
+        ("7x9", Detail::Outcome, KernelKind::Tiles),
+        ("5x8", Detail::Grundy, KernelKind::Tiles),
+        ("4x70", Detail::Outcome, KernelKind::Fibres),
+        ("3x24", Detail::Grundy, KernelKind::Fibres),
+        ("16x17@3:3", Detail::Outcome, KernelKind::Fibres),
+        ("3x3x4", Detail::Outcome, KernelKind::Tiles),
+        ("2x3x4", Detail::Grundy, KernelKind::Tiles),
     ];
-
     let mut summaries = Vec::new();
-    for (sides, detail, kind) in samples {
+    for (position, detail, kind) in samples {
         let tuning = Tuning {
             grid_tile: 8000,
             grid_leaf: 200,
             poset_tile: 500,
             poset_leaf: 256,
+            ell_tile: 500,
+            ell_band: 8,
             forced: Some(kind),
             ..Tuning::tiny(backend)
         };
         let request = Request::in_memory(detail, RankingLimits::FULL, &tuning);
         let mut tables = Tables::default();
-        let plan = Plan::new(&[Board::with_sides(sides)], &request, &tables, &[]).ok()?;
+        let plan = Plan::new(&[Board::inside(&position.parse().ok()?).ok()?], &request, &tables, &[]).ok()?;
         plan.run_in_memory(&mut tables, Budget::UNLIMITED, &tuning).ok()?;
         for stored in tables.iter() {
             let mut summary = stored.summary().ok()?.clone();

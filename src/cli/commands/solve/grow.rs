@@ -82,18 +82,16 @@ pub fn forecast(database: &Database, growth: &Growth, options: &SolveOptions, ou
     out.remark(news)
 }
 
-/// How many of the planned boards go past the bundled records, and what would if none does.
+/// How many of the planned boards go past the bundled records, and what would find more.
 fn describe_news(database: &Database, steps: &[(Board, Estimate)], growth: &Growth, options: &SolveOptions) -> String {
     let new = steps.iter().filter(|(board, _)| is_new(board, options.detail)).count();
     let counts = format!("{new} of the {} planned boards go past the bundled records", steps.len());
-    if new > 0 {
-        return counts + ".";
-    }
+
     let outer = if growth.dimensions == 2 { "100x100" } else { "8x8x8" };
     let time = humantime::format_duration(growth.limits.time.unwrap_or(A_NIGHT)).to_string().replace(' ', "");
     let disk = or_blank(growth.limits.max_bytes.map(|bytes| format!(" --max-disk {bytes}")));
     format!(
-        "{counts}; `{}` finds new openings.",
+        "{counts}; `{}` finds new openings far faster.",
         database.command(&format!("hunt {outer} --inside --for {time}{disk}"))
     )
 }
