@@ -141,13 +141,20 @@ test("a reload keeps the moves and the hints, and Back goes to the move before",
 });
 
 test("a board beyond the engine is announced, and moving for the engine keeps my side", async () => {
-  await open("22x23", DESK);
+  await open("24x25", DESK);
   assert.match(await text("warning"), /too large for the engine/);
-  await cell("22:23").click().then(settled);
+  await cell("24:25").click().then(settled);
   assert.match(await text("problem"), /Play its move for it/);
-  assert.doesNotMatch(await text("problem"), /`|years|23,23,23/);
+  assert.doesNotMatch(await text("problem"), /`|years|25,25,25/);
   await cell("3:1").click().then(settled);
   assert.match(await text("status"), /The engine played \(3,1\)\. Your move/);
+});
+
+test("the engine opens a board of which one winning bite is known, and the hint says so", async () => {
+  await open("30x31", DESK, { players: "two", show: "winning" });
+  assert.match(await text("hint"), /\(3,3\)\. Only some of its moves are decided/);
+  await open("30x31", DESK, { players: "engine,you" });
+  assert.deepEqual([played(), await text("warning")], [["3:3"], ""]);
 });
 
 test("a double press is one move", async () => {
