@@ -1,6 +1,6 @@
 //! A bitmap with unaligned, vector-wide operations.
 
-use std::hint::select_unpredictable;
+use std::{hint::select_unpredictable, ops::Range};
 
 use super::{Simd, low_bits, scan::SCAN_BYTES, word_at};
 
@@ -146,6 +146,14 @@ impl Bitmap {
     /// Copies at least the first `len` bits of `other`.
     pub fn assign(&mut self, other: &Bitmap, len: usize) {
         self.0[..=len / 8].copy_from_slice(&other.0[..=len / 8]);
+    }
+
+    /// Copies at least these bits of `other` to the start.
+    pub fn assign_range(&mut self, other: &Bitmap, bits: Range<usize>) {
+        self.reserve(bits.len());
+        for (byte, bit) in self.0.iter_mut().zip(bits.step_by(8)) {
+            *byte = other.window(bit) as u8;
+        }
     }
 
     /// Makes the first `len` bits the union of `shifted` from bit `start` on and `aligned` from its beginning.

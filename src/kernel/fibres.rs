@@ -16,3 +16,8 @@ pub fn claim<T>(state: &Mutex<T>) -> MutexGuard<'_, T> {
 pub fn floor(tops: &Range<usize>, second: usize) -> u64 {
     low_bits(second.saturating_sub(tops.start)) | !low_bits(tops.len())
 }
+
+/// Places for state that tiles will claim.
+pub fn unused<T: Default>(count: usize) -> Vec<Mutex<T>> {
+    (0..count).map(|_| Mutex::default()).collect()
+}

@@ -11,7 +11,7 @@ mod shape_summary;
 pub mod strip;
 mod value_sets;
 
-use self::fibres::{claim, floor};
+use self::fibres::{claim, floor, unused};
 use crate::{
     bits::Backend,
     error::Result,

@@ -15,7 +15,7 @@ use super::{
 use crate::{
     bits::{Bitmap, Simd},
     error::Result,
-    kernel::{GoOn, Kernel, LossOutput, Output, Tile, Tuning, Worker, claim, floor, outline_summary},
+    kernel::{GoOn, Kernel, LossOutput, Output, Tile, Tuning, Worker, claim, floor, outline_summary, unused},
     position::digest,
     ranking::Outline,
     table::{Summary, Table},
@@ -105,10 +105,6 @@ impl<'a, S: Simd> EllLosses<'a, S> {
             self.live.advance(&self.tiling, second);
         }
     }
-}
-
-fn unused<T: Default>(count: usize) -> Vec<Mutex<T>> {
-    (0..count).map(|_| Mutex::default()).collect()
 }
 
 impl<S: Simd> Kernel for EllLosses<'_, S> {

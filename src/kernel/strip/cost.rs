@@ -38,14 +38,14 @@ fn set_bytes(cells: f64) -> f64 {
     (size_of::<Chunk>() * chunks_for(cells as usize)) as f64
 }
 
-/// The size of the largest sheet of each band in flight, summed.
-fn rests_in_flight(span: Span, tops_in_band: u32, tuning: &Tuning) -> f64 {
+/// The diagrams of `rows` rows under the longest top row of each band in flight, summed.
+fn in_flight(rows: u32, span: Span, tops_in_band: u32, tuning: &Tuning) -> f64 {
     let tops = (span.from + 1..=span.to).rev().step_by(tops_in_band as usize).take(tuning.width);
-    tops.map(|top| diagrams_below(top + 1, span.rows - 2)).sum()
+    tops.map(|top| diagrams_below(top + 1, rows)).sum()
 }
 
 pub fn cost_of_losses(span: Span, tuning: &Tuning) -> Option<Cost> {
-    const DEARER_WITH_EACH_ROW: f64 = 1.5;
+    const DEARER_WITH_EACH_ROW: f64 = 1.72;
     const NANOSECONDS_TO_REPLAY_LOSS: f64 = 140.0;
     const NANOSECONDS_TO_CROSS_SHEET: f64 = 4.2;
     const NANOSECONDS_TO_CROSS_FIBRE: f64 = 0.028;
@@ -60,15 +60,20 @@ pub fn cost_of_losses(span: Span, tuning: &Tuning) -> Option<Cost> {
         _ => fibres * NANOSECONDS_TO_CROSS_FIBRE,
     };
     let finding = disk_bytes * fitted::STRIP_LOSSES * DEARER_WITH_EACH_ROW.powi(span.rows as i32 - 3);
-    let state = (fibres * SHARE_OF_SHEETS_HELD + sheet) / 8.0 + rests_in_flight(span, 64, tuning) * (8.0 + 1.0 / 8.0);
+    let lines = diagrams_below(span.to + 1, span.rows.saturating_sub(3));
+    let planes = in_flight(span.rows - 2, span, 64, tuning) * (8.0 + 1.0 / 8.0);
+    let carries = in_flight(span.rows.saturating_sub(3), span, 64, tuning) * 8.0 * tuning.width as f64;
+    let state = (fibres * SHARE_OF_SHEETS_HELD + sheet) / 8.0 + planes + carries;
+    let sectors = (lines * tuning.fineness() as f64 / tuning.strip_tile as f64).min(span.to.into());
+    // The last bands and their last sheets are most of the work.
+    let side_by_side = bands / f64::from(span.rows - 1).min(3.0) + sectors / f64::from(span.rows);
     Some(Cost {
         positions: span.positions(),
         nanoseconds: finding + bands * crossing + replay,
         disk_bytes,
         shared_bytes: state + f64::from(span.to) * 2.0 * BYTES_PER_LENGTH + disk_bytes * DIRECTORY_PER_LOSS_BYTE,
         bytes_per_thread: THREAD_BYTES.max(sheet / 2.0).min(8.0 * span.losses()),
-        // The last bands are most of the work, and only bands run side by side.
-        most_threads: ((bands / f64::from(span.rows - 1).min(3.0)).ceil() as usize).clamp(1, tuning.width),
+        most_threads: (side_by_side.ceil() as usize).clamp(1, tuning.width),
     })
 }
 
@@ -87,7 +92,7 @@ pub fn cost_of_values(span: Span, tuning: &Tuning) -> Option<Cost> {
     let mean_second = f64::from(span.to) * (rows - 1.0) / rows;
     let fibre_bytes = set_bytes(f64::from(span.to) + (rows - 1.0) * mean_second) + size_of::<Chunk>() as f64 / 4.0;
     let state = fibres * fibre_bytes
-        + (rests_in_flight(span, tops as u32, tuning) * tops as f64 + 2.0 * sheet) * set_bytes(cells);
+        + (in_flight(span.rows - 2, span, tops as u32, tuning) * tops as f64 + 2.0 * sheet) * set_bytes(cells);
     let disk_bytes = span.value_bytes(SUMMARY_BYTES_PER_LENGTH);
     let solving = (span.positions() + fibres) * fitted::STRIP_VALUES * (1.0 + cells / CELLS_THAT_DOUBLE) * rows / 3.0;
     Some(Cost {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::bands::sheet_start;
+use super::{bands::section_start, sector::Sector};
 use crate::{
     bits::{Simd, ones},
     kernel::{LossOutput, Output, grid::Family},
@@ -34,6 +34,7 @@ struct ByTop {
 pub struct Emitter<'k> {
     pub family: &'k Family<'k>,
     pub tops: Range<usize>,
+    pub sector: Sector,
     loss_output: LossOutput,
     /// The rank, behind the top row, at which the tile starts.
     origin: u64,
@@ -46,18 +47,30 @@ impl<'k> Emitter<'k> {
     pub fn new(family: &'k Family<'k>, loss_output: LossOutput) -> Self {
         let by_top =
             Box::new(ByTop { keys: [0; 64], digests: [0; 64], counts: [0; 64], offsets: [const { Vec::new() }; 64] });
-        Emitter { family, tops: 0..0, loss_output, origin: 0, by_top, diagonal_rests: Vec::new(), openings: Vec::new() }
+        Emitter {
+            family,
+            tops: 0..0,
+            sector: Sector::whole(family),
+            loss_output,
+            origin: 0,
+            by_top,
+            diagonal_rests: Vec::new(),
+            openings: Vec::new(),
+        }
     }
 
-    pub fn begin(&mut self, tops: Range<usize>, first_second: usize) {
+    pub fn begin(&mut self, tops: Range<usize>, first_second: usize, sector: Sector) {
         self.by_top.keys[..tops.len()].copy_from_slice(&self.family.keys[0][tops.clone()]);
-        (self.tops, self.origin) = (tops, sheet_start(self.family, first_second));
+        self.tops = tops;
+        self.sector = sector;
+        self.origin = section_start(self.family, first_second, sector.first_third);
     }
 
-    /// The start of a sheet.
+    /// The start of a sheet. That lies before a tile of a later sector, so offsets wrap round.
     #[inline(always)]
     pub fn sheet(&self, second: usize) -> Line {
-        Line { offset: (sheet_start(self.family, second) - self.origin) as u32, key: self.family.keys[1][second] }
+        let offset = section_start(self.family, second, 0).wrapping_sub(self.origin) as u32;
+        Line { offset, key: self.family.keys[1][second] }
     }
 
     /// Records the losses of one line, one for each bit of `tops`. An empty last row puts a loss in a narrower family.
@@ -79,7 +92,7 @@ impl<'k> Emitter<'k> {
         }
     }
 
-    /// Records a loss whose top row is as long as its second.
+    /// Records a loss whose top row is as long as its second. Its rest counts from the sector's first.
     #[cold]
     pub fn diagonal(&mut self, rest: usize) {
         self.diagonal_rests.push(rest);
@@ -105,7 +118,8 @@ impl<'k> Emitter<'k> {
     pub fn take_diagonal_rests(&mut self, second: usize) -> impl Iterator<Item = usize> + '_ {
         let family = self.family;
         for index in 0..self.diagonal_rests.len() {
-            let lengths = family.ranks.unrank(self.diagonal_rests[index] as u64, family.rows - 2);
+            let rest = self.sector.first_rest + self.diagonal_rests[index];
+            let lengths = family.ranks.unrank(rest as u64, family.rows - 2);
             let mut shorter = (2..).zip(lengths).skip_while(|&(_, length)| length == second);
             if let Some((row, column)) = shorter.next()
                 && shorter.all(|(_, length)| length == column)

@@ -1,12 +1,14 @@
 //! The plane for any number of rows. Each row keeps, for each rest below it, the word of top lengths that a bite in
 //! that row refutes.
 
-use std::hint::select_unpredictable;
+use std::{hint::select_unpredictable, ops::Range};
+
+use itertools::Itertools;
 
 use super::{
-    bands::grow,
     emitter::{Emitter, Lasts, Line},
     plane::{Plane, Sheet, diagonal},
+    sector::{Growth, Sector},
 };
 use crate::{
     bits::{Bitmap, Simd, low_bits},
@@ -42,24 +44,22 @@ impl Sheet for Pending {
 }
 
 /// `PLANES` is the number of rows that keep words in memory: all but the top and the last, and at least the second.
+#[derive(Default)]
 pub struct ManyRows<const PLANES: usize> {
-    /// Entry 0 belongs to the second row; entry `k` to the row that has `k` rows below it.
-    refuted: [Vec<u64>; PLANES],
-    /// Which of the second row's words are full.
+    /// For each rest of the sector, the top lengths that a bite in the second row refutes.
+    refuted: Vec<u64>,
+    /// Which of those words are full.
     full: Bitmap,
     longest: usize,
     has_started: bool,
 }
 
-impl<const PLANES: usize> Default for ManyRows<PLANES> {
-    fn default() -> Self {
-        ManyRows { refuted: [const { Vec::new() }; PLANES], full: Bitmap::default(), longest: 0, has_started: false }
-    }
-}
-
-/// The state of one pass over one sheet.
-struct Pass<'p, 'k, S> {
+/// The state of one pass over one sector of one sheet.
+struct Pass<'p, 'k, S, const PLANES: usize> {
     simd: S,
+    /// Entry 0 belongs to the second row; entry `k` to the row that has `k` rows below it.
+    refuted: [&'p mut [u64]; PLANES],
+    full: &'p mut Bitmap,
     sheet: &'p mut Pending,
     emitter: &'p mut Emitter<'k>,
     floor: u64,
@@ -67,93 +67,153 @@ struct Pass<'p, 'k, S> {
     lasts: Lasts,
 }
 
+/// Fresh zeros cost nothing until they are touched, and the old words are not needed.
+fn make_room(words: &mut Vec<u64>, len: usize) {
+    if words.len() < len + 64 {
+        *words = Vec::new();
+        *words = vec![0; len + 64];
+    }
+}
+
 impl<const PLANES: usize> Plane for ManyRows<PLANES> {
     type Sheet = Pending;
+    /// Entry `k` belongs to the row that has `k + 1` rows below it. So the third row's is the last.
+    type Carries = Vec<Vec<u64>>;
 
     fn reset(&mut self, longest: usize) {
-        (self.longest, self.has_started) = (longest, false);
+        self.longest = longest;
+        self.has_started = false;
     }
 
-    fn cross<S: Simd>(&mut self, simd: S, first: usize, sheets: &mut [Pending], emitter: &mut Emitter) {
+    fn continue_from(&mut self, earlier: &Self, section: Range<usize>, ranks: &Ranks, sector: Sector) {
+        if earlier.has_started {
+            self.start_blank(ranks, sector, 0);
+            self.refuted[..section.len()].copy_from_slice(&earlier.refuted[section.clone()]);
+            self.full.assign_range(&earlier.full, section);
+        }
+    }
+
+    fn cross<S: Simd>(
+        &mut self,
+        simd: S,
+        first: usize,
+        sheets: &mut [Pending],
+        carries: &mut Self::Carries,
+        emitter: &mut Emitter,
+    ) {
         let ranks = &emitter.family.ranks;
+        let sector = emitter.sector;
+        carries.resize_with(PLANES - 1, Vec::new);
+        for (below, words) in (1..).zip(&mut *carries) {
+            make_room(words, ranks.within(self.longest, below) as usize);
+        }
         for (second, sheet) in (first..).zip(sheets) {
-            let len = ranks.within(second, Self::ROWS) as usize;
-            if self.has_started {
-                grow(ranks, &mut self.refuted[0], 1, second, Self::ROWS);
-                self.full.append_suffixes(
-                    simd,
-                    ranks.below(second, Self::ROWS) as usize,
-                    ranks.clipped_suffixes(second, Self::ROWS),
-                );
-            } else if sheet.count > 0 {
-                // Sheets that earlier words have emptied add nothing, so the plane is blank up to here.
-                self.start_blank(ranks, len);
+            if !self.has_started && sheet.count > 0 {
+                // Sheets that earlier bands have emptied add nothing, so the plane is blank up to here.
+                self.start_blank(ranks, sector, sector.len_under(ranks, second));
+            } else if self.has_started
+                && let Some(growth) = sector.growth(ranks, second)
+            {
+                growth.apply(&mut self.refuted, 1);
+                self.full.append_suffixes(simd, growth.end, growth.suffixes);
             }
             if sheet.count > 0 {
-                let floor = floor(&emitter.tops, second);
-                let diagonal = diagonal(&emitter.tops, second);
-                let line = emitter.sheet(second);
-                let before = self.refuted[0][len - 1];
-                let pass = &mut Pass { simd, sheet, emitter, floor, diagonal, lasts: [0; 65] };
-                self.visit(pass, Self::ROWS, second, [0; PLANES], line);
-                emitter.even_below_top(before ^ self.refuted[0][len - 1], second);
-                sheet.shrink();
+                self.solve_sheet(simd, second, sheet, carries, emitter);
+            } else if !sector.ends_sheet(second)
+                && let Some(third_row) = carries.last_mut()
+            {
+                for third in sector.thirds_under(second) {
+                    lengthen(ranks, third_row, third, PLANES - 1);
+                }
             }
         }
     }
 }
 
-impl<const PLANES: usize> ManyRows<PLANES> {
-    /// The rows in a rest. Three rows have a plane of their own, so one plane means two rows.
-    const ROWS: usize = if PLANES == 1 { 0 } else { PLANES };
+/// Readies the words of a row that has `below` rows under it for its next length.
+#[inline(always)]
+fn lengthen(ranks: &Ranks, words: &mut [u64], length: usize, below: usize) {
+    match length {
+        0 => words[0] = 0,
+        _ => Growth::to(ranks, length, below).apply(words, 1),
+    }
+}
 
+impl<const PLANES: usize> ManyRows<PLANES> {
     /// Makes room for the whole band, and clears the first `len` rests.
-    fn start_blank(&mut self, ranks: &Ranks, len: usize) {
-        for (below, words) in self.refuted.iter_mut().enumerate() {
-            let rows = if below == 0 { Self::ROWS } else { below };
-            let room = ranks.within(self.longest, rows) as usize + 64;
-            if words.len() < room {
-                // Fresh zeros cost nothing until they are touched, and the old words are not needed.
-                *words = Vec::new();
-                *words = vec![0; room];
-            }
-        }
-        self.refuted[0][..len].fill(0);
-        self.full.reserve(self.refuted[0].len());
+    fn start_blank(&mut self, ranks: &Ranks, sector: Sector, len: usize) {
+        make_room(&mut self.refuted, sector.len_under(ranks, self.longest));
+        self.refuted[..len].fill(0);
+        self.full.reserve(self.refuted.len());
         self.full.clear(len);
         self.has_started = true;
     }
 
-    /// Visits the rests whose last `rows` rows are at most `cap` long; `at` locates their words in each `refuted`.
-    fn visit<S: Simd>(&mut self, pass: &mut Pass<S>, rows: usize, cap: usize, at: [usize; PLANES], line: Line) {
-        pass.simd.run(
+    fn solve_sheet<S: Simd>(
+        &mut self,
+        simd: S,
+        second: usize,
+        sheet: &mut Pending,
+        carries: &mut [Vec<u64>],
+        emitter: &mut Emitter,
+    ) {
+        let sector = emitter.sector;
+        let longest_rest = sector.len_under(&emitter.family.ranks, second) - 1;
+        let before = self.refuted[longest_rest];
+        let line = emitter.sheet(second);
+        let rows = [&mut self.refuted].into_iter().chain(carries).map(Vec::as_mut_slice);
+        let mut pass = Pass::<S, PLANES> {
+            simd,
+            refuted: rows.collect_array().expect("there is a carry for each lower row"),
+            full: &mut self.full,
+            floor: floor(&emitter.tops, second),
+            diagonal: diagonal(&emitter.tops, second),
+            sheet,
+            emitter,
+            lasts: [0; 65],
+        };
+        match PLANES {
+            1 => pass.solve_only_fibre(second, line),
+            _ => pass.visit(PLANES, sector.thirds_under(second), [0; PLANES], line),
+        }
+        if sector.ends_sheet(second) {
+            emitter.even_below_top(before ^ self.refuted[longest_rest], second);
+        }
+        sheet.shrink();
+    }
+}
+
+impl<S: Simd, const PLANES: usize> Pass<'_, '_, S, PLANES> {
+    /// Three rows have a plane of their own, so one plane means two rows. There the second is also the last.
+    fn solve_only_fibre(&mut self, second: usize, line: Line) {
+        let tops = self.simd.run(
+            #[inline(always)]
+            || self.solve_line(1, [0; PLANES]),
+        );
+        let line = Line { offset: (line.offset + 1).wrapping_sub(second as u32), key: 0 };
+        self.emitter.losses(line, tops, &[second as u32; 65]);
+    }
+
+    /// Visits the settings of the last `rows` rows whose first has one of these lengths. `at` locates the first of them
+    /// in each `refuted`.
+    fn visit(&mut self, rows: usize, lengths: Range<usize>, at: [usize; PLANES], line: Line) {
+        self.simd.run(
             #[inline(always)]
             || {
-                let family = pass.emitter.family;
-                if rows == 0 {
-                    // With two rows the second is also the last, and a sheet is one fibre.
-                    let tops = self.solve_line(pass, 1, at);
-                    return pass.emitter.losses(
-                        Line { offset: (line.offset + 1).wrapping_sub(cap as u32), key: 0 },
-                        tops,
-                        &[cap as u32; 65],
-                    );
-                }
-                self.refuted[rows - 1][0] = 0;
-                for length in 0..=cap {
-                    if length > 0 {
-                        grow(&family.ranks, &mut self.refuted[rows - 1], 1, length, rows - 1);
-                    }
-                    let skipped = family.ranks.below(length, rows) as usize;
+                let family = self.emitter.family;
+                let first = family.ranks.below(lengths.start, rows);
+                for length in lengths {
+                    lengthen(&family.ranks, self.refuted[rows - 1], length, rows - 1);
+                    let skipped = (family.ranks.below(length, rows) - first) as usize;
                     let at = std::array::from_fn(|k| if k == 0 || k >= rows { at[k] + skipped } else { 0 });
-                    let offset = line.offset + family.ranks.below(length.saturating_sub(1), rows) as u32;
+                    let offset = line.offset.wrapping_add(family.ranks.below(length.saturating_sub(1), rows) as u32);
                     let line = Line { offset, key: line.key.wrapping_add(family.keys[family.rows - rows][length]) };
                     match rows {
                         2 => {
-                            let tops = self.solve_line(pass, length + 1, at);
-                            pass.emitter.losses(line, tops, &pass.lasts);
+                            let tops = self.solve_line(length + 1, at);
+                            self.emitter.losses(line, tops, &self.lasts);
                         }
-                        _ => self.visit(pass, rows - 1, length, at, line),
+                        _ => self.visit(rows - 1, 0..length + 1, at, line),
                     }
                 }
             },
@@ -162,15 +222,15 @@ impl<const PLANES: usize> ManyRows<PLANES> {
 
     /// Solves the `len` fibres that differ only in their last row, and returns the top lengths at which they lose.
     #[inline(always)]
-    fn solve_line<S: Simd>(&mut self, pass: &mut Pass<S>, len: usize, at: [usize; PLANES]) -> u64 {
-        let simd = pass.simd;
-        let floor = pass.floor;
+    fn solve_line(&mut self, len: usize, at: [usize; PLANES]) -> u64 {
+        let simd = self.simd;
+        let floor = self.floor;
         let mut refuted_by_last = floor;
         let mut next = 0;
         while next < len && refuted_by_last != u64::MAX {
             let start = next;
             let rest = at[0] + next;
-            let mut open = pass.sheet.fibres.window(rest) & !self.full.window(rest) & low_bits(STRIDE.min(len - start));
+            let mut open = self.sheet.fibres.window(rest) & !self.full.window(rest) & low_bits(STRIDE.min(len - start));
             next += STRIDE;
             if open == 0 {
                 continue;
@@ -200,17 +260,17 @@ impl<const PLANES: usize> ManyRows<PLANES> {
                 let top = !union & union.wrapping_add(1);
                 refuted_by_last |= top;
                 planes.iter_mut().zip(words).for_each(|(plane, word)| plane[lane] = word | top);
-                pass.lasts[top.trailing_zeros() as usize] = (start + lane) as u32;
+                self.lasts[top.trailing_zeros() as usize] = (start + lane) as u32;
                 settled |= select_unpredictable(top == 0, 0, bit);
                 filled |= select_unpredictable(words[0] | top | floor == u64::MAX, bit, 0);
                 open ^= bit;
             }
-            pass.sheet.fibres.flip(rest, settled);
-            pass.sheet.count -= settled.count_ones() as usize;
+            self.sheet.fibres.flip(rest, settled);
+            self.sheet.count -= settled.count_ones() as usize;
             self.full.flip(rest, filled);
         }
-        if refuted_by_last & pass.diagonal != 0 {
-            pass.emitter.diagonal(at[0] + pass.lasts[pass.diagonal.trailing_zeros() as usize] as usize);
+        if refuted_by_last & self.diagonal != 0 {
+            self.emitter.diagonal(at[0] + self.lasts[self.diagonal.trailing_zeros() as usize] as usize);
         }
         refuted_by_last ^ floor
     }
@@ -218,7 +278,10 @@ impl<const PLANES: usize> ManyRows<PLANES> {
 
 /// The 64 words from `starts` on of each plane.
 #[inline(always)]
-fn windows<const PLANES: usize>(planes: &mut [Vec<u64>; PLANES], starts: [usize; PLANES]) -> [&mut [u64; 64]; PLANES] {
+fn windows<'w, const PLANES: usize>(
+    planes: &'w mut [&mut [u64]; PLANES],
+    starts: [usize; PLANES],
+) -> [&'w mut [u64; 64]; PLANES] {
     let mut pairs = planes.iter_mut().zip(starts);
     std::array::from_fn(
         #[inline(always)]

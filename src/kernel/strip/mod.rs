@@ -10,6 +10,7 @@ mod emitter;
 mod losses;
 mod many_rows;
 mod plane;
+mod sector;
 mod three_rows;
 mod value_line;
 mod values;

@@ -2,10 +2,13 @@
 
 use std::ops::Range;
 
-use super::emitter::Emitter;
-use crate::bits::{Bitmap, Simd};
+use super::{emitter::Emitter, sector::Sector};
+use crate::{
+    bits::{Bitmap, Simd},
+    ranking::Ranks,
+};
 
-/// The fibres of one second length that have no loss yet, by the rank of their rest.
+/// The fibres of one second length and one sector that have no loss yet, by the place of their rest.
 pub trait Sheet: Send {
     /// Starts from the first `len` bits of `live`.
     fn new(live: &Bitmap, len: usize) -> Self;
@@ -20,15 +23,27 @@ pub trait Sheet: Send {
     fn shrink(&mut self);
 }
 
-/// What one word has learned from the sheets so far: the top lengths that a bite in the second row refutes.
+/// What one band has learned from one sector of the sheets so far: the top lengths that a bite in the second row refutes.
 pub trait Plane: Default + Send {
     type Sheet: Sheet;
+    /// What passes from each sector of a sheet to the next.
+    type Carries: Default + Send;
 
-    /// Forgets everything, for a word whose longest top row is `longest`.
+    /// Forgets everything, for a band whose longest top row is `longest`.
     fn reset(&mut self, longest: usize);
 
+    /// Starts from the last section of the sector before. A plane for short sheets is never cut into sectors.
+    fn continue_from(&mut self, _earlier: &Self, _section: Range<usize>, _ranks: &Ranks, _sector: Sector) {}
+
     /// Finds the losses of the sheets from second length `first` on. Every sheet is visited once, in order.
-    fn cross<S: Simd>(&mut self, simd: S, first: usize, sheets: &mut [Self::Sheet], emitter: &mut Emitter);
+    fn cross<S: Simd>(
+        &mut self,
+        simd: S,
+        first: usize,
+        sheets: &mut [Self::Sheet],
+        carries: &mut Self::Carries,
+        emitter: &mut Emitter,
+    );
 }
 
 /// The bit whose top row is as long as the second, if the word has it.

@@ -91,6 +91,7 @@ fn intersection(words: &Group) -> u64 {
 
 impl Plane for ThreeRows {
     type Sheet = Pending;
+    type Carries = ();
 
     fn reset(&mut self, longest: usize) {
         for (groups, rests) in [(&mut self.refuted, 64), (&mut self.common_to_64, 4096)] {
@@ -101,7 +102,7 @@ impl Plane for ThreeRows {
         self.longest_rest = 0;
     }
 
-    fn cross<S: Simd>(&mut self, simd: S, first: usize, sheets: &mut [Pending], emitter: &mut Emitter) {
+    fn cross<S: Simd>(&mut self, simd: S, first: usize, sheets: &mut [Pending], _: &mut (), emitter: &mut Emitter) {
         simd.run(
             #[inline(always)]
             || {

@@ -4,13 +4,14 @@
 use std::{ops::Range, sync::Mutex};
 
 use super::{
-    bands::{Bands, grow, sheet_start},
+    bands::{Bands, Place, section_start},
+    sector::Growth,
     value_line::{MOST_TOPS, Top, ValueLine, chunks_for, insert},
 };
 use crate::{
     bits::{Chunk, Simd},
     error::{Error, Result},
-    kernel::{GoOn, Kernel, Output, Tile, Tuning, Worker, claim, grid::Family},
+    kernel::{GoOn, Kernel, Output, Tile, Tuning, Worker, claim, grid::Family, unused},
     position::digest,
     table::{BoardRecord, Counts, Summary, Table},
 };
@@ -59,8 +60,8 @@ impl<'a, S: Simd> StripValues<'a, S> {
         let bands = Bands::new(&family, tops_in_band(family.rows), tuning, |second| {
             fibres(second, family.rows - 2) as f64 / in_chunk as f64
         });
-        let tops = bands.seats();
-        let sheets = bands.chunks.iter().map(|_| Mutex::default()).collect();
+        let tops = unused(bands.in_flight);
+        let sheets = unused(bands.chunks.len());
         let diagonal = Mutex::new(Sets { chunks: Vec::new(), stride: chunks_for(family.rows * family.lengths.end) });
         StripValues { simd, family, bands, sheets, tops, diagonal }
     }
@@ -71,7 +72,7 @@ impl<'a, S: Simd> StripValues<'a, S> {
         let stride = chunks_for(lengths.end + (rows - 1) * second);
         diagonal.chunks.resize(rests * diagonal.stride, Chunk::default());
         if second > 0 {
-            grow(ranks, &mut diagonal.chunks, diagonal.stride, second, rows - 2);
+            Growth::to(ranks, second, rows - 2).apply(&mut diagonal.chunks, diagonal.stride);
         }
         let mut chunks = Vec::with_capacity(rests * stride);
         for set in diagonal.chunks.chunks(diagonal.stride) {
@@ -137,7 +138,7 @@ impl<S: Simd> Kernel for StripValues<'_, S> {
 
     fn restore(&self, table: &Table, tiles: &[Tile], done: &mut [bool], go_on: GoOn) -> Result<()> {
         let mut diagonal = claim(&self.diagonal);
-        self.bands.restore(tiles, done, &self.sheets, |top, sheets| {
+        let restored = self.bands.restore(tiles, done, |top, sheets| {
             go_on()?;
             sheets.push(self.open_sheet(&mut diagonal, top));
             let tables = (1..).zip(self.family.narrower.iter().copied().chain([table])).filter(|_| top > 0);
@@ -145,7 +146,11 @@ impl<S: Simd> Kernel for StripValues<'_, S> {
                 self.replay(table, rows, top, &mut diagonal, sheets)?;
             }
             Ok(())
-        })
+        })?;
+        for (chunk, sheets) in self.sheets.iter().zip(restored) {
+            *claim(chunk) = sheets;
+        }
+        Ok(())
     }
 
     fn describe(&self, _: &Table, _: &mut Summary) -> Result<()> {
@@ -162,13 +167,14 @@ struct Scratch<'k, S> {
 impl<S: Simd> Worker for Scratch<'_, S> {
     fn solve(&mut self, tile: &Tile, _: &Table, output: &mut Output, go_on: GoOn) -> Result<()> {
         let StripValues { simd, family, bands, .. } = self.kernel;
-        let lengths = bands.tops(tile.start);
-        let seconds = &bands.chunks[tile.shape as usize];
-        let mut tops = claim(&self.kernel.tops[tile.start as usize % self.kernel.bands.in_flight]);
-        let mut sheets = claim(&self.kernel.sheets[tile.shape as usize]);
+        let Place { band, chunk, .. } = Place::of(tile);
+        let lengths = bands.tops(band);
+        let seconds = &bands.chunks[chunk];
+        let mut tops = claim(&self.kernel.tops[band % bands.in_flight]);
+        let mut sheets = claim(&self.kernel.sheets[chunk]);
         let longest = lengths.end - 1;
         let stride = chunks_for(family.rows * (lengths.end - 1));
-        if tile.shape == 0 {
+        if chunk == 0 {
             tops.resize_with(lengths.len(), Top::default);
             for top in tops.iter_mut() {
                 reset(top, family, longest, stride);
@@ -204,7 +210,7 @@ impl<S: Simd> Worker for Scratch<'_, S> {
             || {
                 for (top, values) in lengths.zip(&self.values) {
                     output.blocks.push_values(
-                        family.ranks.below(top - 1, family.rows) + sheet_start(family, seconds.start),
+                        family.ranks.below(top - 1, family.rows) + section_start(family, seconds.start, 0),
                         values,
                     );
                 }
@@ -251,7 +257,7 @@ impl<S: Simd> Pass<'_, S> {
         self.rows[below] = length;
         for Top { reached, .. } in &mut *self.tops {
             if length > 0 {
-                grow(ranks, &mut reached[below], stride, length, below);
+                Growth::to(ranks, length, below).apply(&mut reached[below], stride);
             }
             if below > 0 {
                 reached[below - 1][..stride].fill(Chunk::default());

@@ -28,9 +28,14 @@ pub fn print(board: &Position, out: &mut Output) -> Done {
         ("bytes_written", model.bytes_written.round()),
         ("bytes_read", model.bytes_read.round()),
     ];
-    for (name, makespan) in names.iter().zip(&model.makespans) {
-        figures.push((name, (model.positions / makespan).round()));
+    for (name, speed_up) in names.iter().zip(model.speed_ups()) {
+        figures.push((name, speed_up.round()));
     }
+    figures.extend([
+        ("serial_seconds", model.serial_seconds),
+        ("tile_seconds", model.tile_seconds),
+        ("timed_tile_seconds", model.timed_seconds),
+    ]);
     match out.format {
         Format::Json => out.json(&BTreeMap::from_iter(figures)),
         Format::Csv => {
@@ -39,7 +44,11 @@ pub fn print(board: &Position, out: &mut Output) -> Done {
         }
         Format::Text => {
             for (name, figure) in figures {
-                let figure = if name.starts_with("bytes") { bytes(figure) } else { count(figure) };
+                let figure = match name {
+                    _ if name.starts_with("bytes") => bytes(figure),
+                    _ if name.ends_with("seconds") => format!("{figure:.3}"),
+                    _ => count(figure),
+                };
                 out.text(format_args!("{}: {figure}", name.replace('_', " ")))?;
             }
             Ok(())
