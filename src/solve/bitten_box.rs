@@ -1,6 +1,6 @@
 //! What one bite leaves of a full board. One sweep of it decides every thinner bite of every smaller board.
 
-use crate::position::{Board, Cell, Shape, Solid};
+use crate::position::{Bites, Board, Cell, Shape, Solid};
 
 #[derive(Clone, PartialEq)]
 pub struct BittenBox {
@@ -10,6 +10,19 @@ pub struct BittenBox {
 }
 
 impl BittenBox {
+    /// What each of the least undecided bites leaves, and its [work](BittenBox::work).
+    pub fn open(bites: &Bites) -> impl Iterator<Item = (BittenBox, f64)> {
+        bites.open().iter().map(|bite| {
+            let bitten = BittenBox { sides: bites.sides().into(), bite: bite.clone() };
+            let work = bitten.work().min(f64::MAX);
+            (bitten, work)
+        })
+    }
+
+    pub fn cheapest_open(bites: &Bites) -> Option<(BittenBox, f64)> {
+        BittenBox::open(bites).min_by(|a, b| a.1.total_cmp(&b.1))
+    }
+
     pub fn shape(&self) -> Board {
         Board::Shape(Shape::of_solid(&Solid::bitten_box(&self.sides, &self.bite)))
     }

@@ -46,29 +46,23 @@ impl Job {
     ) -> Job {
         let span = Span { rows: key.domain.rows(), from: lengths.start, to: lengths.end };
         let widest_of_use = Tuning::width_for(request.threads * request.processes);
-        let mut jobs = Vec::new();
         // Of two cuts that are expected to take equally long, the finer is the safer on many threads.
-        for width in Tuning::WIDTHS.into_iter().rev().filter(|&width| width <= widest_of_use || checkpoint.is_some()) {
-            for candidate in candidates(&key, span, numbering, &Tuning { width, ..*request.tuning }) {
-                let estimate = candidate.estimate(request);
-                let method = candidate.method;
-                jobs.push(Job {
-                    key: key.clone(),
-                    from: span.from,
-                    to: span.to,
-                    numbering: numbering.clone(),
-                    method,
-                    width,
-                    estimate,
-                });
-            }
-        }
-        jobs.sort_by(|a, b| {
-            (a.width > widest_of_use)
-                .cmp(&(b.width > widest_of_use))
-                .then(a.estimate.compare(&b.estimate, request.memory))
-        });
+        let finest_first = Tuning::WIDTHS.into_iter().rev();
+        let mut jobs = Job::fastest_first(
+            &key,
+            span,
+            numbering,
+            finest_first.clone().filter(|&width| width <= widest_of_use),
+            request,
+        );
         let Some(checkpoint) = checkpoint else { return jobs.swap_remove(0) };
+        jobs.extend(Job::fastest_first(
+            &key,
+            span,
+            numbering,
+            finest_first.filter(|&width| width > widest_of_use),
+            request,
+        ));
         let Some(begun) = jobs.iter().position(|job| job.can_resume(checkpoint, request)) else {
             return jobs.swap_remove(0);
         };
@@ -78,6 +72,27 @@ impl Job {
         job.estimate.disk_bytes *= share_left;
         job.estimate.seconds *= share_left;
         job
+    }
+
+    /// One for each kernel and each of these cuts. Those that do not fit in memory come last.
+    fn fastest_first(
+        key: &TableKey,
+        span: Span,
+        numbering: &Numbering,
+        widths: impl Iterator<Item = usize>,
+        request: &Request,
+    ) -> Vec<Job> {
+        let Span { from, to, .. } = span;
+        let mut jobs = Vec::new();
+        for width in widths {
+            for candidate in candidates(key, span, numbering, &Tuning { width, ..*request.tuning }) {
+                let estimate = candidate.estimate(request);
+                let method = candidate.method;
+                jobs.push(Job { key: key.clone(), from, to, numbering: numbering.clone(), method, width, estimate });
+            }
+        }
+        jobs.sort_by(|a, b| a.estimate.compare(&b.estimate, request.memory));
+        jobs
     }
 
     fn can_resume(&self, checkpoint: &Checkpoint, request: &Request) -> bool {
@@ -133,6 +148,12 @@ impl Job {
             from => table_reaching(from, &self.key, tables)?.up_to(from),
         };
         Ok((narrower, own))
+    }
+
+    /// Its own table, once it has run.
+    #[cfg(feature = "cli")]
+    pub fn finished<'t>(&self, tables: &'t Tables) -> Result<&'t Table> {
+        table_reaching(self.to, &self.key, tables)
     }
 
     pub fn run_on_disk(&self, sweep: Sweep, tables: &Tables, volumes: &VolumeDirectory, tuning: &Tuning) -> Result<()> {

@@ -1,6 +1,6 @@
 //! Frees disk: deletes the tables that others replace, or all that some boards do not need.
 
-use std::{cmp::Reverse, collections::BTreeMap, fs};
+use std::{cmp::Reverse, collections::BTreeMap};
 
 use serde::Serialize;
 
@@ -8,7 +8,7 @@ use crate::{
     answer::Detail,
     error::{Result, refuse},
     machine,
-    position::{Board, Position},
+    position::{Bites, Board, Position},
     store::{Domain, Layout, Placed, Scope, Stored, TableKey, Tables, needs},
     sweep::thread_pool,
     table::{Access, Catalog, VolumeName, WriteLock},
@@ -138,8 +138,7 @@ fn delete(layout: &Layout, doomed: &[Doomed]) -> Result<()> {
         layout.main.unseal_and_remove(&volume.name)?;
     }
     layout.main.remove_unfinished(|_| true)?;
-    // This fails, as it should, if someone keeps other files there.
-    let _ = fs::remove_dir(layout.scratch.directory());
+    layout.remove_empty_scratch();
     Ok(())
 }
 
@@ -211,11 +210,8 @@ fn shapes_serving(position: &Position, tables: &Tables) -> Result<Vec<TableKey>>
     for stored in tables.iter().filter(|stored| stored.key.domain.is_shape()) {
         let is_of_use = match &board {
             Board::Shape(shape) => stored.key.domain == Domain::of_shape(shape),
-            _ => {
-                stored.is_survey()
-                    && board.sides().len() == stored.key.domain.bounds().len()
-                    && board.fits_inside(stored.key.domain.bounds())
-            }
+            Board::Flat { short: 1, .. } | Board::Poset(_) => false,
+            _ => stored.surveys(&Bites::new(&board.sides())),
         };
         if is_of_use || stored.key.has_blocks() && Placed::inside(stored, position)?.is_some() {
             keys.push(stored.key.clone());

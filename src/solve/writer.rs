@@ -66,8 +66,7 @@ impl<'a> Writer<'a> {
             let is_repair = self.tolerates_damage && kept.volumes().any(|volume| volume.name() == name);
             name.from != kept.length(&name.table) && !is_repair
         })?;
-        // This fails, as it should, while anything is left to resume.
-        let _ = std::fs::remove_dir(self.layout.scratch.directory());
+        self.layout.remove_empty_scratch();
         Ok(())
     }
 

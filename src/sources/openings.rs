@@ -64,8 +64,8 @@ fn stored_bites(board: &Board, tables: &Tables) -> Result<Option<Bites>> {
     }
     let mut bites = Bites::new(&board.sides());
     let mut is_surveyed = false;
-    for stored in tables.iter().filter(|stored| stored.is_survey()) {
-        is_surveyed |= bites.fits_inside(stored.key.domain.bounds());
+    for stored in tables.iter() {
+        is_surveyed |= stored.surveys(&bites);
         survey_bites(stored, &mut bites)?;
     }
     Ok(is_surveyed.then_some(bites))

@@ -47,8 +47,7 @@ fn try_bites(mut bites: Bites, means: &Means, budget: Budget) -> Result<Bites> {
     let search = Search::new(means, Detail::Outcome, budget);
     let mut seconds_left = SEARCH_SECONDS;
     while bites.winning().is_empty() {
-        let open = bites.open().iter().map(|bite| BittenBox { sides: bites.sides().into(), bite: bite.clone() });
-        let Some(cheapest) = open.min_by(|a, b| a.work().total_cmp(&b.work())) else { break };
+        let Some((cheapest, _)) = BittenBox::cheapest_open(&bites) else { break };
         let Some(tables) = search.survey(&cheapest.shape(), &mut seconds_left)? else { break };
         for stored in tables.iter() {
             survey_bites(stored, &mut bites)?;

@@ -46,6 +46,11 @@ impl Layout {
         }
     }
 
+    pub fn remove_empty_scratch(&self) {
+        // This fails, as it should, while anything is left in it.
+        let _ = std::fs::remove_dir(self.scratch.directory());
+    }
+
     /// The volumes that an interrupted or running solve has begun.
     pub fn unfinished(&self) -> Result<Vec<Checkpoint>> {
         Ok([self.main.unfinished()?, self.scratch.unfinished()?].concat())

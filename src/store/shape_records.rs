@@ -44,7 +44,7 @@ fn moves_at_elements(record: &BoardRecord, elements: &[(String, Vec<u32>)]) -> O
 
 /// Adds what one table tells of the bites of a full board.
 pub fn survey_bites(stored: &Stored, bites: &mut Bites) -> Result<()> {
-    if stored.is_survey() && bites.fits_inside(stored.key.domain.bounds()) {
+    if stored.surveys(bites) {
         let summary = stored.summary()?;
         bites.add_survey(stored.shape()?, |sides| summary.opening(sides).map_or(&[], |record| &record.cells));
     }

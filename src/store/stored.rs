@@ -11,7 +11,7 @@ use super::key::{Domain, TableKey};
 use crate::{
     error::{Error, Result},
     once::get_or_try_init,
-    position::{Diagram, Labels, Placement, Shape, Solid},
+    position::{Bites, Diagram, Labels, Placement, Shape, Solid},
     ranking::{Bitboard, Numbering, Outline, RankingLimits, Ranks, Space},
     table::{BoardRecord, Content, Counts, Summary, Table},
 };
@@ -133,11 +133,17 @@ impl Stored {
 
     #[inline(always)]
     pub fn count_value(&self, value: u32, counts: &mut Counts) -> Result<()> {
+        counts.count_value(self.plausible(value)?);
+        Ok(())
+    }
+
+    /// Refuses a value that must not size a histogram.
+    #[inline(always)]
+    pub fn plausible(&self, value: u32) -> Result<u32> {
         if value >= MOST_VALUE {
             return Err(self.inconsistent("it holds a value that no position can have"));
         }
-        counts.count_value(value);
-        Ok(())
+        Ok(value)
     }
 
     /// The ranks of a family.
@@ -219,10 +225,20 @@ impl Stored {
         matches!(self.key.domain, Domain::Shape { .. }) && self.key.content == Content::Losses
     }
 
-    /// Whether it tells all that a table of this shape and content would. One that cannot be read tells nothing.
+    /// Whether it tells all that a table of this shape and content would.
     pub fn stands_in_for(&self, solid: &Solid, content: Content) -> bool {
-        let is_alike = self.key.content == content && self.key.domain.bounds().len() == solid.sides().len();
-        is_alike && self.key.has_blocks() && self.shape().is_ok_and(|own| Placement::inside(solid, own).is_some())
+        self.key.content == content && self.key.has_blocks() && self.encloses(solid)
+    }
+
+    /// Whether it is of a shape that holds this one, in as many dimensions. One that cannot be read holds nothing.
+    pub fn encloses(&self, solid: &Solid) -> bool {
+        let is_alike = self.key.domain.bounds().len() == solid.sides().len();
+        is_alike && self.shape().is_ok_and(|own| Placement::inside(solid, own).is_some())
+    }
+
+    /// Whether it is a survey that may tell of this board's bites.
+    pub fn surveys(&self, bites: &Bites) -> bool {
+        self.is_survey() && bites.fits_inside(self.key.domain.bounds())
     }
 
     /// `None` for a table in memory.

@@ -30,6 +30,9 @@ pub struct Args {
     /// Also list boards of which only some openings are known, and leave out those with none
     #[arg(long)]
     any: bool,
+    /// BOARD is a solved shape: list only what it shows, the openings that leave a position inside it
+    #[arg(long, conflicts_with_all = ["known", "grundy"])]
+    shape: bool,
     /// Give Grundy values too
     #[arg(long)]
     grundy: bool,
@@ -45,12 +48,15 @@ impl Args {
         let database = common.database()?;
         let detail = Detail::grundy_if(self.grundy);
         let rows: Box<dyn Iterator<Item = Result<Option<Opening>>>> = match (self.known, self.any) {
+            _ if self.shape => {
+                Box::new(database.surveyed_openings(&common.position(&self.board)?)?.into_iter().map(Some).map(Ok))
+            }
             (true, true) => Box::new(database.known_openings_any(detail, self.min_moves)?.map_ok(Some)),
             (true, false) => Box::new(database.known_openings(detail, self.min_moves)?.map_ok(Some)),
             (false, true) => database.openings_or_gaps(&common.position(&self.board)?, detail)?,
             (false, false) => Box::new(database.openings(&common.position(&self.board)?, detail)?.map_ok(Some)),
         };
-        out.header(COLUMNS.into_iter().chain(self.any.then_some("complete")))?;
+        out.header(COLUMNS.into_iter().chain((self.any || self.shape).then_some("complete")))?;
         let mut left_out = 0;
         for row in rows {
             match row? {

@@ -217,7 +217,7 @@ impl Export {
                 let mut batch = self.ranks.start..self.ranks.end.min(self.ranks.start + BATCH);
                 let values = self.cursor.values(&stored.table, &mut batch)?;
                 for (rank, &value) in (self.ranks.start..).zip(values) {
-                    walk.push(stored, rank, value.into(), &mut self.ready)?;
+                    walk.push(stored, rank, stored.plausible(value)?.into(), &mut self.ready)?;
                 }
                 self.ranks.start = batch.start;
             }

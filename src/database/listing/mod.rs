@@ -8,6 +8,7 @@ mod sample;
 mod shape_draws;
 mod shape_stats;
 mod stats;
+mod surveyed;
 
 pub use self::{
     cell_counts::CellCounts,

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use itertools::{EitherOrBoth, Itertools};
 
-use super::{Openings, openings::ascending_sides};
+use super::{Openings, openings::ascending_sides, surveyed::boards_won};
 use crate::{
     answer::{Answer, Detail, Opening},
     database::Database,
@@ -45,9 +45,7 @@ impl Database {
     pub fn known_openings_any(&self, detail: Detail, min_moves: usize) -> Result<Openings<'_>> {
         let mut surveyed = BTreeSet::new();
         for stored in self.tables.current()?.iter().filter(|stored| stored.is_survey() && !detail.has_values()) {
-            for record in stored.summary()?.openings.iter().filter(|record| !record.sides.is_empty()) {
-                surveyed.insert((record.sides.len(), record.sides.iter().copied().sorted().collect_vec()));
-            }
+            surveyed.extend(boards_won(stored)?);
         }
         let merged =
             self.known_openings(detail, min_moves)?.merge_join_by(surveyed, |known, (dimensions, sides)| match known {

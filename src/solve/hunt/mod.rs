@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     error::Result,
-    position::{Board, Placement},
+    position::Board,
     store::{Scope, TableKey, Tables},
     sweep::Report,
     table::{Content, VolumeName},
@@ -114,8 +114,7 @@ impl<'a> Hunt<'a> {
         let scratch = &self.writer.layout.scratch;
         scratch.remove_sealed(|name| is_surveyed(name, tables))?;
         scratch.remove_unfinished(|name| is_surveyed(name, tables))?;
-        // This fails, as it should, while anything is left to resume.
-        let _ = std::fs::remove_dir(scratch.directory());
+        self.writer.layout.remove_empty_scratch();
         Ok(())
     }
 }
@@ -123,8 +122,7 @@ impl<'a> Hunt<'a> {
 fn is_surveyed(name: &VolumeName, tables: &Tables) -> bool {
     let key = TableKey::parse(&name.table).filter(|key| key.content == Content::Losses);
     let Some(solid) = key.and_then(|key| key.domain.thinly_bitten_box()) else { return false };
-    let mut shapes = tables.iter().filter(|stored| stored.is_survey()).filter_map(|stored| stored.shape().ok());
-    shapes.any(|shape| shape.sides().len() == solid.sides().len() && Placement::inside(&solid, shape).is_some())
+    tables.iter().any(|stored| stored.is_survey() && stored.encloses(&solid))
 }
 
 /// The steps that a hunt would take if no bite won.

@@ -28,16 +28,8 @@ impl Target {
         !self.bites.winning().is_empty()
     }
 
-    fn open_bites(&self) -> impl Iterator<Item = (BittenBox, f64)> {
-        self.bites.open().iter().map(|bite| {
-            let bitten = BittenBox { sides: self.bites.sides().into(), bite: bite.clone() };
-            let work = bitten.work().min(f64::MAX);
-            (bitten, work)
-        })
-    }
-
     fn reprice(&mut self) {
-        let least = self.open_bites().map(|(_, work)| work).fold(f64::INFINITY, f64::min);
+        let least = BittenBox::cheapest_open(&self.bites).map_or(f64::INFINITY, |(_, work)| work);
         self.least_work = if self.is_settled() { f64::INFINITY } else { least };
     }
 }
@@ -64,14 +56,14 @@ impl Quarry {
     pub(super) fn next_step(&self) -> Option<Step> {
         let in_hand = self.targets.iter().enumerate().filter(|(_, target)| target.least_work.is_finite());
         let (place, cheapest) = in_hand.min_by(|a, b| a.1.least_work.total_cmp(&b.1.least_work))?;
-        let (least, _) = cheapest.open_bites().min_by(|a, b| a.1.total_cmp(&b.1))?;
+        let (least, _) = BittenBox::cheapest_open(&cheapest.bites)?;
         let mut step = Step::new(place, least);
         let near = self.targets.iter().filter(|target| target.least_work <= step.most_work);
         // A step that takes in an even spread of them takes in those between as well.
         let stride = near.clone().count() / MOST_OFFERED + 1;
         let mut others: Vec<_> = near
             .step_by(stride)
-            .flat_map(Target::open_bites)
+            .flat_map(|target| BittenBox::open(&target.bites))
             .filter(|(other, work)| *work <= step.most_work && *other != step.least)
             .collect();
         others.sort_by(|a, b| a.1.total_cmp(&b.1));
