@@ -79,6 +79,9 @@ impl Error {
                 (ErrorKind::Io, "; check the path and its permissions, or choose another")
             }
             OutOfMemory => (ErrorKind::NoRoom, "; raise the limit on memory and run the same command again"),
+            _ if crate::platform::is_in_use(&cause) => {
+                (ErrorKind::Io, "; close the program that has it open, and run the same command again")
+            }
             _ => (ErrorKind::Io, ""),
         };
         Error::new(kind, format!("cannot {action} {}: {cause}{remedy}", path.display())).caused_by(cause)

@@ -25,8 +25,8 @@
 //! Outcomes are for the player to move, coordinates count from 1, and the poison alone is a loss of Grundy value 0.
 //! The default features build the `chomp` program; a library user can turn them off.
 
-#[cfg(not(all(unix, target_pointer_width = "64", target_endian = "little")))]
-compile_error!("chompdb maps whole tables and locks files, for which it needs a little-endian 64-bit Unix");
+#[cfg(not(all(any(unix, windows), target_pointer_width = "64", target_endian = "little")))]
+compile_error!("chompdb maps whole tables and locks files, for which it needs little-endian 64-bit Unix or Windows");
 
 mod analysis;
 mod answer;
@@ -44,6 +44,7 @@ mod machine;
 mod once;
 #[cfg(any(feature = "cli", feature = "python"))]
 mod picture;
+mod platform;
 mod position;
 #[cfg(feature = "python")]
 mod python;

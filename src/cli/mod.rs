@@ -20,7 +20,7 @@ use self::{
     failure::{Done, Failure, finish, report},
     output::Output,
 };
-use crate::Result;
+use crate::{Error, Result, platform};
 
 const POSITIONS: &str = "\
 Positions:
@@ -77,6 +77,11 @@ enum Command {
 
 /// Runs the program on the process's arguments.
 pub fn main() -> ExitCode {
+    platform::with_ample_stack(run)
+        .unwrap_or_else(|cause| report(&Error::io("start", "a thread".as_ref(), cause)).into())
+}
+
+fn run() -> ExitCode {
     let Cli { common, command } = Cli::parse();
     let out = &mut Output::new(common.format, common.axes());
     let done = match command {
@@ -105,7 +110,7 @@ pub fn main() -> ExitCode {
     };
     let flushed = out.flush();
     let status = finish(done.and(flushed));
-    signals::die_of_any_ctrl_c();
+    platform::die_of_ctrl_c();
     status.into()
 }
 

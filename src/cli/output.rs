@@ -5,7 +5,10 @@ use std::{fmt::Display, io, io::Write};
 use serde::Serialize;
 
 use super::failure::{Done, note};
-use crate::position::{Axes, Move, joined, printable};
+use crate::{
+    platform,
+    position::{Axes, Move, joined, printable},
+};
 
 /// The size of a pipe's buffer on Linux.
 const BUFFER_BYTES: usize = 1 << 16;
@@ -32,7 +35,7 @@ pub struct Output {
 
 impl Output {
     pub fn new(format: Format, axes: Axes) -> Output {
-        let has_colour = anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never;
+        let has_colour = platform::show_styles();
         Output { format, axes, buffer: Vec::new(), is_attached: true, has_colour, has_header: false }
     }
 

@@ -4,6 +4,7 @@ use super::Database;
 use crate::{
     answer::Detail,
     error::{Error, ErrorKind, Result},
+    platform::shell_word,
     position::{Board, Position, excerpt, joined},
     ranking::Obstacle,
     solve::{Estimate, Planner, SolveOptions},
@@ -151,9 +152,4 @@ fn too_large(position: &Position, detail: Detail) -> Error {
 
 fn refusal(position: &Position, predicate: &str) -> Error {
     Error::new(ErrorKind::NotInTables, format!("{} is {predicate}", excerpt(&position.brief())))
-}
-
-fn shell_word(text: String) -> String {
-    let is_plain = text.chars().all(|c| c.is_alphanumeric() || ":/._-,^@".contains(c));
-    if is_plain { text } else { format!("'{}'", text.replace('\'', r"'\''")) }
 }

@@ -18,6 +18,7 @@ use super::{
     log::log_error,
     socket::{STALL_LIMIT, Socket},
 };
+use crate::platform;
 
 /// As many as Linux lets wait on a socket by default.
 const MOST_CONNECTIONS: u64 = 4096;
@@ -28,11 +29,11 @@ const MOST_HEADER_BYTES: usize = 96 << 10;
 
 pub(super) async fn listen(address: SocketAddr, router: Router, announce: impl FnOnce(SocketAddr)) -> io::Result<()> {
     let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
-    socket.set_reuseaddr(true)?;
+    platform::allow_quick_restart(&socket)?;
     socket.bind(address)?;
     let listener = socket.listen(MOST_CONNECTIONS as u32)?;
     announce(listener.local_addr()?);
-    let descriptors = rustix::process::getrlimit(rustix::process::Resource::Nofile).current.unwrap_or(u64::MAX);
+    let descriptors = platform::most_descriptors().unwrap_or(u64::MAX);
     let most = descriptors.saturating_sub(RESERVED_DESCRIPTORS).max(descriptors / 4).min(MOST_CONNECTIONS);
     let places = Arc::new(Semaphore::new(most as usize));
     // Further clients wait in the system's queue until a place is free.

@@ -70,8 +70,9 @@ pub fn prune(layout: &Layout, options: &PruneOptions) -> Result<Vec<Pruned>> {
     let doomed = doomed_volumes(&tables, &options.keep)?;
     ensure_rest_is_sound(tables.catalog(), &doomed)?;
     let mut pruned = abandoned(layout)?;
+    drop(tables);
     if !options.dry_run {
-        delete(layout, &doomed)?;
+        delete(layout, &doomed).map_err(|error| error.followed_by("the database is whole"))?;
     }
     pruned.extend(doomed.into_iter().map(|volume| volume.report));
     Ok(pruned)
@@ -139,7 +140,8 @@ fn delete(layout: &Layout, doomed: &[Doomed]) -> Result<()> {
     }
     layout.main.remove_unfinished(|_| true)?;
     layout.remove_empty_scratch();
-    Ok(())
+    let removed = layout.main.finish_removals().and(layout.scratch.finish_removals());
+    removed.map_err(|error| error.followed_by("prune again once no other program is reading them"))
 }
 
 /// The tables that no other one answers for.

@@ -6,6 +6,7 @@ use super::{Estimate, Plan, Request};
 use crate::{
     error::{Error, ErrorKind},
     machine::Memory,
+    platform,
     position::Board,
     store::Tables,
     units,
@@ -21,8 +22,7 @@ pub struct Room {
 impl Room {
     pub fn at(directory: &Path, memory: Memory) -> Room {
         let existing = directory.ancestors().find(|path| path.exists()).unwrap_or(Path::new("."));
-        let disk_bytes =
-            rustix::fs::statvfs(existing).map_or(f64::INFINITY, |disk| disk.f_bavail as f64 * disk.f_frsize as f64);
+        let disk_bytes = platform::free_disk_bytes(existing).unwrap_or(f64::INFINITY);
         Room { disk_bytes, memory }
     }
 

@@ -147,7 +147,7 @@ impl<'a> Writer<'a> {
             }
             used.push(key.to_string());
         }
-        // NFS cannot remove a file that is still mapped.
+        // NFS and Windows cannot remove a file that is still mapped.
         drop(solved);
         self.layout.scratch.remove_sealed(|name| used.contains(&name.table))?;
         self.layout.scratch.remove_unfinished(|name| used.contains(&name.table))
@@ -169,6 +169,7 @@ impl<'a> Writer<'a> {
         // An empty part lets either file show that the other is missing.
         let part_sizes = &[self.layout.main.log(&name, 0, 0)?.close()?];
         let contents = Contents { plan: 0, rank_end: 0, part_sizes, note: &summary.to_bytes() };
-        self.layout.main.seal(&name, &Table::new(stored.table.content(), Vec::new()), &contents)
+        self.layout.main.write_index(&name, &Table::new(stored.table.content(), Vec::new()), &contents)?;
+        self.layout.main.finish_sealing()
     }
 }

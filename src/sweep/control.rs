@@ -13,7 +13,7 @@ use std::{
 use crate::{
     budget::Budget,
     error::{Error, ErrorKind, Result},
-    machine,
+    platform,
 };
 
 const REPORT_INTERVAL: Duration = Duration::from_millis(100);
@@ -168,7 +168,7 @@ pub type Report<'a> = &'a mut dyn FnMut(&Progress) -> ControlFlow<()>;
 
 /// A pool that ends with its work. Rayon's global one would have no threads in a forked process, and hang.
 pub fn thread_pool(threads: usize) -> Result<rayon::ThreadPool> {
-    machine::economise_on_addresses();
+    platform::economise_on_addresses();
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
     pool.map_err(|cause| Error::new(ErrorKind::Io, format!("cannot start {threads} threads: {cause}; use fewer")))
 }

@@ -1,6 +1,6 @@
 //! Where finished tiles go, and how they come back as sources for later layers.
 
-use std::{fs, ops::Range, sync::Arc};
+use std::{ops::Range, sync::Arc};
 
 use super::Team;
 use crate::{
@@ -36,13 +36,6 @@ impl Journal for MemoryJournal {
         let fresh = FreshBlock::all_of(&receipt, &Arc::new(Segment::Memory(bytes)), 0);
         Ok((receipt, fresh))
     }
-}
-
-/// Half of the mappings that the system allows a process.
-fn mappings_for_copies() -> Arc<Allowance> {
-    const USUAL_LIMIT: usize = 65_530;
-    let limit = fs::read_to_string("/proc/sys/vm/max_map_count").ok().and_then(|text| text.trim().parse().ok());
-    Arc::new(Allowance::new(limit.unwrap_or(USUAL_LIMIT).min(USUAL_LIMIT) / 2))
 }
 
 /// Each member appends to its own part. Other members never open that part while it grows: they read a copy of each
@@ -87,7 +80,7 @@ impl<'a> DiskJournal<'a> {
         team.agree(segments.iter().try_for_each(|segment| segment.open()))?;
         let log = team.agree(volumes.log(name, plan, team.member() as u32))?;
         let round_start = team.agree(log.flush())?;
-        let mappings_left = mappings_for_copies();
+        let mappings_left = Allowance::of_mappings();
         Ok((DiskJournal { team, volumes, name, plan, log, round_start, recovered_sizes, mappings_left }, receipts))
     }
 
@@ -106,9 +99,13 @@ impl<'a> DiskJournal<'a> {
         self.log.close()
     }
 
-    pub fn seal(&self, table: &Table, mut part_sizes: Vec<u64>, rank_end: u64, note: &[u8]) -> Result<()> {
+    pub fn write_index(&self, table: &Table, mut part_sizes: Vec<u64>, rank_end: u64, note: &[u8]) -> Result<()> {
         part_sizes.extend(self.recovered_sizes.iter().skip(part_sizes.len()));
-        self.volumes.seal(self.name, table, &Contents { plan: self.plan, rank_end, part_sizes: &part_sizes, note })
+        self.volumes.write_index(
+            self.name,
+            table,
+            &Contents { plan: self.plan, rank_end, part_sizes: &part_sizes, note },
+        )
     }
 }
 
@@ -137,7 +134,7 @@ impl Journal for DiskJournal<'_> {
             Err(error) => (Vec::new(), Err(error)),
         };
         if self.mappings_left.is_spent() {
-            self.mappings_left = mappings_for_copies();
+            self.mappings_left = Allowance::of_mappings();
             table.renew_mappings(&self.mappings_left);
         }
         let members = self.team.gather(written)?.into_iter().enumerate();

@@ -73,14 +73,14 @@ impl<'a> Sweep<'a> {
         self.team.lead(|| {
             let described = kernel.describe(&table, &mut summary);
             ensure_sources_unchanged(kernel, &table).and(described)?;
-            journal.seal(&table, part_sizes, kernel.rank_end(), &summary.to_bytes())
+            journal.write_index(&table, part_sizes, kernel.rank_end(), &summary.to_bytes())
         })?;
-        // NFS cannot remove a file that any machine still has mapped.
+        // A mapped file may refuse to move on Windows, and to go on NFS.
         drop((table, journal));
         self.team.agree(Ok(()))?;
         self.team.lead(|| {
             volumes.clear_exchange();
-            Ok(())
+            volumes.finish_sealing()
         })
     }
 

@@ -12,7 +12,8 @@ use super::{
 use crate::{
     error::Result,
     kernel::{Kernel, Output, Tile, Worker},
-    table::{FreshBlock, Receipt, Table, is_any_mapping_cut},
+    platform::is_any_mapping_cut,
+    table::{FreshBlock, Receipt, Table},
 };
 
 /// How many waiting tiles are considered, for each thread, before a thread sleeps.

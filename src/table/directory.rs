@@ -21,7 +21,10 @@ use super::{
     listing::{Listing, WORK},
     mapping::Mapping,
 };
-use crate::error::{ErrorKind, IoContext, Result};
+use crate::{
+    error::{ErrorKind, IoContext, Result},
+    platform::{self, patiently},
+};
 
 /// Inside [`WORK`]: copies of each layer, for other machines to read.
 const EXCHANGE: &str = "exchange";
@@ -49,26 +52,30 @@ pub struct VolumeDirectory {
 }
 
 fn remove_if_present(path: &Path) -> Result<()> {
-    match fs::remove_file(path) {
+    match platform::remove_file(path) {
         Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(()),
         other => other.or_cannot("remove", path),
     }
 }
 
 fn write_durably(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let mut file = File::create(path)?;
+    let mut file = patiently(|| File::create(path))?;
     file.write_all(bytes)?;
-    file.sync_all()
+    platform::sync_all(&file)
 }
 
 fn cut_durably(path: &Path, size: u64) -> io::Result<()> {
     let file = OpenOptions::new().write(true).open(path)?;
     file.set_len(size)?;
-    file.sync_all()
+    platform::sync_all(&file)
+}
+
+fn create_directory(path: &Path) -> Result<()> {
+    patiently(|| fs::create_dir_all(path)).or_cannot("create", path)
 }
 
 fn sync_directory(path: &Path) -> Result<()> {
-    File::open(path).and_then(|directory| directory.sync_all()).or_cannot("sync", path)
+    platform::sync_directory(path).or_cannot("sync", path)
 }
 
 /// Removes the index first, so that a crash never leaves one without its parts.
@@ -135,32 +142,31 @@ impl VolumeDirectory {
 
     /// Creates every directory that other machines will look into. NFS would remember it if they found one missing.
     pub fn prepare_for_team(&self) -> Result<()> {
-        let directory = self.work().join(EXCHANGE);
-        fs::create_dir_all(&directory).or_cannot("create", &directory)
+        create_directory(&self.work().join(EXCHANGE))
     }
 
     /// Removes the copies of layers. NFS keeps a file that some machine still has open, so some may stay for now.
     pub fn clear_exchange(&self) {
         let Ok(copies) = fs::read_dir(self.work().join(EXCHANGE)) else { return };
         for copy in copies.flatten() {
-            let _ = fs::remove_file(copy.path());
+            let _ = platform::remove_file(&copy.path());
         }
     }
 
     /// Readies the volume for writing. Records of an earlier run of the same `plan` are kept up to the first that is
     /// torn; everything else is dropped.
     pub fn begin(&self, name: &VolumeName, plan: u64) -> Result<Vec<Recovered>> {
-        fs::create_dir_all(self.work()).or_cannot("create", &self.work())?;
+        create_directory(&self.work())?;
         let mut recovered = Vec::new();
         for role in Listing::roles_of(name, &self.work())? {
             let Role::Part(part) = role else { continue };
             let path = self.part_path(name, part);
             match read_records(&path, &part_header(FORMAT_VERSION, name, plan, part), part)? {
                 Some(records) => {
-                    cut_durably(&path, records.size).or_cannot("resume", &path)?;
+                    patiently(|| cut_durably(&path, records.size)).or_cannot("resume", &path)?;
                     recovered.push(records);
                 }
-                None => fs::remove_file(&path).or_cannot("remove", &path)?,
+                None => platform::remove_file(&path).or_cannot("remove", &path)?,
             }
         }
         Ok(recovered)
@@ -173,23 +179,24 @@ impl VolumeDirectory {
         Ok(log)
     }
 
-    /// Publishes the fresh blocks of `table`, whose parts must be closed. A volume of the same name is replaced.
-    pub fn seal(&self, name: &VolumeName, table: &Table, contents: &Contents) -> Result<()> {
+    /// Writes the index of the fresh blocks of `table`, whose parts must be closed. From then on the volume is safe, and
+    /// [`VolumeDirectory::finish_sealing`] publishes it.
+    pub fn write_index(&self, name: &VolumeName, table: &Table, contents: &Contents) -> Result<()> {
         let path = self.work().join(name.file(Role::Index));
         let bytes = contents.to_bytes(name, table.fresh_entries());
         write_durably(&path, &bytes).or_cannot("write", &path)?;
-        sync_directory(&self.work())?;
-        self.finish_sealing()
+        sync_directory(&self.work())
     }
 
-    /// Moves into place every volume whose index is whole, parts first. After a crash it goes on where it stopped.
+    /// Moves into place every volume whose index is whole, parts first, over any of the same name. After a crash it goes
+    /// on where it stopped.
     pub fn finish_sealing(&self) -> Result<()> {
         let work = self.work();
         for (name, roles) in Listing::of(&work)?.volumes.iter().filter(|(_, roles)| roles.contains(&Role::Index)) {
             let index = match read_index(&work, name) {
                 Err(error) if error.kind() == ErrorKind::Damaged => {
                     let torn = work.join(name.file(Role::Index));
-                    fs::remove_file(&torn).or_cannot("remove", &torn)?;
+                    platform::remove_file(&torn).or_cannot("remove", &torn)?;
                     continue;
                 }
                 other => other?,
@@ -197,7 +204,7 @@ impl VolumeDirectory {
             for role in Listing::roles_of(name, &self.directory)?.into_iter().rev() {
                 if !matches!(role, Role::Part(part) if index.has_part(part)) {
                     let replaced = self.directory.join(name.file(role));
-                    fs::remove_file(&replaced).or_cannot("replace", &replaced)?;
+                    platform::remove_file(&replaced).or_cannot("replace", &replaced)?;
                 }
             }
             for &role in roles {
@@ -205,7 +212,7 @@ impl VolumeDirectory {
                     sync_directory(&self.directory)?;
                 }
                 let target = self.directory.join(name.file(role));
-                fs::rename(work.join(name.file(role)), &target).or_cannot("create", &target)?;
+                platform::rename(&work.join(name.file(role)), &target).or_cannot("create", &target)?;
             }
             sync_directory(&self.directory)?;
         }
@@ -220,19 +227,29 @@ impl VolumeDirectory {
     /// readers never miss a file.
     pub fn unseal_and_remove(&self, name: &VolumeName) -> Result<()> {
         let work = self.work();
-        fs::create_dir_all(&work).or_cannot("create", &work)?;
+        create_directory(&work)?;
         for role in Listing::roles_of(name, &self.directory)?.into_iter().rev() {
             let path = self.directory.join(name.file(role));
-            fs::rename(&path, work.join(name.file(role))).or_cannot("remove", &path)?;
+            platform::rename(&path, &work.join(name.file(role))).or_cannot("remove", &path)?;
             sync_directory(&work)?;
             sync_directory(&self.directory)?;
         }
         remove_volumes(&work, |other| other == name)
     }
 
+    /// Fails if another program still holds the disk space of a file that was removed.
+    pub fn finish_removals(&self) -> Result<()> {
+        let results = [self.work(), self.directory.clone()].map(|directory| {
+            platform::finish_removals(&directory).or_cannot("yet delete the removed files in", &directory)
+        });
+        results.into_iter().collect()
+    }
+
     pub fn remove_unfinished(&self, doomed: impl Fn(&VolumeName) -> bool) -> Result<()> {
         remove_volumes(&self.work(), doomed)?;
         self.clear_exchange();
+        // What must wait is in nobody's way, and the next writer tries again.
+        let _ = self.finish_removals();
         // These fail, as they should, while anything is left in them.
         let _ = fs::remove_dir(self.work().join(EXCHANGE));
         let _ = fs::remove_dir(self.work());

@@ -1,12 +1,15 @@
 //! Opening and reading the files of a volume. They may be missing, or change at any moment.
 
-use std::{fs, fs::File, io, ops::Range, path::Path};
+use std::{fs, fs::File, io, path::Path};
 
 use super::{
     VolumeName,
     format::{index::Index, name::Role},
 };
-use crate::error::{Error, IoContext, Result};
+use crate::{
+    error::{Error, IoContext, Result},
+    platform,
+};
 
 /// The file, and its size and time of change when it was opened.
 pub fn open_table_file(path: &Path) -> Result<(File, fs::Metadata)> {
@@ -14,7 +17,7 @@ pub fn open_table_file(path: &Path) -> Result<(File, fs::Metadata)> {
     if fs::metadata(path).is_ok_and(|file| !file.is_file()) {
         return Err(Error::damaged(path, "it is not a regular file"));
     }
-    let file = File::open(path).map_err(|cause| match cause.kind() {
+    let file = platform::patiently(|| File::open(path)).map_err(|cause| match cause.kind() {
         io::ErrorKind::NotFound => Error::damaged(path, "it is missing"),
         _ => Error::io("open", path, cause),
     })?;
@@ -25,25 +28,15 @@ pub fn open_table_file(path: &Path) -> Result<(File, fs::Metadata)> {
 /// Like [`open_table_file`], but the system reads no more than it is asked for.
 pub fn open_without_read_ahead(path: &Path) -> Result<(File, u64)> {
     let (file, metadata) = open_table_file(path)?;
-    // Advice that is refused costs only time.
-    #[cfg(target_os = "linux")]
-    let _ = rustix::fs::fadvise(&file, 0, None, rustix::fs::Advice::Random);
+    platform::advise_random(&file);
     Ok((file, metadata.len()))
 }
 
-#[cfg_attr(not(target_os = "linux"), allow(unused_variables))]
-pub fn read_ahead(file: &File, bytes: Range<u64>) {
-    #[cfg(target_os = "linux")]
-    let _ =
-        rustix::fs::fadvise(file, bytes.start, (bytes.end - bytes.start).try_into().ok(), rustix::fs::Advice::WillNeed);
-}
-
 pub fn read_range(file: &File, path: &Path, offset: u64, len: usize) -> Result<Vec<u8>> {
-    use std::os::unix::fs::FileExt;
     let mut bytes = Vec::new();
     bytes.try_reserve_exact(len).map_err(io::Error::from).or_cannot("read", path)?;
     bytes.resize(len, 0);
-    file.read_exact_at(&mut bytes, offset).map_err(|cause| match cause.kind() {
+    platform::read_exact_at(file, &mut bytes, offset).map_err(|cause| match cause.kind() {
         io::ErrorKind::UnexpectedEof => Error::damaged(path, "it has been cut short"),
         _ => Error::io("read", path, cause),
     })?;

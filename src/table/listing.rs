@@ -3,12 +3,14 @@
 use std::{
     collections::{BTreeMap, BTreeSet},
     fs, io,
-    os::unix::fs::DirEntryExt,
     path::{Path, PathBuf},
 };
 
 use super::format::name::{Role, VolumeName};
-use crate::error::{IoContext, Result};
+use crate::{
+    error::{IoContext, Result},
+    platform,
+};
 
 /// The subdirectory for volumes that are not finished. Readers ignore it.
 pub const WORK: &str = "unfinished";
@@ -21,17 +23,17 @@ pub struct Listing {
     pub files: Vec<FileId>,
 }
 
-/// A file that is replaced keeps its name and changes its inode.
+/// A file that is replaced keeps its name and changes its stamp.
 #[derive(PartialEq)]
 pub struct FileId {
     pub path: PathBuf,
-    inode: u64,
+    stamp: u64,
 }
 
 impl Listing {
     pub fn of(directory: &Path) -> Result<Listing> {
         let mut listing = Listing::default();
-        let entries = match fs::read_dir(directory) {
+        let entries = match platform::patiently(|| fs::read_dir(directory)) {
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(listing),
             other => other.or_cannot("open the database directory", directory)?,
         };
@@ -40,7 +42,7 @@ impl Listing {
             let file = entry.file_name().to_string_lossy().into_owned();
             if let Some((name, role)) = VolumeName::parse(&file) {
                 listing.volumes.entry(name).or_default().insert(role);
-                listing.files.push(FileId { path: entry.path(), inode: entry.ino() });
+                listing.files.push(FileId { path: entry.path(), stamp: platform::stamp_of(&entry) });
             } else if VolumeName::has_our_extension(&file) && !file.starts_with('.') {
                 listing.strays.push(entry.path());
             }

@@ -1,10 +1,9 @@
 //! The part that this process is writing. It is the checkpoint: whatever records survive a crash are kept.
 
 use std::{
-    fs,
     fs::{File, OpenOptions},
     io,
-    io::{BufWriter, Write},
+    io::{BufWriter, Seek, SeekFrom, Write},
     ops::Range,
     path::{Path, PathBuf},
     sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc},
@@ -12,8 +11,11 @@ use std::{
     time::Duration,
 };
 
-use super::{Blocks, FreshBlock, Receipt, Segment, segment::LARGEST_PAGE};
-use crate::error::{Error, IoContext, Result};
+use super::{Allowance, Blocks, FreshBlock, Receipt, Segment, segment::LARGEST_PAGE};
+use crate::{
+    error::{Error, IoContext, Result},
+    platform::{self, CAN_MAP_PAST_END},
+};
 
 /// Syncing this often bounds what a power cut loses, and leaves little to wait for at the end.
 const SYNC_INTERVAL: Duration = Duration::from_millis(250);
@@ -26,6 +28,8 @@ struct Writer {
     size: u64,
     /// The range of the part that the latest record lies in.
     window: Option<(Range<u64>, Arc<Segment>)>,
+    /// Where a window ends as soon as it is mapped, there may be more of them than can be mapped at once.
+    mappings_left: Option<Arc<Allowance>>,
     /// A second file that receives the same records.
     copy: Option<(PathBuf, BufWriter<File>)>,
     /// After a failed write or sync the end of the file is unknown, so nothing more may be added or vouched for.
@@ -51,12 +55,13 @@ impl Writer {
     fn window_from(&mut self, start: u64, path: &Path) -> (Range<u64>, Arc<Segment>) {
         if let Some((bytes, segment)) = &self.window
             && self.size <= bytes.end
+            && segment.can_grow()
         {
             return (bytes.clone(), segment.clone());
         }
         let room = (self.size / 8).clamp(WINDOW_BYTES.start, WINDOW_BYTES.end);
         let bytes = start - start % LARGEST_PAGE..self.size + room;
-        let segment = Segment::of_file(path.to_owned(), bytes.clone(), None);
+        let segment = Segment::of_file(path.to_owned(), bytes.clone(), self.mappings_left.clone());
         self.window.insert((bytes, segment)).clone()
     }
 }
@@ -85,7 +90,7 @@ impl Shared {
 
     fn sync(&self) -> Result<()> {
         self.write(|writer| writer.file.flush())?;
-        let synced = self.for_sync.sync_data();
+        let synced = platform::sync_data(&self.for_sync);
         self.write(|_| synced)
     }
 }
@@ -99,17 +104,20 @@ pub struct Log {
 impl Log {
     /// Continues the file, or starts it with `header`.
     pub(super) fn open(path: PathBuf, part: u32, header: &[u8]) -> Result<Log> {
-        let mut file = OpenOptions::new().create(true).append(true).open(&path).or_cannot("create", &path)?;
-        let mut size = file.metadata().or_cannot("inspect", &path)?.len();
+        // On Windows a file that is opened to append can be neither cut nor synced.
+        let opened = platform::patiently(|| OpenOptions::new().create(true).write(true).truncate(false).open(&path));
+        let mut file = opened.or_cannot("create", &path)?;
+        let mut size = file.seek(SeekFrom::End(0)).or_cannot("inspect", &path)?;
         if size == 0 {
             file.write_all(header).or_cannot("write", &path)?;
             size = header.len() as u64;
         }
-        let for_sync = file.try_clone().or_cannot("open", &path)?;
+        let for_sync = platform::second_handle(&file, &path).or_cannot("open", &path)?;
         let writer = Writer {
             file: BufWriter::with_capacity(BUFFER_BYTES, file),
             size,
             window: None,
+            mappings_left: (!CAN_MAP_PAST_END).then(Allowance::of_mappings),
             copy: None,
             failure: None,
         };
@@ -141,9 +149,9 @@ impl Log {
         let mut writer = self.shared.lock();
         // Wrong records must not outlive the run, so a part that cannot be cut goes altogether.
         if writer.file.flush().and_then(|()| writer.file.get_ref().set_len(size)).is_err() {
-            let _ = fs::remove_file(&self.shared.path);
+            let _ = platform::remove_file(&self.shared.path);
         }
-        let _ = self.shared.for_sync.sync_all();
+        let _ = platform::sync_all(&self.shared.for_sync);
         writer.failure = Some(cause.clone());
     }
 

@@ -8,10 +8,8 @@ use std::{
 
 use hashbrown::HashMap;
 
-use super::{
-    Allowance, Content, FreshBlock, Volume, block::Block, copies::Purpose, format::record::Entry, is_any_mapping_cut,
-};
-use crate::error::Result;
+use super::{Allowance, Content, FreshBlock, Volume, block::Block, copies::Purpose, format::record::Entry};
+use crate::{error::Result, platform::is_any_mapping_cut};
 
 #[derive(Clone)]
 pub struct Table {

@@ -1,93 +1,22 @@
 //! Read-only memory maps that survive the loss of their file.
 //!
-//! Touching a page that has been cut from a mapped file raises SIGBUS. The handler here puts zeros in place of the
-//! mapping and marks it as cut. Whoever reads a mapping must ask whether it is intact before trusting any result.
+//! Whoever reads a mapping must ask whether it is intact before trusting any result.
 #![allow(unsafe_code)]
 
-use std::{
-    ffi::c_void,
-    fs, io,
-    ops::Deref,
-    os::unix::fs::MetadataExt,
-    path::Path,
-    sync::{
-        OnceLock,
-        atomic::{
-            AtomicBool, AtomicUsize,
-            Ordering::{Relaxed, SeqCst},
-        },
-    },
-};
+use std::{fs, io, ops::Deref, path::Path};
 
 use memmap2::{Mmap, MmapOptions};
 
 use super::file::open_table_file;
-use crate::error::{Error, IoContext, Result};
-
-/// Where one mapping lies, for the handler to see without a lock.
-struct Slot {
-    /// 0 while the slot is free.
-    start: AtomicUsize,
-    len: AtomicUsize,
-    is_cut: AtomicBool,
-}
-
-/// As many as Linux allows a process by default.
-const MOST_MAPPINGS: usize = 1 << 16;
-
-static SLOTS: [Slot; MOST_MAPPINGS] =
-    [const { Slot { start: AtomicUsize::new(0), len: AtomicUsize::new(0), is_cut: AtomicBool::new(false) } };
-        MOST_MAPPINGS];
-static NEXT_SLOT: AtomicUsize = AtomicUsize::new(0);
-static CUT_MAPPINGS: AtomicUsize = AtomicUsize::new(0);
-static EARLIER_ACTION: OnceLock<libc::sigaction> = OnceLock::new();
-
-/// Whether any mapping of this process is cut. It is cheap enough to ask after every tile.
-pub fn is_any_mapping_cut() -> bool {
-    CUT_MAPPINGS.load(SeqCst) > 0
-}
-
-extern "C" fn on_bus_error(signal: i32, info: *mut libc::siginfo_t, context: *mut c_void) {
-    // SAFETY: the system passes a valid `siginfo_t` to a handler that was installed with `SA_SIGINFO`.
-    let address = unsafe { (*info).si_addr() } as usize;
-    for slot in &SLOTS {
-        let start = slot.start.load(SeqCst);
-        let len = slot.len.load(SeqCst);
-        if start > 0 && (start..start + len).contains(&address) && slot.start.load(SeqCst) == start {
-            CUT_MAPPINGS.fetch_add(1, SeqCst);
-            CUT_MAPPINGS.fetch_sub(slot.is_cut.swap(true, SeqCst).into(), SeqCst);
-            let flags = libc::MAP_FIXED | libc::MAP_PRIVATE | libc::MAP_ANON;
-            // SAFETY: the range is exactly one of our mappings, which the faulting thread is borrowing.
-            if unsafe { libc::mmap(start as *mut c_void, len, libc::PROT_READ, flags, -1, 0) } != libc::MAP_FAILED {
-                return;
-            }
-        }
-    }
-    match EARLIER_ACTION.get() {
-        Some(earlier) if earlier.sa_flags & libc::SA_SIGINFO != 0 && earlier.sa_sigaction > libc::SIG_IGN => {
-            type Handler = extern "C" fn(i32, *mut libc::siginfo_t, *mut c_void);
-            // SAFETY: with that flag, the field holds a handler of this type.
-            unsafe { std::mem::transmute::<usize, Handler>(earlier.sa_sigaction)(signal, info, context) }
-        }
-        // SAFETY: this restores what the system gave us, and the fault then recurs under it.
-        earlier => drop(unsafe { libc::signal(signal, earlier.map_or(libc::SIG_DFL, |action| action.sa_sigaction)) }),
-    }
-}
-
-fn install_handler() -> libc::sigaction {
-    // SAFETY: all zeros is a valid `sigaction`, and the handler uses only atomics and system calls.
-    unsafe {
-        let [mut action, mut earlier]: [libc::sigaction; 2] = std::mem::zeroed();
-        action.sa_sigaction = on_bus_error as *const () as usize;
-        action.sa_flags = libc::SA_SIGINFO | libc::SA_ONSTACK;
-        libc::sigaction(libc::SIGBUS, &action, &mut earlier);
-        earlier
-    }
-}
+use crate::{
+    error::{Error, IoContext, Result},
+    platform::{self, CAN_MAP_PAST_END, Watch},
+};
 
 pub struct Mapping {
+    /// Comes first, so that it ends before the addresses can be used again.
+    watch: Watch,
     bytes: Mmap,
-    slot: &'static Slot,
     /// The file as it was when mapped.
     metadata: fs::Metadata,
 }
@@ -97,23 +26,24 @@ impl Mapping {
         Mapping::new(path, 0, None)
     }
 
-    /// `offset` must be a multiple of the page size. The range may pass the end of a file that is still growing.
+    /// `offset` must be a multiple of the page size. The range may pass the end of a file that is still growing, and
+    /// stops there unless [`CAN_MAP_PAST_END`].
     pub fn new(path: &Path, offset: u64, len: Option<u64>) -> Result<Mapping> {
-        EARLIER_ACTION.get_or_init(install_handler);
         let (file, metadata) = open_table_file(path)?;
-        let len = len.unwrap_or(metadata.len()) as usize;
+        let rest = metadata.len().saturating_sub(offset);
+        let len = match len {
+            Some(len) if CAN_MAP_PAST_END || len < rest => len,
+            _ => rest,
+        };
         // SAFETY: another program may change these bytes, but no reader's memory safety rests on their values, and the
-        // handler keeps them readable. Results are thrown away unless `ensure_unchanged` passes afterwards.
-        let bytes = unsafe { MmapOptions::new().offset(offset).len(len).map(&file) }.or_cannot("map", path)?;
-        let mut slots = (0..MOST_MAPPINGS).map(|_| &SLOTS[NEXT_SLOT.fetch_add(1, Relaxed) % MOST_MAPPINGS]);
-        let slot = slots.find(|slot| slot.start.compare_exchange(0, bytes.as_ptr() as usize, SeqCst, SeqCst).is_ok());
-        let slot = slot.ok_or_else(|| Error::io("map", path, io::ErrorKind::OutOfMemory.into()))?;
-        slot.len.store(len, SeqCst);
-        Ok(Mapping { bytes, slot, metadata })
+        // watch keeps them readable. Results are thrown away unless `ensure_unchanged` passes afterwards.
+        let bytes = unsafe { MmapOptions::new().offset(offset).len(len as usize).map(&file) }.or_cannot("map", path)?;
+        let watch = Watch::over(&bytes).ok_or_else(|| Error::io("map", path, io::ErrorKind::OutOfMemory.into()))?;
+        Ok(Mapping { watch, bytes, metadata })
     }
 
     pub fn ensure_uncut(&self, path: &Path) -> Result<()> {
-        if self.slot.is_cut.load(SeqCst) { Err(Error::changed(path)) } else { Ok(()) }
+        if self.watch.is_cut() { Err(Error::changed(path)) } else { Ok(()) }
     }
 
     /// A file that was removed, or replaced by renaming, lives on unchanged in its mapping.
@@ -121,7 +51,7 @@ impl Mapping {
         let then = &self.metadata;
         let state = |file: &fs::Metadata| (file.len(), file.modified().ok());
         match fs::metadata(path) {
-            Ok(now) if now.ino() == then.ino() && state(&now) != state(then) => Err(Error::changed(path)),
+            Ok(now) if platform::is_same_file(then, &now) && state(&now) != state(then) => Err(Error::changed(path)),
             _ => self.ensure_uncut(path),
         }
     }
@@ -133,13 +63,5 @@ impl Deref for Mapping {
     #[inline(always)]
     fn deref(&self) -> &[u8] {
         &self.bytes
-    }
-}
-
-impl Drop for Mapping {
-    fn drop(&mut self) {
-        CUT_MAPPINGS.fetch_sub(self.slot.is_cut.swap(false, SeqCst).into(), SeqCst);
-        self.slot.len.store(0, SeqCst);
-        self.slot.start.store(0, SeqCst);
     }
 }

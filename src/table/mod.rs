@@ -43,7 +43,6 @@ pub use self::{
     lock::WriteLock,
     log::Log,
     lookup::Table,
-    mapping::is_any_mapping_cut,
     segment::{FreshBlock, Segment},
     volume::{Access, Volume},
 };

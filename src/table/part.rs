@@ -12,7 +12,7 @@ use std::{
 use super::{
     Cache,
     block::Block,
-    file::{open_without_read_ahead, read_ahead, read_range},
+    file::{open_without_read_ahead, read_range},
     format::{
         header::{PART_MAGIC, read_version},
         index::PART_HEADER_BYTES,
@@ -23,6 +23,7 @@ use super::{
 use crate::{
     error::{Error, Result},
     once::get_or_try_init,
+    platform::read_ahead,
 };
 
 /// The bytes that are read ahead at a time: enough for a disk to stream them.

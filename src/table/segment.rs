@@ -5,12 +5,15 @@ use std::{
     path::PathBuf,
     sync::{
         Arc, OnceLock,
-        atomic::{AtomicBool, Ordering::Relaxed},
+        atomic::{
+            AtomicBool,
+            Ordering::{Relaxed, SeqCst},
+        },
     },
 };
 
 use super::{Allowance, Receipt, block::Block, file::open_table_file, format::record::Entry, mapping::Mapping};
-use crate::{error::Result, once::get_or_try_init};
+use crate::{error::Result, once::get_or_try_init, platform::CAN_MAP_PAST_END};
 
 /// Every page size is a multiple of the first and a divisor of the second.
 const SMALLEST_PAGE: u64 = 4096;
@@ -28,19 +31,32 @@ pub struct FileRange {
     bytes: Range<u64>,
     /// Made on first use, since many ranges are never read. Without one, each block is read by itself.
     mapping: OnceLock<Option<Mapping>>,
+    /// Set before the mapping is made.
+    is_in_use: AtomicBool,
     mappings_left: Option<Arc<Allowance>>,
 }
 
 impl Segment {
     /// The range must start at a multiple of [`LARGEST_PAGE`].
     pub fn of_file(path: PathBuf, bytes: Range<u64>, mappings_left: Option<Arc<Allowance>>) -> Arc<Segment> {
-        Arc::new(Segment::File(FileRange { path, bytes, mapping: OnceLock::new(), mappings_left }))
+        Arc::new(Segment::File(FileRange {
+            path,
+            bytes,
+            mapping: OnceLock::new(),
+            is_in_use: false.into(),
+            mappings_left,
+        }))
     }
 
     /// The same bytes without their mapping, if that counts against an allowance.
     pub fn renewed(&self, mappings_left: &Arc<Allowance>) -> Option<Arc<Segment>> {
         let Segment::File(FileRange { path, bytes, mappings_left: Some(_), .. }) = self else { return None };
         Some(Segment::of_file(path.clone(), bytes.clone(), Some(mappings_left.clone())))
+    }
+
+    /// Whether it will show what has been added to its range of the file by now.
+    pub fn can_grow(&self) -> bool {
+        matches!(self, Segment::File(range) if CAN_MAP_PAST_END || !range.is_in_use.load(SeqCst))
     }
 
     pub fn open(&self) -> Result<()> {
@@ -64,6 +80,7 @@ impl FileRange {
             if self.mappings_left.as_ref().is_some_and(|left| !left.take(1)) {
                 return Ok(None);
             }
+            self.is_in_use.store(true, SeqCst);
             let len = self.bytes.end - self.bytes.start;
             Ok(Some(Mapping::new(&self.path, self.bytes.start, Some(len))?))
         })
@@ -112,6 +129,7 @@ impl FreshBlock {
         };
         // The file may end with this block, and only the rest of its last page can be read.
         let end = (self.offset + u64::from(entry.size)).next_multiple_of(SMALLEST_PAGE) as usize;
-        Block::new(entry, &mapping[start..end.min(mapping.len())], &range.path, &self.trusted)
+        let onward = mapping.get(start..end.min(mapping.len())).unwrap_or_default();
+        Block::new(entry, onward, &range.path, &self.trusted)
     }
 }

@@ -1,11 +1,13 @@
 //! Killed processes, failed writes, rival writers and damaged files.
 
-use std::{fs, ops::ControlFlow, os::unix::process::ExitStatusExt, process::Stdio, sync::LazyLock, time::Duration};
+use std::{fs, ops::ControlFlow, sync::LazyLock, time::Duration};
 
 use chompdb::{ErrorKind, SolveOptions};
 use serde_json::Value;
 
-use crate::support::{CHOMP, Ran, Running, Sandbox, position, signal, wait_until};
+#[cfg(unix)]
+use crate::support::{Ran, Running, signal};
+use crate::support::{Sandbox, position, wait_until};
 
 /// One job for each kernel.
 const JOBS: [&str; 9] = [
@@ -57,8 +59,10 @@ fn runs_killed_at_random_moments_end_with_the_same_digest() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn a_signal_stops_a_run_inside_one_box_and_its_tiles_are_kept() {
+    use std::os::unix::process::ExitStatusExt;
     for (name, code, fatal_signal) in [("INT", None, Some(2)), ("TERM", Some(130), None)] {
         let sandbox = Sandbox::new();
         let mut running = sandbox.spawn("solve 4x5x7 --threads 1");
@@ -79,12 +83,23 @@ fn the_progress_callback_can_stop_a_run() {
 }
 
 #[test]
+fn a_killed_run_keeps_its_tiles() {
+    let sandbox = Sandbox::new();
+    let running = sandbox.spawn("solve 4x5x7 --threads 1");
+    wait_until(|| sandbox.has_checkpoint());
+    drop(running);
+    let resumed = sandbox.json("solve 4x5x7");
+    assert!(resumed["computed_positions"].as_u64().unwrap() < resumed["positions"].as_u64().unwrap());
+    assert_eq!(resumed["digest"], Sandbox::new().json("solve 4x5x7")["digest"]);
+}
+
+#[cfg(unix)]
+#[test]
 fn a_failed_write_is_an_error_and_the_run_resumes_once_there_is_room() {
     for (job, undisturbed) in JOBS.iter().zip(&*UNDISTURBED) {
         let sandbox = Sandbox::new();
         for blocks in [0, 1, 300] {
-            let limited = format!("ulimit -f {blocks}; exec '{CHOMP}' solve {job}");
-            Ran::of(sandbox.program("sh").args(["-c", &limited]), &[]).fails(1, "make room");
+            Ran::of(&mut sandbox.limited(&format!("-f {blocks}"), &format!("solve {job}")), &[]).fails(1, "make room");
         }
         assert_eq!(outcome(&sandbox, job), *undisturbed, "{job}");
     }
@@ -101,8 +116,9 @@ fn a_directory_that_cannot_be_made_is_an_error() {
 fn a_second_writer_is_told_who_holds_the_database_while_readers_work() {
     let sandbox = Sandbox::new();
     sandbox.run("solve 5x6").ok();
-    let running = sandbox.spawn("solve 5x5x6 --threads 1");
+    let running = sandbox.spawn("solve 5x6x6 --threads 1");
     wait_until(|| sandbox.has_checkpoint());
+    #[cfg(unix)]
     signal("STOP", running.0.id());
     sandbox.run("solve 7x7").fails(1, &format!("process {}", running.0.id()));
     assert_eq!(sandbox.json("query 5,3,2")["source"], "table");
@@ -169,8 +185,10 @@ fn damage_never_gives_a_wrong_answer_and_is_found_and_repaired() {
     assert_eq!(sandbox.json("verify --deep")["ok"], true);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_signal_that_was_ignored_stays_ignored() {
+    use std::process::Stdio;
     let sandbox = Sandbox::new();
     let mut command = sandbox.with_ctrl_c("ignore", "solve 4x5x7 --threads 1");
     let mut running = Running(command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap());

@@ -209,3 +209,19 @@ fn explain_steals_a_strategy_and_answers_every_reply() {
     assert!(replies.iter().all(|pair| values[&after(after(lost, &pair["reply"]), &pair["answer"])] == 0));
     assert_eq!(sandbox.json("explain 2x7")["strategy_stealing"]["corner_wins"], true);
 }
+
+#[test]
+fn explain_uses_the_words_of_each_game() {
+    let sandbox = Sandbox::new();
+    let explain = |position: &str| sandbox.run(&format!("explain {position}")).ok();
+    for (position, words) in [("divisors:12", "the greatest divisor, 12"), ("subsets:3", "the whole set")] {
+        assert!(explain(position).contains(words) && !explain(position).contains("corner"), "{position}");
+    }
+    let without_passes = explain("tokens:250,take=3");
+    assert!(!without_passes.contains("passes") && without_passes.contains("stops at 100 tokens"));
+    assert!(explain("tokens:9,take=2,passes=7/1").contains("stops at 5 passes"));
+    for (spoken, spelling) in [("divisors of 720", "divisors:720"), ("Nim 3,4,5", "nim:3,4,5")] {
+        let error = spoken.parse::<chompdb::Position>().unwrap_err().to_string();
+        assert!(error.ends_with(spelling), "{error}");
+    }
+}

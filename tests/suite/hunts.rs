@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Sandbox, signal, wait_until};
+use crate::support::{Sandbox, wait_until};
 
 fn has_move(row: &Value, choice: &Value) -> bool {
     row["winning_moves"].as_array().unwrap().contains(choice)
@@ -82,12 +82,11 @@ fn a_budget_that_is_too_small_names_the_remedy() {
 #[test]
 fn an_interrupted_hunt_goes_on_from_what_it_has_learnt() {
     let sandbox = Sandbox::new();
-    let mut running = sandbox.spawn("hunt 52x56 --threads 1");
+    let running = sandbox.spawn("hunt 52x56 --threads 1");
     wait_until(|| {
         sandbox.files("db").keys().any(|path| path.extension().is_some_and(|extension| extension == "index"))
     });
-    signal("KILL", running.0.id());
-    running.0.wait().unwrap();
+    drop(running);
     assert!(has_move(&sandbox.json("hunt 52x56"), &json!([4, 4])));
     assert!(!sandbox.path("db/scratch").exists());
 }

@@ -5,7 +5,7 @@ use std::process::Stdio;
 use chompdb::{ErrorKind, Position};
 use serde_json::json;
 
-use crate::support::{CHOMP, Ran, Sandbox, joined, position};
+use crate::support::{Ran, Sandbox, joined, position};
 
 #[test]
 fn every_way_to_type_a_position_means_the_same() {
@@ -112,8 +112,7 @@ fn a_long_batch_streams_in_order_and_in_little_memory() {
     let sandbox = Sandbox::new();
     let length = |line: usize| 2 + line * 7919 % 1000;
     let input = joined((0..1_000_000).map(|line| format!("{},2", length(line))), "\n");
-    let limited = format!("ulimit -d 30000; exec '{CHOMP}' query --file - --format csv");
-    let out = Ran::of(sandbox.program("sh").args(["-c", &limited]), input.as_bytes()).ok();
+    let out = Ran::of(&mut sandbox.limited("-d 30000", "query --file - --format csv"), input.as_bytes()).ok();
     assert_eq!(
         out.lines()
             .skip(1)

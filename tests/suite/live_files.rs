@@ -1,11 +1,13 @@
 //! Files that change under a reader or a solve, databases copied together, and limits on the process.
 
-use std::{fs, ops::ControlFlow, process::Stdio};
+use std::fs;
 
-use chompdb::{Detail, ErrorKind, SolveOptions};
+use chompdb::{Detail, ErrorKind};
 use serde_json::json;
 
-use crate::support::{CHOMP, Ran, Sandbox, position, signal, solve, wait_until};
+#[cfg(unix)]
+use crate::support::{Ran, signal, wait_until};
+use crate::support::{Sandbox, position, solve};
 
 /// Writes over the file without replacing it, as `cp` and `dd` do.
 pub fn overwrite(path: &std::path::Path, content: &[u8], truncates: bool) {
@@ -44,6 +46,8 @@ fn a_reader_is_right_or_fails_and_recovers_by_itself() {
     }
 }
 
+/// Windows lets nobody cut a mapped file.
+#[cfg(unix)]
 #[test]
 fn a_solve_whose_source_changes_ends_with_a_message_and_keeps_nothing_wrong() {
     let expected = Sandbox::new().json("solve 10x16 --grundy")["digest"].clone();
@@ -54,11 +58,11 @@ fn a_solve_whose_source_changes_ends_with_a_message_and_keeps_nothing_wrong() {
         let path = sandbox.path("db/grundy-w09.0-16.0.blocks");
         let sound = fs::read(&path).unwrap();
         let board = position("14x16");
-        let options = SolveOptions::default().detail(Detail::Grundy).threads(2);
+        let options = chompdb::SolveOptions::default().detail(Detail::Grundy).threads(2);
         let is_mapped =
             || fs::read_to_string("/proc/self/maps").map_or(true, |maps| maps.contains(path.to_str().unwrap()));
         let error = std::thread::scope(|scope| {
-            let solving = scope.spawn(|| database.solve(&board, &options, |_| ControlFlow::Continue(())));
+            let solving = scope.spawn(|| database.solve(&board, &options, |_| std::ops::ControlFlow::Continue(())));
             wait_until(is_mapped);
             overwrite(&path, &vec![0; if truncates { 0 } else { sound.len() }], truncates);
             solving.join().unwrap().unwrap_err()
@@ -98,8 +102,9 @@ fn databases_copied_together_give_the_best_cover_and_can_be_repaired_and_extende
     }
 }
 
+#[cfg(unix)]
 fn limited(sandbox: &Sandbox, limit: &str, arguments: &str) -> Ran {
-    Ran::of(sandbox.program("sh").args(["-c", &format!("ulimit {limit}; exec '{CHOMP}' {arguments}")]), &[])
+    Ran::of(&mut sandbox.limited(limit, arguments), &[])
 }
 
 #[cfg(target_os = "linux")]
@@ -125,6 +130,7 @@ fn limits_on_memory_choose_a_leaner_kernel_or_refuse_at_once() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn a_search_that_overruns_is_given_up_and_a_signal_is_heard_inside_a_long_tile() {
     let sandbox = Sandbox::new();
@@ -134,12 +140,8 @@ fn a_search_that_overruns_is_given_up_and_a_signal_is_heard_inside_a_long_tile()
         assert!(matches!(ran.status, Some(0 | 3)), "{text}: {ran:?}");
     }
     sandbox.write("chains", format!("{}\nb", crate::support::joined((0..30_000).map(|n| format!("a{n}")), " < ")));
-    let mut command = sandbox.program("sh");
-    let mut child = command
-        .args(["-c", &format!("ulimit -t 5; exec '{CHOMP}' solve poset:chains --grundy")])
-        .stdout(Stdio::null())
-        .spawn()
-        .unwrap();
+    let mut command = sandbox.limited("-t 5", "solve poset:chains --grundy");
+    let mut child = command.stdout(std::process::Stdio::null()).spawn().unwrap();
     wait_until(|| sandbox.path("db/unfinished").exists() || child.try_wait().unwrap().is_some());
     signal("TERM", child.id());
     assert_eq!(child.wait().unwrap().code(), Some(130));

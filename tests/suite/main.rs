@@ -1,8 +1,10 @@
 //! The tests that use chompdb from outside. They are one program, which links once.
 
+mod atlas;
 mod batches;
 mod bytes;
 mod commands;
+#[cfg(unix)]
 mod docs;
 mod faults;
 mod format;
@@ -24,3 +26,7 @@ mod research;
 mod server;
 mod shapes;
 mod support;
+#[cfg(windows)]
+mod windows;
+#[cfg(unix)]
+mod wine;

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{CHOMP, Ran, Sandbox, joined};
+use crate::support::{Ran, Sandbox, joined};
 
 fn ask(kind: &str, content: &str) -> Ran {
     let sandbox = Sandbox::new();
@@ -160,11 +160,10 @@ fn nothing_is_pruned_on_the_strength_of_a_damaged_table() {
 #[test]
 fn large_inputs_are_answered_or_refused_within_their_limits() {
     let sandbox = Sandbox::new();
-    let limited = |limit: &str, command: &str| {
-        Ran::of(sandbox.program("sh").args(["-c", &format!("ulimit {limit}; exec '{CHOMP}' {command}")]), &[])
-    };
+    let limited = |limit: &str, command: &str| Ran::of(&mut sandbox.limited(limit, command), &[]);
     sandbox.write("edges", joined((0..5001).map(|n| format!("a{n} b{n}")), "\n"));
     assert_eq!(sandbox.json("query graph:edges --grundy")["grundy"], 2);
+    #[cfg(target_os = "linux")]
     limited("-d 50000", "period 30,30,30,30,30").fails(1, "raise the limit");
     std::fs::File::create(sandbox.path("huge")).unwrap().set_len(272_000_000).unwrap();
     limited("-d 50000", "query poset:huge").fails(2, "256 MiB");

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::{
     bytes,
-    support::{Sandbox, joined, signal, wait_until},
+    support::{Sandbox, joined, wait_until},
 };
 
 /// Changes the byte that is `back` from the end of a volume's summary, and makes the checksums hold.
@@ -134,10 +134,9 @@ fn a_dry_run_counts_what_an_interrupted_run_has_done() {
     let sandbox = Sandbox::new();
     let disk = || sandbox.json("solve 4x5x7 --dry-run")["estimated_disk_bytes"].as_u64().unwrap();
     let whole = disk();
-    let mut running = sandbox.spawn("solve 4x5x7 --threads 1");
+    let running = sandbox.spawn("solve 4x5x7 --threads 1");
     wait_until(|| sandbox.has_checkpoint());
-    signal("INT", running.0.id());
-    running.0.wait().unwrap();
+    drop(running);
     assert!((whole - disk()).abs_diff(sandbox.json("info")["bytes"].as_u64().unwrap()) <= 1);
 }
 
@@ -153,6 +152,7 @@ fn growing_can_be_foreseen_and_tells_new_boards_from_bundled_ones() {
     assert!(added.len() > 50 && added.iter().all(|row| row["new"] == (row["board"][1].as_u64().unwrap() > 19)));
 }
 
+#[cfg(unix)]
 #[test]
 fn growing_names_the_board_that_it_leaves_unfinished() {
     let sandbox = Sandbox::new();
@@ -162,7 +162,7 @@ fn growing_names_the_board_that_it_leaves_unfinished() {
         .spawn()
         .unwrap();
     wait_until(|| sandbox.has_checkpoint());
-    signal("INT", child.id());
+    crate::support::signal("INT", child.id());
     let report = std::io::read_to_string(child.stdout.take().unwrap()).unwrap();
     assert!(!child.wait().unwrap().success() && report.contains("is unfinished; `chomp solve 5x5x"), "{report}");
 }
@@ -227,4 +227,13 @@ fn depth_reaches_a_million_positions() {
             "{text}: {found}"
         );
     }
+}
+
+#[test]
+fn the_model_of_a_cluster_times_its_tiles_and_counts_the_serial_part() {
+    let model = Sandbox::new().json("bench --model 14x15");
+    let figure = |name: &str| model[name].as_f64().unwrap();
+    assert!(figure("timed_tile_seconds") > 0.0 && figure("serial_seconds") > 0.0, "{model}");
+    let most = 1.0 + figure("tile_seconds") / figure("serial_seconds");
+    assert!((1.0..=most.ceil()).contains(&figure("speed_up_on_4096_cores")), "{model}");
 }

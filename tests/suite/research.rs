@@ -1,13 +1,13 @@
 //! Slices, samples, pruning and the referee, against the naive solver.
 
-use std::{collections::BTreeMap, fs, process::Command};
+use std::{collections::BTreeMap, fs};
 
 use chompdb::{Detail, ExportOptions, Outcome, Position, SampleOptions, internals::Setup};
 use serde_json::{Value, json};
 
 use crate::{
     naive,
-    support::{Ran, Sandbox, joined, position, rows, solve},
+    support::{ Sandbox, joined, position, rows, solve},
 };
 
 fn cells(position: &Position) -> u64 {
@@ -260,7 +260,7 @@ fn pruning_deletes_what_is_replaced_and_keeps_what_others_build_on() {
 fn pruning_waits_for_no_writer_and_survives_being_killed() {
     let sandbox = Sandbox::new();
     let mut rng = fastrand::Rng::with_seed(17);
-    let running = sandbox.spawn("solve 5x5x6 --threads 1");
+    let running = sandbox.spawn("solve 5x6x6 --threads 1");
     crate::support::wait_until(|| sandbox.has_checkpoint());
     sandbox.run("prune").fails(1, "locked by another writer");
     drop(running);
@@ -285,8 +285,13 @@ fn the_scatter_has_a_point_for_each_loss_of_a_third_row() {
     sandbox.run("plot 4x20 --losses").fails(2, "three rows");
 }
 
+/// Wine has no compiler to run.
+#[cfg(unix)]
 #[test]
 fn the_referee_proves_a_true_list_and_rejects_any_change_of_one_line() {
+    use std::process::Command;
+
+    use crate::support::Ran;
     let sandbox = Sandbox::new();
     let source = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/referee.rs");
     assert!(fs::read_to_string(source).unwrap().lines().count() < 200);

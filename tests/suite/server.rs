@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use crate::{
     live_files::overwrite,
-    support::{CHOMP, Running, Sandbox, wait_until},
+    support::{Running, Sandbox, wait_until},
 };
 
 struct Server {
@@ -175,9 +175,7 @@ fn a_table_that_changes_under_the_server_gives_the_right_answer_or_a_logged_erro
 fn stalled_clients_are_dropped_and_use_up_neither_descriptors_nor_memory() {
     let sandbox = Sandbox::new();
     sandbox.run("solve 7x9").ok();
-    let mut command = sandbox.program("sh");
-    command.args(["-c", &format!("ulimit -n 200; exec '{CHOMP}' serve --port 0")]);
-    let server = Server::of(command);
+    let server = Server::of(sandbox.limited("-n 200", "serve --port 0"));
     let mut half_sent = [
         server.begin("GET /v1/info HTTP/1.1\r\nHo"),
         server.begin("POST /v1/query HTTP/1.1\r\nContent-Length: 9\r\n\r\n["),
@@ -226,4 +224,12 @@ fn a_client_may_close_its_own_side_or_send_its_body_slowly() {
         slow.write_all(piece.as_bytes()).unwrap();
     }
     assert!(std::io::read_to_string(slow).unwrap().contains("loss"));
+}
+
+#[test]
+fn a_second_server_cannot_take_the_port() {
+    let sandbox = Sandbox::new();
+    let server = Server::start(&sandbox);
+    let (_, port) = server.address.split_once(':').unwrap();
+    sandbox.run(&format!("serve --port {port}")).fails(1, "choose another --port");
 }

@@ -43,6 +43,7 @@ pub fn wait_until(mut is_done: impl FnMut() -> bool) {
     }
 }
 
+#[cfg(unix)]
 pub fn signal(name: &str, process: u32) {
     assert!(Command::new("sh").args(["-c", &format!("kill -{name} {process}")]).status().unwrap().success());
 }
@@ -134,6 +135,7 @@ impl Sandbox {
     }
 
     /// With Ctrl-C handled in this way, whatever the tests themselves were started with.
+    #[cfg(unix)]
     pub fn with_ctrl_c(&self, handling: &str, arguments: &str) -> Command {
         let mut command = self.program("env");
         command.args([&format!("--{handling}-signal=INT"), CHOMP]).args(arguments.split_whitespace());
@@ -141,7 +143,21 @@ impl Sandbox {
     }
 
     pub fn spawn(&self, arguments: &str) -> Running {
-        Running(self.with_ctrl_c("default", arguments).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap())
+        #[cfg(unix)]
+        let mut command = self.with_ctrl_c("default", arguments);
+        #[cfg(windows)]
+        let mut command = self.command(arguments);
+        Running(command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap())
+    }
+
+    /// Under a shell's `ulimit` with these options. Windows has nothing of the kind, and runs it as it is.
+    pub fn limited(&self, limit: &str, arguments: &str) -> Command {
+        if cfg!(windows) {
+            return self.command(arguments);
+        }
+        let mut command = self.program("sh");
+        command.args(["-c", &format!("ulimit {limit}; exec '{CHOMP}' {arguments}")]);
+        command
     }
 
     pub fn run(&self, arguments: &str) -> Ran {
@@ -172,6 +188,7 @@ impl Sandbox {
             .flatten()
             .flatten()
             .flatten()
-            .any(|entry| entry.metadata().is_ok_and(|file| file.is_file() && file.len() > 200_000))
+            // On Windows the size in a directory's entry lags behind an open file.
+            .any(|entry| fs::metadata(entry.path()).is_ok_and(|file| file.is_file() && file.len() > 200_000))
     }
 }

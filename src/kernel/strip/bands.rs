@@ -111,10 +111,11 @@ impl Bands {
             if let Some(landed) = band.checked_sub(self.in_flight) {
                 first_layer = first_layer.max(landings[landed]);
             }
-            for chunk in 0..self.chunks.partition_point(|seconds| seconds.start < self.tops(band).end) {
+            let reached = self.chunks.partition_point(|seconds| seconds.start < self.tops(band).end);
+            for (chunk, chunk_layer) in chunk_layers[..reached].iter().enumerate() {
                 for sector in 0..self.sectors_in(chunk) {
                     let place = Place { band, chunk, sector };
-                    tiles.push(place.tile(first_layer + chunk_layers[chunk] + sector, self.positions(family, place)));
+                    tiles.push(place.tile(first_layer + chunk_layer + sector, self.positions(family, place)));
                 }
             }
             landings.push(tiles.last().map_or(0, |tile| tile.layer as usize + 1));

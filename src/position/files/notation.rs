@@ -40,6 +40,13 @@ fn leading_string(text: &str) -> Option<(String, &str)> {
     (rest.is_empty() || rest.starts_with('@')).then_some((string, rest))
 }
 
+/// The path of a file in quotes, with its backslashes as they are. That is how Windows copies one.
+fn leading_plain_path(text: &str) -> Option<(&str, &str)> {
+    let (path, rest) = text.strip_prefix('"')?.split_once('"')?;
+    let rest = rest.trim_start();
+    (Path::new(path).is_file() && (rest.is_empty() || rest.starts_with('@'))).then_some((path, rest))
+}
+
 /// The ways to cut `text` at a sign `@` or at its end.
 fn cuts(text: &str) -> impl Iterator<Item = (&str, &str)> {
     text.match_indices('@').map(|(at, _)| at).chain([text.len()]).take(MOST_SIGNS_IN_NAME).map(|at| text.split_at(at))
@@ -47,7 +54,12 @@ fn cuts(text: &str) -> impl Iterator<Item = (&str, &str)> {
 
 /// Reads what follows `poset:` or `graph:`.
 pub fn position_in_file(kind: FileKind, body: &str) -> Result<Position> {
-    if let Some((path, moves)) = leading_string(body) {
+    let escaped = leading_string(body);
+    let is_found = escaped.as_ref().is_some_and(|(path, _)| Path::new(path).is_file());
+    if !is_found && let Some((path, moves)) = leading_plain_path(body) {
+        return after_moves(kind, path, moves);
+    }
+    if let Some((path, moves)) = escaped {
         return after_moves(kind, &path, moves);
     }
     let existing = cuts(body).filter(|(path, _)| Path::new(path).is_file());
