@@ -14,7 +14,6 @@ use super::{
 };
 use crate::error::{Error, Result, refuse};
 
-#[cfg(feature = "cli")]
 pub const KEYWORDS: [&str; 6] = ["divisors", "subsets", "poset", "graph", "nim", "tokens"];
 /// A short code can name many lone vertices, and the order of this many takes half a megabyte.
 const MOST_UNTRUSTED_ELEMENTS: usize = 2048;
@@ -80,7 +79,7 @@ impl Syntax {
         }
         let position = match keyword.as_str() {
             "" if text.starts_with(':') => refuse!("the name of the game is missing; {EXAMPLES}"),
-            "" => chocolate(start)?,
+            "" => chocolate(start).map_err(|error| missing_colon(text).unwrap_or(error))?,
             "divisors" => divisors(number(start)?)?,
             "subsets" => {
                 Kind::Solid(Solid::full(&vec![2; super::build::dimensions(number(start)?)?], Labels::Subsets)).into()
@@ -116,6 +115,15 @@ impl Syntax {
             Kind::Tokens(_) => Move::Take(number(text)?),
         })
     }
+}
+
+/// The error for a game that is written as it is spoken, such as `divisors of 720`.
+fn missing_colon(text: &str) -> Option<Error> {
+    let (word, rest) = text.split_once(char::is_whitespace)?;
+    let keyword = KEYWORDS.into_iter().find(|keyword| word.eq_ignore_ascii_case(keyword))?;
+    let rest = rest.trim_start();
+    let body = excerpt(rest.strip_prefix("of ").unwrap_or(rest));
+    Some(Error::bad_input(format!("a colon follows the name of a game; write it like {keyword}:{body}")))
 }
 
 fn parts_of_move(text: &str) -> Result<Vec<u64>> {

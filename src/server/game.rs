@@ -21,17 +21,16 @@ const MOST_BUTTONS: usize = 4000;
 /// A pile with more takes than this gets a number field in place of buttons.
 const MOST_TAKE_BUTTONS: u64 = 60;
 const MOST_LISTED_BITES: usize = 50;
-const GRID_COLUMNS: u32 = 48;
 
 /// A move as the page needs it. Large numbers stay in text, since JavaScript would round them.
 #[derive(Serialize)]
-struct Choice {
+pub(super) struct Choice {
     /// What to send to play it.
     text: String,
     label: String,
 }
 
-fn choice(choice: &Move) -> Choice {
+pub(super) fn choice(choice: &Move) -> Choice {
     let label = match choice {
         Move::Take(count) => format!("take {count}"),
         Move::Stones { heap, count } => format!("{count} from heap {heap}"),
@@ -41,7 +40,7 @@ fn choice(choice: &Move) -> Choice {
 }
 
 /// Rewords an error that was written for a terminal.
-fn for_page(mut refusal: Refusal) -> Refusal {
+pub(super) fn for_page(mut refusal: Refusal) -> Refusal {
     const EXAMPLES: &str = "Try 8x10, 5,3,2 or one of the examples";
     let plain = refusal.error.replace('`', "");
     refusal.error = match (refusal.status, plain.split_once("; write a position like")) {
@@ -61,31 +60,37 @@ fn for_page(mut refusal: Refusal) -> Refusal {
 }
 
 /// A game so far.
-struct Game {
-    position: Position,
+pub(super) struct Game {
+    pub position: Position,
     /// Each move, with the position before it.
-    played: Vec<(Position, Move)>,
+    pub played: Vec<(Position, Move)>,
+    /// Why the next move of the request could not be played.
+    illegal: Option<Refusal>,
 }
 
 impl Game {
+    /// Goes as far as the moves are legal.
     fn replay(parameters: &Parameters) -> Result<Game, Refusal> {
-        let mut position = parameters.position("position")?;
+        let position = parameters.position("position")?;
         if let Kind::Poset(_) = position.kind {
             return Err(Refusal::bad("This page cannot draw graphs; the command line plays them"));
         }
-        let mut played = Vec::new();
-        for text in parameters.text("moves").unwrap_or_default().split_whitespace() {
-            let choice = Syntax::default().choice(&position, text)?;
-            let next = position.play(&choice)?;
-            played.push((position, choice));
-            position = next;
-        }
-        Ok(Game { position, played })
+        let mut game = Game { position, played: Vec::new(), illegal: None };
+        let mut texts = parameters.text("moves").unwrap_or_default().split_whitespace();
+        game.illegal = texts.try_for_each(|text| game.play(text)).err().map(|error| for_page(error.into()));
+        Ok(game)
+    }
+
+    fn play(&mut self, text: &str) -> crate::Result<()> {
+        let choice = Syntax::default().choice(&self.position, text)?;
+        let next = self.position.play(&choice)?;
+        self.played.push((std::mem::replace(&mut self.position, next), choice));
+        Ok(())
     }
 }
 
 /// Runs `work` on the game that the request describes.
-async fn after_moves(
+pub(super) async fn after_moves(
     queue: &WorkQueue,
     parameters: Parameters,
     work: impl FnOnce(&Database, &Game) -> crate::Result<Value> + Send + 'static,
@@ -124,7 +129,7 @@ pub(super) async fn state(service: Shared, parameters: Parameters) -> Reply {
     after_moves(&service.reading, parameters, |_, game| describe_state(game)).await
 }
 
-fn describe_state(Game { position, played }: &Game) -> crate::Result<Value> {
+fn describe_state(Game { position, played, illegal }: &Game) -> crate::Result<Value> {
     let start = played.first().map_or(position, |(start, _)| start);
     let (piles, passes) = match &position.kind {
         Kind::Nim(nim) => (nim.heaps().iter().map(|&size| (size, size)).collect(), None),
@@ -142,6 +147,7 @@ fn describe_state(Game { position, played }: &Game) -> crate::Result<Value> {
         "position": position,
         "game": game_name(position),
         "played": played.iter().map(|(_, made)| choice(made)).collect::<Vec<_>>(),
+        "illegal": illegal.as_ref().map(|refusal| &refusal.error),
         "is_over": position.unsorted_moves().next().is_none(),
         "take": rules.map(|rules| rules.take.to_string()),
         "heights": heights(position),
@@ -161,7 +167,7 @@ pub(super) async fn engine(service: Shared, parameters: Parameters) -> Reply {
 }
 
 /// `None` where the only trouble is that the answer is not known.
-fn if_known<T>(result: crate::Result<T>) -> crate::Result<Option<T>> {
+pub(super) fn if_known<T>(result: crate::Result<T>) -> crate::Result<Option<T>> {
     match result {
         Err(error) if matches!(error.kind(), ErrorKind::NotInTables | ErrorKind::BadInput) => Ok(None),
         other => other.map(Some),
@@ -207,65 +213,4 @@ fn describe_hints(database: &Database, position: &Position, detail: Detail) -> c
         "grundy": grundy.map(|grundy| grundy.to_string()),
         "values": values,
     }))
-}
-
-/// What `chomp explain` gives.
-pub(super) async fn why(service: Shared, parameters: Parameters) -> Reply {
-    after_moves(&service.searching, parameters, |database, game| describe_why(database, &game.position)).await
-}
-
-fn label(played: &Move) -> String {
-    choice(played).label
-}
-
-fn describe_why(database: &Database, position: &Position) -> crate::Result<Value> {
-    let found = database.explain(position)?;
-
-    let replies =
-        found.replies.map(|all| all.iter().map(|pair| [label(&pair.reply), label(&pair.answer)]).collect::<Vec<_>>());
-    Ok(json!({
-        "move": found.r#move.as_ref().map(label),
-        "replies": replies,
-        "is_complete": found.replies_are_complete,
-        "stealing": found.strategy_stealing.map(|it| json!({"corner": label(&it.corner), "refutation": found.r#move.as_ref().filter(|_| !it.corner_wins).map(label)})),
-        "table": found.table,
-    }))
-}
-
-/// The known openings of some columns of the grid, from the length `from` on.
-pub(super) async fn grid(service: Shared, parameters: Parameters) -> Reply {
-    let from: u32 = parameters.text("from").and_then(|text| text.parse().ok()).unwrap_or(1);
-    service.reading.run(move |database| grid_from(database, from)).await.map_err(for_page)
-}
-
-fn grid_from(database: &Database, from: u32) -> Reply {
-    let mut reach = database.known_lengths(Detail::Outcome)?;
-    let longest = reach.iter().copied().max().unwrap_or(1);
-    // A theorem gives one and two rows at any length.
-    for length in reach.iter_mut().take(2) {
-        *length = longest;
-    }
-    let lengths = from.clamp(1, longest)..=longest.min(from.clamp(1, longest) + GRID_COLUMNS - 1);
-    let mut openings = Vec::new();
-    for rows in 1..=reach.len() as u32 {
-        for columns in lengths.clone() {
-            if rows.max(columns) <= reach[rows.min(columns) as usize - 1] {
-                openings.push(database.opening(vec![rows, columns], Detail::Outcome)?);
-            }
-        }
-    }
-    Ok(Body::of(
-        &json!({"from": lengths.start(), "to": lengths.end(), "step": GRID_COLUMNS, "longest": longest, "openings": openings}),
-    ))
-}
-
-/// The known 2D boards with several winning openings.
-pub(super) async fn several(service: Shared) -> Reply {
-    let list = |database: &Database| {
-        let flat = database
-            .known_openings(Detail::Outcome, 2)?
-            .take_while(|row| row.as_ref().map_or(true, |row| row.board.len() == 2));
-        Ok(Body::of(&flat.collect::<crate::Result<Vec<_>>>()?))
-    };
-    service.reading.run(list).await.map_err(for_page)
 }

@@ -3,6 +3,7 @@
 mod api;
 mod connections;
 mod game;
+mod grid;
 mod hosts;
 mod log;
 mod parameters;
@@ -10,6 +11,7 @@ mod queues;
 mod reply;
 mod routes;
 mod socket;
+mod why;
 
 use std::{io, net::SocketAddr, sync::Arc};
 

@@ -9,15 +9,21 @@ use axum::{
     routing::get,
 };
 
-use super::{api, game, queues::Service, reply::Refusal};
+use super::{api, game, grid, queues::Service, reply::Refusal, why};
 
 const SCRIPT: &str = "text/javascript; charset=utf-8";
 
 /// The route, the content type and the content.
-const EMBEDDED: [(&str, &str, &str); 10] = [
+const EMBEDDED: [(&str, &str, &str); 16] = [
     ("/openapi.json", "application/json", include_str!("openapi.json")),
     ("/", "text/html; charset=utf-8", include_str!("page/index.html")),
     ("/page/style.css", "text/css; charset=utf-8", include_str!("page/style.css")),
+    ("/page/address.js", SCRIPT, include_str!("page/address.js")),
+    ("/page/display.js", SCRIPT, include_str!("page/display.js")),
+    ("/page/explanation.js", SCRIPT, include_str!("page/explanation.js")),
+    ("/page/flow.js", SCRIPT, include_str!("page/flow.js")),
+    ("/page/overview.js", SCRIPT, include_str!("page/overview.js")),
+    ("/page/why.js", SCRIPT, include_str!("page/why.js")),
     ("/page/app.js", SCRIPT, include_str!("page/app.js")),
     ("/page/board.js", SCRIPT, include_str!("page/board.js")),
     ("/page/elements.js", SCRIPT, include_str!("page/elements.js")),
@@ -36,9 +42,10 @@ pub fn router(service: Arc<Service>) -> Router {
         .route("/page/engine", get(game::engine))
         .route("/page/playable", get(game::playable))
         .route("/page/hints", get(game::hints))
-        .route("/page/why", get(game::why))
-        .route("/page/grid", get(game::grid))
-        .route("/page/several", get(game::several));
+        .route("/page/why", get(why::why))
+        .route("/page/grid", get(grid::window))
+        .route("/page/overview", get(grid::overview))
+        .route("/page/several", get(grid::several));
     for (path, content_type, content) in EMBEDDED {
         router = router.route(path, get(async move || embedded(content_type, content)));
     }

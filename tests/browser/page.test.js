@@ -1,56 +1,9 @@
-// Plays on the page in headless Chromium. CHOMP names the program, CHROMIUM the browser if it is not on the PATH,
-// and SCREENSHOTS a directory to keep pictures in.
+// Playing: by mouse, keyboard and touch, in every kind of game.
 
 import assert from "node:assert/strict";
-import { execSync, spawn } from "node:child_process";
-import { once } from "node:events";
-import { tmpdir } from "node:os";
-import { after, afterEach, before, test } from "node:test";
+import { test } from "node:test";
 
-import { chromium } from "playwright-core";
-
-let server, origin, browser, page, trouble;
-
-before(async () => {
-  const arguments_ = ["serve", "--port", "0", "--db", `${tmpdir()}/chomp-absent-${process.pid}`];
-  server = spawn(process.env.CHOMP ?? "../../target/debug/chomp", arguments_);
-  origin = String(await once(server.stderr, "data")).match(/http:\S+/)[0];
-  const executablePath = process.env.CHROMIUM ?? String(execSync("command -v chromium")).trim();
-  browser = await chromium.launch({ executablePath, args: ["--disable-background-networking", "--disable-quic"] });
-});
-
-after(async () => {
-  server.kill();
-  await browser.close();
-});
-
-afterEach(() => assert.deepEqual(trouble, []));
-
-const settled = () => page.waitForSelector('#board[aria-busy="false"]', { state: "attached" });
-const cell = (move) => page.locator(`#board [data-move="${move}"]`);
-const moves = (selector) => page.locator(`#board ${selector}`).evaluateAll((all) => all.map((e) => e.dataset.move));
-const shown = () => new URL(page.url()).searchParams.get("position");
-
-const text = (id) => page.textContent(`#${id}`);
-const played = () => new URL(page.url()).searchParams.get("moves")?.split(" ") ?? [];
-const PHONE = { width: 375, height: 667 };
-const DESK = { width: 1280, height: 900 };
-
-async function open(position, viewport = { width: 960, height: 900 }, settings = {}) {
-  await page?.close();
-  page = await browser.newPage({ viewport, hasTouch: viewport === PHONE });
-  page.setDefaultTimeout(15_000);
-  trouble = [];
-  page.on("pageerror", (error) => trouble.push(error));
-  page.on("request", (request) => request.url().startsWith(origin) || trouble.push(request.url()));
-  await page.goto(`${origin}/?${new URLSearchParams({ position, ...settings })}`);
-  await settled();
-  await page.waitForSelector("#openings button");
-}
-
-async function photograph(name) {
-  if (process.env.SCREENSHOTS) await page.screenshot({ path: `${process.env.SCREENSHOTS}/${name}.png`, fullPage: true });
-}
+import { cell, DESK, hold, moves, open, page, PHONE, photograph, played, settled, shown, tap, text, turnGridTo } from "./support.js";
 
 test("hovering previews a bite, and the winning bites and values can be shown", async () => {
   await open("8x10");
@@ -120,14 +73,14 @@ test("a won game stays won after a reload, in view, and can be played again", as
   await open("8x10", PHONE, { show: "winning" });
   while (!(await page.isVisible("#again"))) {
     const [move] = await moves(".winning");
-    await cell(move).tap();
-    await cell(move).tap().then(settled);
+    await tap(cell(move));
+    await tap(cell(move)).then(settled);
   }
   await page.reload().then(settled);
   assert.match(await text("status"), /You win/);
   const { y, height } = await page.locator("#again").boundingBox();
   assert.ok(y >= 0 && y + height <= PHONE.height);
-  await page.tap("#again").then(settled);
+  await tap(page.locator("#again")).then(settled);
   assert.equal(shown(), "8x10");
 });
 
@@ -141,9 +94,9 @@ test("a reload keeps the moves and the hints, and Back goes to the move before",
 });
 
 test("a board beyond the engine is announced, and moving for the engine keeps my side", async () => {
-  await open("24x25", DESK);
+  await open("24x25", DESK, { start: "24x25@24:24" });
   assert.match(await text("warning"), /too large for the engine/);
-  await cell("24:25").click().then(settled);
+  await cell("23:25").click().then(settled);
   assert.match(await text("problem"), /Play its move for it/);
   assert.doesNotMatch(await text("problem"), /`|years|25,25,25/);
   await cell("3:1").click().then(settled);
@@ -155,29 +108,34 @@ test("the engine opens a board of which one winning bite is known, and the hint 
   assert.match(await text("hint"), /\(3,3\)\. Only some of its moves are decided/);
   await open("30x31", DESK, { players: "engine,you" });
   assert.deepEqual([played(), await text("warning")], [["3:3"], ""]);
+  for (const move of ["2:20", "1:5"]) await cell(move).click().then(settled);
+  while (!(await page.isVisible("#again"))) await cell((await moves("button.cell"))[0]).click().then(settled);
+  assert.match(await text("status"), /The engine wins/);
 });
 
 test("a double press is one move", async () => {
   for (const [position, move] of [["3x5", "3:1"], ["tokens:31,take=3", "2"]]) {
     await open(position);
     await cell(move).dblclick().then(settled);
-    assert.equal(played().length, 2);
+    assert.equal(played().length, 2, position);
   }
   await open("4x7");
   await cell("4:7").focus();
+  const release = await hold("engine");
   for (const key of ["Enter", "Enter"]) await page.keyboard.press(key);
+  release();
   await settled();
   assert.equal(played().length, 2);
 });
 
 test("a cut request can be retried, and a held one cancelled", async () => {
   await open("4x5");
-  await page.route("**/page/engine*", (route) => route.abort(), { times: 1 });
+  await page.route("**/page/engine?*", (route) => route.abort(), { times: 1 });
   await cell("4:5").click().then(settled);
   assert.equal(await text("problem"), "The engine cannot be reached.");
   await page.click("#retry").then(settled);
   assert.deepEqual(await moves(".last-bite").then((all) => [all.length, played()]), [1, ["4:5", "3:3"]]);
-  await page.route("**/page/engine*", () => {});
+  await page.route("**/page/engine?*", () => {});
   await cell("2:5").click();
   await page.waitForSelector("#cancel");
   assert.equal(await cell("2:5").count(), 0);
@@ -192,6 +150,7 @@ test("a board fits or says that it goes on, and its winning bites are listed", a
   assert.match(await text("overflow"), /column 100/);
   const fits = (all) => all.every((one) => one.scrollWidth <= one.clientWidth && one.scrollHeight <= one.clientHeight);
   assert.ok(await page.locator("#board button.cell").evaluateAll(fits));
+  await page.selectOption("#show", "nothing").then(settled);
   await page.locator("#board .scroller").evaluate((scroller) => (scroller.scrollLeft = 500));
   await page.fill("#position", "3x99");
   await page.press("#position", "Enter").then(settled);
@@ -226,9 +185,9 @@ test("passes are counted for each side, and large counts are exact", async () =>
 
 test("a first tap previews, and a second plays", async () => {
   await open("divisors:12", PHONE);
-  await cell("3").tap();
+  await tap(cell("3"));
   assert.deepEqual([await moves(".bitten"), played()], [["3", "6", "12"], []]);
-  await cell("3").tap().then(settled);
+  await tap(cell("3")).then(settled);
   assert.equal(played()[0], "3");
 });
 
@@ -240,16 +199,9 @@ test("the keyboard's focus stays near the last move", async () => {
   assert.equal(await page.evaluate(() => document.activeElement.id), "undo");
 });
 
-test("Why gives Gale's argument", async () => {
-  await open("4x5");
-  await page.click("#why").then(settled);
-  assert.match(await text("reasons"), /Gale.*\(4,5\).*steals/);
-});
-
 test("the grid reaches every known board, and a picked one shows its bites", async () => {
   await open("4x7");
-  await page.fill("#from", "99990");
-  await page.press("#from", "Tab");
+  await turnGridTo("99990");
   await page.waitForSelector('#openings [title^="3x100000:"]');
   await page.click('#several [title^="10x42"]').then(settled);
   assert.equal((await moves(".winning")).length, 3);

@@ -7,7 +7,7 @@ use crate::{
     },
     database::explain::{Explanation, Stealing, TokenRow},
     picture,
-    position::{joined, printable},
+    position::{Kind, Tokens, joined, printable},
 };
 
 /// Show a winning move, and the answer to each reply
@@ -56,7 +56,10 @@ impl Args {
                     print_stealing(stealing, explanation.r#move.as_ref(), out)?;
                 }
                 print_replies(&explanation, out)?;
-                print_table(&explanation.table, out)
+                match position.kind {
+                    Kind::Tokens(game) => print_table(&explanation.table, game, out),
+                    _ => Ok(()),
+                }
             }
         }
     }
@@ -79,11 +82,16 @@ fn show_on_axes(explanation: &mut Explanation, out: &Output) {
 
 /// The move that is stolen is the one that the replies follow.
 fn print_stealing(Stealing { corner, corner_wins, .. }: &Stealing, chosen: Option<&Move>, out: &mut Output) -> Done {
-    out.text(format_args!("\nGale's strategy-stealing argument: try the far corner, {corner}."))?;
+    let (title, noun) = match corner {
+        Move::Divisor(_) => ("the greatest divisor", "it"),
+        Move::Subset(_) => ("the whole set", "it"),
+        _ => ("the far corner", "the corner"),
+    };
+    out.text(format_args!("\nGale's strategy-stealing argument: try {title}, {corner}."))?;
     match chosen.filter(|_| !corner_wins) {
         None => out.text("Here it wins, so there is nothing to steal."),
         Some(reply) => out.text(format_args!(
-            "Here it loses to the reply {reply}. But {reply} removes the corner as well, so played first it leaves\n\
+            "Here it loses to the reply {reply}. But {reply} removes {noun} as well, so played first it leaves\n\
              the same position: the first player steals {reply} and wins."
         )),
     }
@@ -109,14 +117,25 @@ fn print_replies(explanation: &Explanation, out: &mut Output) -> Done {
     Ok(())
 }
 
-fn print_table(table: &[TokenRow], out: &mut Output) -> Done {
-    let Some(first) = table.first() else { return Ok(()) };
-    let passes = table.iter().map(|row| format!("{:>4}", joined(row.passes, "/")));
-    out.text("\nThe outcome for the player to move, by tokens left and by passes (mover's/opponent's):")?;
-    out.text(format_args!("tokens  {}", joined(passes, " ")))?;
-    for index in 0..first.outcomes.len() {
+fn print_table(table: &[TokenRow], game: Tokens, out: &mut Output) -> Done {
+    let Some(last) = table.last() else { return Ok(()) };
+    if game.passes == [0, 0] {
+        out.text("\nThe outcome for the player to move, by tokens left:")?;
+    } else {
+        let passes = table.iter().map(|row| format!("{:>4}", joined(row.passes, "/")));
+        out.text("\nThe outcome for the player to move, by tokens left and by passes (mover's/opponent's):")?;
+        out.text(format_args!("tokens  {}", joined(passes, " ")))?;
+    }
+    let most_tokens = last.outcomes.len();
+    for index in 0..most_tokens {
         let outcomes = table.iter().map(|row| if row.outcomes[index] == Outcome::Win { " win" } else { "loss" });
         out.text(format_args!("{:>6}  {}", index + 1, joined(outcomes, " ")))?;
+    }
+    if game.count > most_tokens as u64 {
+        out.text(format_args!("The table stops at {most_tokens} tokens."))?;
+    }
+    if game.passes.iter().any(|&count| count > last.passes[0]) {
+        out.text(format_args!("The table stops at {} passes.", last.passes[0]))?;
     }
     Ok(())
 }

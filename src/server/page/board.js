@@ -1,6 +1,6 @@
 // Draws a position, with a button for each move.
 
-import { element, grid } from "./elements.js";
+import { byId, element, grid } from "./elements.js";
 
 /** @import { Choice, Hints, View } from "./server.js" */
 
@@ -13,9 +13,23 @@ import { element, grid } from "./elements.js";
  */
 
 const MOST_STONES_DRAWN = 200;
-const SIDES = { least: 14, most: 48, perDigit: 9 };
+/** In pixels. Layers stand side by side as long as their cells stay fit for a finger. */
+const SIDES = { least: 14, forFinger: 22, most: 48, perDigit: 9 };
+const LAYER_GAP = 8;
+/** The classes of what a winning move, a reply and its answer remove. */
+const SHADES = ["bitten", "replied", "answered"];
 /** The pixels of the row labels and the margins. */
-const FRAME = 30;
+const FRAME = 26;
+
+/**
+ * The moves of a strategy that is on show, one for each of `SHADES`.
+ * @type {(string | null)[]}
+ */
+let line = [];
+/** @type {View | null} */
+let drawnView = null;
+/** Whether the page is moving the focus, which is no sign that the visitor wants that bite. */
+let isPlacingFocus = false;
 
 const numbersOf = (/** @type {string} */ move) => move.split(":").map(Number);
 
@@ -30,20 +44,49 @@ function removes({ game }, move, other) {
   return (game === "bar" || game === "box") && its.every((x, axis) => x >= own[axis]);
 }
 
+/** @type {(view: View, moves: (string | null)[]) => void} */
+function shade(view, moves) {
+  const board = byId("board");
+  const made = moves.filter((move) => move !== null);
+  /** @type {(part: Element, step: number) => void} */
+  const paint = (part, step) => SHADES.forEach((name, index) => part.classList.toggle(name, index === step));
+  for (const button of /** @type {NodeListOf<HTMLElement>} */ (board.querySelectorAll("[data-move]"))) {
+    const own = button.dataset.move ?? "";
+    paint(button, moves.findIndex((move) => move !== null && removes(view, move, own)));
+    const steps = made.length > 1 ? made.flatMap((move, index) => (move === own ? [index + 1] : [])) : [];
+    if (steps.length > 0) button.dataset.step = steps.join(",");
+    else delete button.dataset.step;
+  }
+  for (const [index, pile] of board.querySelectorAll(".pile").entries()) {
+    const stones = [...pile.querySelectorAll(".stone")];
+    for (const [step, move] of moves.entries()) {
+      const [taken, heap = 1] = numbersOf(move ?? "0").reverse();
+      if (heap === index + 1 && taken > 0) stones.splice(-taken).forEach((stone) => paint(stone, step));
+    }
+    stones.forEach((stone) => paint(stone, -1));
+  }
+}
+
+/**
+ * Shows some moves in turn on the board, until others are given.
+ * @param {(string | null)[]} moves
+ */
+export function showLine(moves = line) {
+  const hadLine = line.length > 0;
+  line = moves;
+  if (drawnView && (hadLine || line.length > 0)) shade(drawnView, line);
+}
+
 /** @type {(view: View, table: Table) => HTMLElement[]} */
 export function drawBoard(view, { hints, width, play, preview }) {
+  drawnView = view;
   const winning = new Set(hints?.winning.map(({ text }) => text));
-  /** @type {Map<string, HTMLElement>} */
-  const buttons = new Map();
+  /** @type {HTMLElement[]} */
+  const buttons = [];
   const stones = view.piles.map(({ size }) => Array.from({ length: Number(size) <= MOST_STONES_DRAWN ? Number(size) : 0 }, () => element("span", "stone", "●")));
   let isTouch = false;
-
-  /** @param {string | null} move */
-  function shade(move) {
-    buttons.forEach((button, other) => button.classList.toggle("bitten", move !== null && removes(view, move, other)));
-    const [taken, heap = 1] = numbersOf(move ?? "0").reverse();
-    stones.forEach((pile, index) => pile.forEach((stone, at) => stone.classList.toggle("bitten", index + 1 === heap && at >= pile.length - taken)));
-  }
+  /** @type {HTMLElement | null} */
+  let hovered = null;
 
   /** @type {(choice: Choice, caption?: string) => HTMLElement} */
   function button(choice, caption) {
@@ -53,19 +96,29 @@ export function drawBoard(view, { hints, width, play, preview }) {
     made.classList.toggle("winning", wins);
     made.dataset.move = choice.text;
     made.ariaLabel = choice.label + (wins ? ", winning" : "") + (value === undefined ? "" : `, value ${value}`);
-    buttons.set(choice.text, made);
+    buttons.push(made);
     made.addEventListener("pointerdown", (event) => (isTouch = event.pointerType === "touch"));
-    made.addEventListener("keydown", (event) => {
-      isTouch = false;
-      if (event.repeat && event.key === "Enter") event.preventDefault();
+    made.addEventListener("keydown", () => (isTouch = false));
+    // A redrawn button is entered by a pointer that has not moved.
+    made.addEventListener("pointermove", ({ pointerType }) => {
+      if (pointerType === "touch" || hovered === made) return;
+      hovered = made;
+      shade(view, [choice.text]);
     });
-    for (const name of ["mouseenter", "focus"]) made.addEventListener(name, () => shade(choice.text));
-    for (const name of ["mouseleave", "blur"]) made.addEventListener(name, () => isTouch || shade(null));
+    made.addEventListener("focus", () => isPlacingFocus || shade(view, [choice.text]));
+    for (const name of ["mouseleave", "blur"]) {
+      made.addEventListener(name, () => {
+        hovered = null;
+        if (!isTouch) shade(view, line);
+      });
+    }
     made.addEventListener("click", (event) => {
       // A finger hides what it is about to bite, so its first tap only shows that. Half a double click is no move.
-      if (!isTouch || made.classList.contains("selected")) return void ((isTouch || event.detail <= 1) && play(choice.text));
+      const isSecondTap = isTouch && made.classList.contains("selected");
+      if (isSecondTap || (!isTouch && event.detail <= 1)) return play(choice.text);
+      if (!isTouch) return;
       buttons.forEach((other) => other.classList.toggle("selected", other === made));
-      shade(choice.text);
+      shade(view, [choice.text]);
       preview(choice);
     });
     return made;
@@ -94,9 +147,12 @@ function drawLayers(view, heights, cells, width, digits) {
   const frame = view.start_heights ?? view.previous_heights ?? heights;
   const [rows, columns, count] = [frame.length, frame[0].length, frame[0][0]];
   const gap = columns > 12 ? 1 : 3;
-  const side = Math.max(Math.min(Math.floor((width - FRAME) / columns) - gap, SIDES.most), SIDES.least, SIDES.perDigit * digits + 2);
+  const sideWith = (/** @type {number} */ abreast) => Math.floor(((width + LAYER_GAP) / abreast - LAYER_GAP - FRAME) / columns) - gap;
+  let abreast = count;
+  while (abreast > 1 && sideWith(abreast) < SIDES.forFinger) abreast--;
+  const side = Math.max(Math.min(sideWith(abreast), SIDES.most), SIDES.least, SIDES.perDigit * digits + 2);
   const labelStep = side >= 6 * String(columns).length + 4 ? 1 : 5;
-  const layers = Array.from({ length: count }, () => grid(rows, [1, columns], labelStep));
+  const layers = Array.from({ length: count }, () => grid([1, rows], [1, columns], labelStep));
   layers[0].place(poison("cell", "☠"), 1, 1);
   for (const cell of cells) {
     const [row, column, layer = 1] = numbersOf(cell.dataset.move ?? "");
@@ -161,12 +217,31 @@ function moveField({ game, piles }, play) {
 }
 
 /**
- * The control that is nearest to the one that played `move`.
- * @type {(board: HTMLElement, move: string) => HTMLElement | null}
+ * Gives the focus to the control that is nearest to the one that played `move`.
+ * @param {string} move
  */
-export function nearestControl(board, move) {
+export function focusNear(move) {
   const distance = (/** @type {HTMLElement} */ { dataset }) =>
     dataset.move === move ? -1 : numbersOf(dataset.move ?? "").reduce((sum, x, axis) => sum + Math.abs(x - numbersOf(move)[axis]), 0) || Infinity;
-  const controls = /** @type {HTMLElement[]} */ ([...board.querySelectorAll("[data-move], input")]);
-  return controls.reduce((best, control) => (distance(control) < distance(best) ? control : best), controls[0]) ?? null;
+  const controls = /** @type {HTMLElement[]} */ ([...byId("board").querySelectorAll("[data-move], input")]);
+  const nearest = controls.reduce((best, control) => (distance(control) < distance(best) ? control : best), controls[0]);
+  isPlacingFocus = true;
+  nearest?.focus({ preventScroll: true });
+  isPlacingFocus = false;
+}
+
+/**
+ * The focus moves on after a move, so the second half of a double press would land on a button that nobody chose.
+ * @param {HTMLElement[]} parts
+ */
+export function ignoreDoubleKeys(parts) {
+  let hasJustPressed = false;
+  /** @param {KeyboardEvent} event */
+  function onKey(event) {
+    const isPress = event.target instanceof HTMLButtonElement && ["Enter", " "].includes(event.key);
+    const isBusy = byId("board").getAttribute("aria-busy") === "true";
+    if (isPress && (event.repeat || (hasJustPressed && isBusy))) event.preventDefault();
+    hasJustPressed = isPress;
+  }
+  for (const part of parts) part.addEventListener("keydown", onKey);
 }

@@ -12,19 +12,31 @@ const STEPS = { ArrowUp: [1, 0], ArrowDown: [-1, 0], ArrowLeft: [0, -1], ArrowRi
 
 /**
  * A grid with row 1 at the bottom, and labels that stay in view. It is one tab stop, and the arrow keys move inside it.
- * @param {number} rows
+ * @param {number[]} rows The first and the last.
  * @param {number[]} columns The first and the last.
  * @param {number} labelStep Only every such column is numbered.
  */
-export function grid(rows, [first, last], labelStep = 1) {
+export function grid([bottom, top], [first, last], labelStep = 1) {
   const root = element("div", "grid");
-  root.style.gridTemplate = `repeat(${rows}, var(--side)) auto / auto repeat(${last - first + 1}, var(--side))`;
+  root.style.gridTemplate = `repeat(${top - bottom + 1}, var(--side)) auto / auto repeat(${last - first + 1}, var(--wide, var(--side)))`;
   /** @type {Map<string, HTMLElement>} */
   const buttons = new Map();
 
+  /**
+   * The next button in a direction, over any gaps.
+   * @type {(row: number, column: number, step: number[]) => HTMLElement | undefined}
+   */
+  function neighbour(row, column, [up, right]) {
+    for (let [i, j] = [row + up, column + right]; i >= bottom && i <= top && j >= first && j <= last; [i, j] = [i + up, j + right]) {
+      if (buttons.has(`${i},${j}`)) return buttons.get(`${i},${j}`);
+    }
+    // The poison is no button, so a step onto it goes round the corner.
+    return row + up === 1 && column + right === 1 ? buttons.get(`${column},${row}`) : undefined;
+  }
+
   /** @type {(cell: HTMLElement, row: number, column: number) => void} */
   function place(cell, row, column) {
-    cell.style.gridArea = `${rows + 1 - row} / ${column - first + 2}`;
+    cell.style.gridArea = `${top + 1 - row} / ${column - first + 2}`;
     root.append(cell);
     if (!(cell instanceof HTMLButtonElement)) return;
     cell.tabIndex = buttons.size === 0 ? 0 : -1;
@@ -34,16 +46,14 @@ export function grid(rows, [first, last], labelStep = 1) {
       const step = STEPS[event.key];
       if (!step) return;
       event.preventDefault();
-      // The poison is no button, so a step onto it goes round the corner.
-      const next = buttons.get(`${row + step[0]},${column + step[1]}`);
-      (next ?? (row + step[0] === 1 && column + step[1] === 1 ? buttons.get(`${column},${row}`) : null))?.focus();
+      neighbour(row, column, step)?.focus();
     });
   }
 
-  for (let row = 1; row <= rows; row++) place(element("div", "axis of-row", String(row)), row, first - 1);
+  for (let row = bottom; row <= top; row++) place(element("div", "axis of-row", String(row)), row, first - 1);
   for (let column = first; column <= last; column++) {
-    place(element("div", "axis of-column", column === first || column % labelStep === 0 ? String(column) : ""), 0, column);
+    place(element("div", "axis of-column", column === first || column % labelStep === 0 ? String(column) : ""), bottom - 1, column);
   }
-  place(element("div", "axis of-row of-column"), 0, first - 1);
+  place(element("div", "axis of-row of-column"), bottom - 1, first - 1);
   return { root, place };
 }

@@ -4,17 +4,20 @@
  * @typedef {{text: string, label: string}} Choice
  * @typedef {"bar" | "box" | "divisors" | "subsets" | "nim" | "tokens"} Kind
  * @typedef {{size: string, most: string}} Pile
- * @typedef {{position: string, game: Kind, played: Choice[], is_over: boolean, take: string | null,
+ * @typedef {{position: string, game: Kind, played: Choice[], illegal: string | null, is_over: boolean, take: string | null,
  *   heights: number[][] | null, previous_heights: number[][] | null, start_heights: number[][] | null,
  *   piles: Pile[], passes: string[] | null, choices: Choice[] | null}} View
  * @typedef {{winning: Choice[], winning_count: number, is_complete: boolean, grundy: string | null,
  *   values: Record<string, number> | null}} Hints
- * @typedef {{move: string | null, replies: string[][] | null, is_complete: boolean,
- *   stealing: {corner: string, refutation: string | null} | null,
- *   table: {passes: number[], outcomes: string[]}[]}} Reasons
- * @typedef {{board: number[], winning_moves: number[][]}} Opening
- * @typedef {{from: number, to: number, step: number, longest: number, openings: Opening[]}} OpeningsPage
+ * @typedef {{passes: number[], outcomes: string[]}} TokenRow
+ * @typedef {{kind: "strategy", move: Choice | null, replies: Choice[][] | null, is_complete: boolean,
+ *   stealing: {corner: Choice, corner_wins: boolean} | null, table: TokenRow[]}} Strategy
+ * @typedef {{kind: "ending", turn: {number: number, better: Choice | null} | null, lost_from: number, is_whole: boolean}} Ending
+ * @typedef {{board: number[], winning_moves: number[][], complete?: boolean}} Opening
+ * @typedef {{rows: number[], columns: number[], step: number, longest: number, openings: Opening[]}} OpeningsWindow
  */
+
+/** @import { Game } from "./game.js" */
 
 /** A request that failed, with a message for the page. */
 export class Trouble extends Error {
@@ -25,6 +28,10 @@ export class Trouble extends Error {
   constructor(message, status) {
     super(message);
     this.status = status;
+  }
+
+  get isWorthRetrying() {
+    return this.status === 0 || this.status >= 500;
   }
 }
 
@@ -41,3 +48,7 @@ export const ask = async (route, parameters, signal) => {
   signal?.throwIfAborted();
   return body;
 };
+
+/** @type {<T>(route: string, about: Game, signal?: AbortSignal) => Promise<T>} */
+export const askAbout = (route, { start, moves, show }, signal) =>
+  ask(route, { position: start, moves: moves.join(" "), grundy: String(show === "grundy") }, signal);

@@ -1,12 +1,45 @@
 // Everything that the page says about a game.
 
-import { element } from "./elements.js";
-import { isEnginesTurn, playerOf } from "./game.js";
+import { hintsOf, isEnginesTurn, playerOf, resultOf, sidesOf } from "./game.js";
 
 /** @import { Game } from "./game.js" */
-/** @import { Hints, Reasons, View } from "./server.js" */
+/** @import { Choice, Hints, Opening, View } from "./server.js" */
 
 const MOST_NAMED_MOVES = 50;
+const VERBS = {
+  bite: { plain: "bite", present: "bites", past: "played", gerund: "biting" },
+  name: { plain: "name", present: "names", past: "named", gerund: "naming" },
+  take: { plain: "take", present: "takes", past: "took", gerund: "taking" },
+  pass: { plain: "pass", present: "passes", past: "passed", gerund: "passing" },
+};
+
+/** @type {(player: string) => string} */
+export const inSentence = (player) => (player.startsWith("Player") ? player : player.toLowerCase());
+
+/** @type {(player: string, verb: string) => string} */
+export const agreeing = (player, verb) => (player === "You" ? verb : `${verb}s`);
+
+/**
+ * A move in its game's own words, such as "naming 12".
+ * @type {(view: View, choice: Choice, form: keyof typeof VERBS.bite) => string}
+ */
+export function act({ game }, { text, label }, form) {
+  if (text === "pass") return VERBS.pass[form];
+  const verb = { bar: VERBS.bite, box: VERBS.bite, divisors: VERBS.name, subsets: VERBS.name, nim: VERBS.take, tokens: VERBS.take }[game];
+  return `${verb[form]} ${game === "tokens" ? text : label}`;
+}
+
+/** @type {(view: View) => string} */
+export function fatalMove({ game }) {
+  return {
+    bar: "take the poison",
+    box: "take the poison",
+    divisors: "name 1",
+    subsets: "name the empty set",
+    nim: "take the last stone",
+    tokens: "take the last token",
+  }[game];
+}
 
 /** @type {(view: View) => string} */
 export function rule({ game, take, passes, heights }) {
@@ -27,14 +60,14 @@ export function rule({ game, take, passes, heights }) {
 
 /** @type {(game: Game, view: View) => string} */
 export function status(game, view) {
-  const [mover, other] = [playerOf(game, game.moves.length), playerOf(game, game.moves.length - 1)];
   const last = view.played.at(-1);
-  const played = last ? `${other} played ${last.label}. ` : "";
+  const played = last ? `${playerOf(game, game.moves.length - 1)} ${act(view, last, "past")}. ` : "";
   if (view.is_over) {
-    const fatal = { bar: "the poison", box: "the poison", divisors: "1", subsets: "the empty set", nim: "the last stone", tokens: "the last token" };
-    return `${played}${mover} must take ${fatal[view.game]}. ${other === "You" ? "You win!" : `${other} wins.`}`;
+    const { winner, loser } = resultOf(game);
+    return `${played}${loser} must ${fatalMove(view)}. ${winner === "You" ? "You win!" : `${winner} wins.`}`;
   }
   if (isEnginesTurn(game)) return `${played}It is the engine's turn.`;
+  const { mover } = sidesOf(game);
   return played + (mover === "You" ? "Your move." : `${mover} to move.`);
 }
 
@@ -43,7 +76,9 @@ export function status(game, view) {
  * @type {(game: Game, passes: string[]) => string}
  */
 export function passesLeft(game, passes) {
-  const each = [0, 1].map((side) => `${playerOf(game, side)}: ${passes[(side + game.moves.length) % 2]}`);
+  const { mover, waiter } = sidesOf(game);
+  const each = [`${mover}: ${passes[0]}`, `${waiter}: ${passes[1]}`];
+  if (game.moves.length % 2 === 1) each.reverse();
   return `Passes left. ${each.join(". ")}.`;
 }
 
@@ -54,11 +89,12 @@ export function hint(game, view, hints) {
   const more = hints.winning_count > named.length ? ` and ${hints.winning_count - named.length} more` : "";
   const noun = ["bar", "box"].includes(view.game) ? "bite" : "move";
   const others = hints.is_complete ? "" : " Only some of its moves are decided, so others may win too.";
+  const mover = inSentence(sidesOf(game).mover);
   const verdict =
     named.length === 0
-      ? "This is a loss for the player to move, against best play."
-      : `This is a win for the player to move. Winning ${noun}${named.length > 1 ? "s" : ""}: ${named.join(", ")}${more}.${others}`;
-  if (game.show !== "grundy") return verdict;
+      ? `This is a loss for ${mover}, against best play.`
+      : `This is a win for ${mover}. Winning ${noun}${named.length > 1 ? "s" : ""}: ${named.join(", ")}${more}.${others}`;
+  if (hintsOf(game) !== "grundy") return verdict;
   if (hints.grundy === null) {
     const hasPasses = view.passes?.some((count) => count !== "0");
     return `${verdict} ${hasPasses ? "A game with passes has no Grundy values." : "Its Grundy values are not known."}`;
@@ -68,35 +104,9 @@ export function hint(game, view, hints) {
   return `${verdict} Its Grundy value is ${hints.grundy}. ${moves} ${meaning}`;
 }
 
-/** @type {(reasons: Reasons) => HTMLElement[]} */
-export function explanation({ move, replies, is_complete, stealing, table }) {
-  const parts = [element("p", "", move ? `The player to move wins, by playing ${move}.` : "The player to move loses against best play.")];
-  if (stealing) {
-    const { corner, refutation } = stealing;
-    const ending = refutation
-      ? `Here it loses to the reply ${refutation}. But ${refutation} removes the corner as well, so played first it leaves the same position: the first player steals that move and wins.`
-      : "Here it wins. If it lost to some reply, the first player could have played that reply instead. So the first player always wins.";
-    parts.push(element("p", "", `Gale's strategy-stealing argument: try the far corner, ${corner}. ${ending}`));
-  }
-  if (!replies) parts.push(element("p", "", "The positions that follow are too large for the engine to list the replies."));
-  else if (replies.length === 0) parts.push(element("p", "", "Only the losing move is left after that."));
-  else {
-    const list = element("ul", "");
-    list.append(...replies.map(([reply, answer]) => element("li", "", `${reply} → ${answer}`)));
-    const lead = move ? "Then every reply has an answer" : "Every move has an answer";
-    parts.push(element("p", "", `${lead}${is_complete ? "" : "; these are the first of them"}:`), list);
-  }
-  return table.length > 0 ? [...parts, ...outcomeTable(table)] : parts;
-}
 
-/** @type {(table: Reasons["table"]) => HTMLElement[]} */
-function outcomeTable(table) {
-  const [scroller, root] = [element("div", "scroller"), element("table", "")];
-  const lines = [["tokens", ...table[0].outcomes.map((_, index) => String(index + 1))], ...table.map((row) => [row.passes.join("/"), ...row.outcomes])];
-  for (const [line, texts] of lines.entries()) {
-    const row = root.appendChild(element("tr", ""));
-    row.append(...texts.map((text, column) => element(line > 0 && column > 0 ? "td" : "th", text === "loss" ? "bitten" : "", text)));
-  }
-  scroller.append(root);
-  return [element("p", "", "The outcome for the player to move, by tokens left and by passes (mover's/opponent's):"), scroller];
+
+/** @type {(opening: Opening) => string} */
+export function openingTitle({ board, winning_moves, complete }) {
+  return `${board.join("x")}: ${winning_moves.join(" or ") || "no winning bite"}${complete === false ? ", and perhaps others" : ""}`;
 }
