@@ -13,8 +13,8 @@ from .files import Board, Records, Row, bites, cell_of, name, sides
 EXAMPLES = Path(__file__).parents[2] / "examples"
 # The referees take about a minute for this many positions, by dimension.
 MOST_REFEREED = {2: 2e9, 3: 5e7}
-# Past this, the list of losses is too long to print.
-LONGEST_REFEREED_SIDE = 300
+# The referee's work for each loss grows with the sides.
+LONGEST_REFEREED_SIDE = 120
 # The theorem on hooks decides it.
 HOOK = (2, 2)
 

@@ -12,6 +12,42 @@ use crate::{
 /// The most boards in a chart.
 pub const MAX_BOARDS: u64 = 40_000;
 
+/// The commonest bites of the boards that are partly known, either way round. Each has a colour of its own.
+const THIN_BITES: [([u32; 2], &str); 7] = [
+    ([2, 3], "#4fa3e3"),
+    ([3, 3], "#57c785"),
+    ([2, 4], "#b08ae0"),
+    ([3, 4], "#35c9c9"),
+    ([4, 4], "#c3dd4e"),
+    ([2, 5], "#f29ad0"),
+    ([3, 5], "#8796f5"),
+];
+const OTHER_PARTIAL: &str = "#b9dcf2";
+const OPEN: &str = "#e4e4e4";
+
+fn partial_colour(moves: &[Move]) -> &'static str {
+    let is_among_moves = |bite: &[u32; 2]| {
+        let bite = Move::Cell(bite.to_vec());
+        moves.contains(&bite) || moves.contains(&bite.transposed())
+    };
+    THIN_BITES.iter().find(|(bite, _)| is_among_moves(bite)).map_or(OTHER_PARTIAL, |&(_, colour)| colour)
+}
+
+/// A row of swatches under the chart, which grows with it so that it can be read at any scale. Returns its height.
+fn draw_key(grid: &Grid, svg: &mut Svg) -> f64 {
+    let thin = THIN_BITES.iter().map(|([row, column], colour)| (format!("{row},{column}"), *colour));
+    let entries: Vec<_> = thin.chain([("fatter".to_owned(), OTHER_PARTIAL), ("open".to_owned(), OPEN)]).collect();
+    let [width, top] = grid.size();
+    let step = width / entries.len() as f64;
+    let height = step / 3.0;
+    for (place, (name, colour)) in entries.iter().enumerate() {
+        let left = step * place as f64;
+        svg.rectangle([left, top + 0.2 * height, 0.95 * step, 0.8 * height], colour, name);
+        svg.label([left + 0.475 * step, top + 0.6 * height], 0.5 * height, INK, name);
+    }
+    height
+}
+
 /// One square of a chart.
 struct Square {
     row: u32,
@@ -51,7 +87,7 @@ pub fn openings_svg(openings: &[Opening], sides: [u32; 2], axes: Axes) -> String
     for Square { row, column, moves, is_complete, .. } in squares {
         let moves: Vec<Move> = moves.iter().map(|choice| axes.apply(choice)).collect();
         let (fill, colour) = match moves.len() {
-            _ if !is_complete => ("#b9dcf2", INK),
+            _ if !is_complete => (partial_colour(&moves), INK),
             0 | 1 => ("#efe2d2", INK),
             2 => ("#f6a821", INK),
             _ => ("#c2185b", PAPER),
@@ -68,7 +104,11 @@ pub fn openings_svg(openings: &[Opening], sides: [u32; 2], axes: Axes) -> String
     let title = format!("Winning openings ({order}) of every board up to {}x{}", sides[0], sides[1]);
     let mut captions = vec![title, "Orange: two winning openings. Crimson: three or more.".to_owned()];
     if has_partial || open_boards > 0 {
-        captions.push("Blue: partial, since other openings may win too. Grey: open, since none is known.".to_owned());
+        captions.push(
+            "Cool colours: partial, since others may win too; see the key. Grey: open, since none is known.".to_owned(),
+        );
+        let key_height = draw_key(&grid, &mut svg);
+        return grid.finish_with_room(svg, key_height, &captions);
     }
     grid.finish(svg, &captions)
 }
@@ -78,7 +118,7 @@ fn draw_open_boards(squares: &[Square], grid: &Grid, svg: &mut Svg) -> usize {
     let known: HashSet<_> = squares.iter().map(|square| (square.row, square.column)).collect();
     let open: Vec<_> = iproduct!(1..=grid.rows, 1..=grid.columns).filter(|board| !known.contains(board)).collect();
     for &(row, column) in &open {
-        svg.rectangle(grid.square(row, column), "#d0d0d0", format_args!("{row}x{column}: open"));
+        svg.rectangle(grid.square(row, column), OPEN, format_args!("{row}x{column}: open"));
     }
     open.len()
 }

@@ -121,7 +121,17 @@ impl Grid {
         [x + width / 2.0, y + height / 2.0]
     }
 
-    pub fn finish(&self, mut svg: Svg, captions: &[String]) -> String {
+    /// With the axes.
+    pub fn size(&self) -> [f64; 2] {
+        [Self::AXIS + self.step * f64::from(self.columns), self.step * f64::from(self.rows) + 20.0]
+    }
+
+    pub fn finish(&self, svg: Svg, captions: &[String]) -> String {
+        self.finish_with_room(svg, 0.0, captions)
+    }
+
+    /// Leaves this much height between the grid and the captions.
+    pub fn finish_with_room(&self, mut svg: Svg, room: f64, captions: &[String]) -> String {
         let height = self.step * f64::from(self.rows);
         for row in 1..=self.rows {
             svg.label([Self::AXIS / 2.0, self.centre(row, 1)[1]], 11.0, INK, row);
@@ -129,6 +139,7 @@ impl Grid {
         for column in 1..=self.columns {
             svg.label([self.centre(1, column)[0], height + 11.0], 11.0, INK, column);
         }
-        svg.finish([Self::AXIS + self.step * f64::from(self.columns), height + 20.0], captions)
+        let [width, bottom] = self.size();
+        svg.finish([width, bottom + room], captions)
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! Of two bites, one above and to the right of the other, at most one wins: what they leave is one bite apart.
 
+use itertools::Itertools;
 use smallvec::{SmallVec, smallvec};
 
 use super::{Cell, Labels, Move, Placement, Solid, is_off_axes, reaches};
@@ -59,6 +60,17 @@ impl Bites {
         self.sides.len() == outer.len() && self.sides.iter().zip(outer).all(|(side, limit)| side <= limit)
     }
 
+    /// Adds what another knows of the same board.
+    pub fn merge(&mut self, other: &Bites) {
+        for bite in &other.winning {
+            self.add_winning(bite.clone());
+        }
+        // A bite stays undecided only if it reaches an open one of each.
+        let pairs = self.open.iter().cartesian_product(&other.open);
+        let joins = pairs.map(|(own, its)| own.iter().zip(its).map(|(&x, &y)| x.max(y)).collect()).collect();
+        self.keep_least_open(joins);
+    }
+
     /// Adds what the sweep of a shape tells, whichever way round the board lies in it. `winning` has the bites that it
     /// found for a board with the given sides.
     pub fn add_survey<'a>(&mut self, shape: &Solid, winning: impl Fn(&[u32]) -> &'a [Vec<u32>]) {
@@ -73,7 +85,7 @@ impl Bites {
         }
     }
 
-    fn add_winning(&mut self, bite: Cell) {
+    pub fn add_winning(&mut self, bite: Cell) {
         if !self.winning.contains(&bite) {
             self.winning.push(bite.clone());
             self.add_tried(bite);
@@ -94,6 +106,11 @@ impl Bites {
                 candidates.push(fatter);
             }
         }
+        self.keep_least_open(candidates);
+    }
+
+    fn keep_least_open(&mut self, mut candidates: Vec<Cell>) {
+        self.open.clear();
         // Sorted, a bite comes after all those that it reaches.
         candidates.sort_unstable();
         for bite in candidates {

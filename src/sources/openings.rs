@@ -44,17 +44,24 @@ impl Openings {
             return Ok(None);
         };
         let board = Board::with_sides(solid.sides());
-        let bites = match self {
-            Openings::Stored => means.tables.ask(|tables| stored_bites(&board, tables))?,
-            Openings::Bundled => bundled_bites(&board),
+        let stored = || means.tables.ask(|tables| stored_bites(&board, tables));
+        let own = match self {
+            Openings::Stored => stored()?,
+            Openings::Bundled => bundled::bites(&board),
             Openings::Hooks => Some(Bites::new(&board.sides())),
         };
-        Ok(bites.and_then(|bites| decide(&solid, &bites)))
+        let Some(mut bites) = own.filter(|bites| decide(&solid, bites).is_some()) else { return Ok(None) };
+        // The source is the one that decides the outcome, and the answer has every move that is known.
+        let other = match self {
+            Openings::Stored => bundled::bites(&board),
+            Openings::Bundled if !bites.is_complete() => stored()?,
+            _ => None,
+        };
+        if let Some(other) = other {
+            bites.merge(&other);
+        }
+        Ok(decide(&solid, &bites))
     }
-}
-
-fn bundled_bites(board: &Board) -> Option<Bites> {
-    Some(Bites::complete(&board.sides(), &bundled::opening(board, Detail::Outcome)?.winning_moves))
 }
 
 /// `None` if no table speaks of the board.
@@ -73,13 +80,16 @@ fn stored_bites(board: &Board, tables: &Tables) -> Result<Option<Bites>> {
 
 /// All that is known without a search, of a board with at least two rows.
 pub fn known_bites(board: &Board, tables: &Tables) -> Result<Bites> {
-    if let Some(bites) = bundled_bites(board) {
-        return Ok(bites);
-    }
     if let Some(opening) = theorem::opening(board) {
         return Ok(Bites::complete(&board.sides(), &opening.winning_moves));
     }
-    Ok(stored_bites(board, tables)?.unwrap_or_else(|| Bites::new(&board.sides())))
+    let mut bites = bundled::bites(board).unwrap_or_else(|| Bites::new(&board.sides()));
+    if !bites.is_complete()
+        && let Some(stored) = stored_bites(board, tables)?
+    {
+        bites.merge(&stored);
+    }
+    Ok(bites)
 }
 
 /// For the full board, or what one bite leaves of it.

@@ -1,37 +1,62 @@
 //! The results in `data/`, which are compiled in and searched where they lie, so they cost nothing until asked.
 
-use std::{cmp::Ordering, str::Split};
+use std::{cmp::Ordering, str::Split, sync::LazyLock};
 
 use crate::{
     analysis::Analysis,
     answer::Detail,
-    position::{Board, Diagram, Move},
+    position::{Bites, Board, Cell, Diagram, Labels, Move, Solid},
     table::Counts,
 };
 
-/// One kind of record. Each file is sorted by the ascending sides that begin its lines.
-struct Files {
-    boards: &'static str,
-    boxes: &'static str,
+/// One kind of record, with a file for each number of dimensions from two on. Each is sorted by the ascending sides that
+/// begin its lines.
+struct Files(&'static [&'static str]);
+
+macro_rules! files {
+    ($kind:literal: $($dimensions:literal),+) => {
+        Files(&[$(include_str!(concat!("../../data/", $kind, "_", $dimensions, "d.csv"))),+])
+    };
 }
 
-const OPENINGS: Files =
-    Files { boards: include_str!("../../data/openings_2d.csv"), boxes: include_str!("../../data/openings_3d.csv") };
-const GRUNDY: Files =
-    Files { boards: include_str!("../../data/grundy_2d.csv"), boxes: include_str!("../../data/grundy_3d.csv") };
-const COUNTS: Files =
-    Files { boards: include_str!("../../data/counts_2d.csv"), boxes: include_str!("../../data/counts_3d.csv") };
-const MOVE_VALUES: Files = Files { boards: include_str!("../../data/move_values_2d.csv"), boxes: "" };
+const OPENINGS: Files = files!("openings": 2, 3, 4, 5);
+const GRUNDY: Files = files!("grundy": 2, 3);
+const COUNTS: Files = files!("counts": 2, 3, 4, 5);
+const MOVE_VALUES: Files = files!("move_values": 2);
+/// The winning bites that the surveys found, but for those that a theorem gives.
+const HUNTED: Files = files!("hunted": 2, 3);
+/// The bites of large boards whose shapes were solved.
+const SURVEYS: Files = files!("surveys": 2, 3);
+
+static SURVEYED_SHAPES: LazyLock<Vec<Solid>> = LazyLock::new(|| {
+    let mut shapes = Vec::new();
+    for (dimensions, row) in SURVEYS.all_rows() {
+        let mut fields = row.split(',');
+        let board = Solid::full(&take_sides(&mut fields, dimensions), Labels::Coordinates);
+        shapes.extend(cells_in(fields.next().unwrap_or_default()).map(|bite| board.clone().bite(bite)));
+    }
+    shapes
+});
 
 impl Files {
     /// The lines under the header.
     fn rows(&self, dimensions: usize) -> &'static str {
-        let file = match dimensions {
-            2 => self.boards,
-            3 => self.boxes,
-            _ => "",
+        let file = dimensions.checked_sub(2).and_then(|place| self.0.get(place));
+        file.and_then(|file| file.split_once('\n')).map_or("", |(_header, rows)| rows)
+    }
+
+    /// Each with its number of dimensions.
+    fn all_rows(&self) -> impl Iterator<Item = (usize, &'static str)> {
+        (2..2 + self.0.len()).flat_map(|dimensions| self.rows(dimensions).lines().map(move |row| (dimensions, row)))
+    }
+
+    /// The ascending sides of the boards whose lines have at least this many bites.
+    fn boards(&self, least_bites: usize) -> impl Iterator<Item = Vec<u32>> {
+        // Counting the colons in the bites is far quicker than reading them.
+        let has_enough = move |&(dimensions, row): &(usize, &str)| {
+            row.bytes().filter(|&byte| byte == b':').count() >= least_bites.saturating_mul(dimensions - 1)
         };
-        file.split_once('\n').map_or("", |(_header, rows)| rows)
+        self.all_rows().filter(has_enough).map(|(dimensions, row)| take_sides(&mut row.split(','), dimensions))
     }
 
     /// The fields after the sides, in the board's line.
@@ -63,6 +88,36 @@ fn take_sides(fields: &mut Split<char>, dimensions: usize) -> Vec<u32> {
 fn parse_bite(bite: &str) -> Option<Move> {
     let coordinates: Option<Vec<u32>> = bite.split(':').map(|x| x.parse().ok()).collect();
     coordinates.map(Move::Cell)
+}
+
+fn cells_in(field: &str) -> impl Iterator<Item = Cell> {
+    field.split_whitespace().filter_map(|bite| parse_bite(bite)?.to_cell())
+}
+
+/// `None` if neither a complete record nor a survey speaks of the board.
+pub fn bites(board: &Board) -> Option<Bites> {
+    let sides = board.sides();
+    if let Some(opening) = opening(board, Detail::Outcome) {
+        return Some(Bites::complete(&sides, &opening.winning_moves));
+    }
+    // The files leave out what the theorem on two rows gives.
+    if matches!(board, Board::Flat { short: ..=2, .. }) {
+        return None;
+    }
+    let mut bites = Bites::new(&sides);
+    let shapes: Vec<&Solid> = SURVEYED_SHAPES.iter().filter(|shape| bites.fits_inside(shape.sides())).collect();
+    for bite in cells_in(HUNTED.first_field(board).unwrap_or_default()) {
+        bites.add_winning(bite);
+    }
+    for shape in &shapes {
+        bites.add_survey(shape, |_| &[]);
+    }
+    (!shapes.is_empty()).then_some(bites)
+}
+
+/// The ascending sides of the boards that a survey has won: all with at least this many known moves, and perhaps others.
+pub fn hunted_boards(min_moves: usize) -> impl Iterator<Item = Vec<u32>> {
+    HUNTED.boards(min_moves)
 }
 
 /// The moves are on the board's ascending sides.
@@ -98,14 +153,6 @@ pub fn counts(board: &Board) -> Option<Counts> {
 
 /// The ascending sides of every board that has a record with this detail, and at least this many winning moves.
 pub fn boards(detail: Detail, min_moves: usize) -> impl Iterator<Item = Vec<u32>> {
-    let boards = boards_of(2, min_moves).chain(boards_of(3, min_moves));
+    let boards = OPENINGS.boards(min_moves);
     boards.filter(move |sides| !detail.has_values() || GRUNDY.fields(&Board::with_sides(sides)).is_some())
-}
-
-fn boards_of(dimensions: usize, min_moves: usize) -> impl Iterator<Item = Vec<u32>> {
-    // Counting the colons in the bites is far quicker than reading them.
-    let least_colons = min_moves.saturating_mul(dimensions - 1);
-    let rows = OPENINGS.rows(dimensions).lines();
-    rows.filter(move |row| row.bytes().filter(|&byte| byte == b':').count() >= least_colons)
-        .map(move |row| take_sides(&mut row.split(','), dimensions))
 }

@@ -11,6 +11,7 @@ use crate::{
     error::{ErrorKind, Result, refuse},
     position::{Position, boards_inside},
     sources::{self, Effort, Moves, Question},
+    theory::bundled,
 };
 
 /// Each board takes some microseconds, even if nothing is known of it.
@@ -44,6 +45,9 @@ impl Database {
     /// Like [`Database::known_openings`], with the boards of which only some winning moves are known.
     pub fn known_openings_any(&self, detail: Detail, min_moves: usize) -> Result<Openings<'_>> {
         let mut surveyed = BTreeSet::new();
+        if !detail.has_values() {
+            surveyed.extend(bundled::hunted_boards(min_moves).map(|sides| (sides.len(), sides)));
+        }
         for stored in self.tables.current()?.iter().filter(|stored| stored.is_survey() && !detail.has_values()) {
             surveyed.extend(boards_won(stored)?);
         }
