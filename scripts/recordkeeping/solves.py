@@ -61,7 +61,7 @@ def jobs() -> list[Job]:
         single((3, 100_000), 100),
         *(single(board, 1000) for board in [(4, 4000), (5, 800), (6, 300), *long_boards]),
         single((LARGEST_SQUARE, LARGEST_SQUARE), 1000),
-        Job("oblongs", [(18, 30), (19, 27), (20, 26), (21, 25)], 1000),
+        *(single(board, 1000) for board in [(19, 27), (20, 26), (21, 25), (18, 30)]),
         Job("larger-boxes", [(2, 8, 8), (3, 8, 8), (4, 6, 8), (5, 5, 7)], 10_000),
         Job("4d", [sides(text) for text in BOXES_4D.split()], 2000),
         Job("5d", [sides(text) for text in BOXES_5D.split()], 2000),

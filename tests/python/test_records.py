@@ -1,29 +1,29 @@
 """The script behind the bundled records, on small jobs. It runs the program that `cargo build` makes."""
 
-import importlib.util
 import json
 from pathlib import Path
 
 import pytest
+from recordkeeping.files import bites, read, write
+from recordkeeping.solves import Job
+from recordkeeping.surveys import Survey
+from records import complete
 
 ROOT = Path(__file__).parents[2]
 CHOMP = str(ROOT / "target" / "debug" / "chomp")
 
-spec = importlib.util.spec_from_file_location("records", ROOT / "scripts" / "records.py")
-records = importlib.util.module_from_spec(spec)
-spec.loader.exec_module(records)
-
 JOBS = [
-    records.Job("flat", [(6, 13)], 50),
-    records.Job("boxes", [(3, 3, 3), (3, 3, 4)], 50),
-    records.Job("values", [(3, 30)], 50, grundy=True),
+    Job("flat", [(6, 13)], 50),
+    Job("boxes", [(3, 3, 3), (3, 3, 4)], 50),
+    Job("values", [(3, 30)], 50, grundy=True),
 ]
+SURVEYS = [Survey((26, 26), (3, 3), 50), Survey((3, 3, 3), (2, 2, 2), 50)]
 
 
 def test_a_run_from_nothing_gives_the_bundled_rows_and_resumes_without_the_program(tmp_path):
-    records.complete(JOBS, CHOMP, tmp_path / "work", tmp_path / "first")
-    found = records.read(tmp_path / "first")
-    assert found.items() <= records.read(ROOT / "data").items()
+    complete(JOBS, CHOMP, tmp_path / "work", tmp_path / "first")
+    found = read(tmp_path / "first")
+    assert found.items() <= read(ROOT / "data").items()
     assert found["openings", (6, 13)] == ["4:12 5:9"]
     assert {("grundy", (3, 30)), ("counts", (3, 3, 4))} <= found.keys()
 
@@ -32,14 +32,34 @@ def test_a_run_from_nothing_gives_the_bundled_rows_and_resumes_without_the_progr
     assert [entry["result"][0]["ok"] for entry in log if entry["command"][0] == "verify"] == ["true"] * 3
     assert not [path for path in (tmp_path / "work").iterdir() if path.is_dir()]
 
-    records.complete(JOBS, "no such program", tmp_path / "work", tmp_path / "second")
-    assert records.read(tmp_path / "second") == found
+    complete(JOBS, "no such program", tmp_path / "work", tmp_path / "second")
+    assert read(tmp_path / "second") == found
 
 
 def test_a_difference_stops_the_run_and_keeps_the_tables_and_the_old_rows(tmp_path):
     old = {("openings", (6, 13)): ["4:12"]}
-    records.write(old, tmp_path)
+    write(old, tmp_path)
     with pytest.raises(SystemExit, match="disagree on the openings of 6x13"):
-        records.complete(JOBS, CHOMP, tmp_path / "work", tmp_path)
-    assert records.read(tmp_path) == old
+        complete(JOBS, CHOMP, tmp_path / "work", tmp_path)
+    assert read(tmp_path) == old
     assert (tmp_path / "work" / "flat").is_dir()
+
+
+def test_a_survey_gives_bundled_openings_and_has_them_refereed(tmp_path):
+    complete(SURVEYS, CHOMP, tmp_path / "work", tmp_path)
+    found = read(tmp_path)
+    assert found["surveys", (26, 26)] == ["3:3"]
+    assert found["hunted", (25, 26)] == ["3:3", "3:3"]
+    assert found["hunted", (3, 3, 3)] == ["2:2:2", "2:2:2"]
+    bundled = read(ROOT / "data")
+    for key, [moves, *_] in found.items():
+        assert key[0] != "hunted" or bites(moves) <= bites(bundled[key][0]), key
+
+
+@pytest.mark.parametrize("board, moves", [((4, 5), "2:5"), ((5, 7), "2:3 3:3")])
+def test_a_survey_that_contradicts_a_complete_record_stops_the_run(tmp_path, board, moves):
+    old = {("openings", board): [moves]}
+    write(old, tmp_path)
+    with pytest.raises(SystemExit, match=f"disagree on the openings of {board[0]}x{board[1]}"):
+        complete([Survey((8, 8), (3, 3), 50)], CHOMP, tmp_path / "work", tmp_path)
+    assert read(tmp_path) == old

@@ -47,7 +47,7 @@ fn the_surveys_agree_with_the_complete_records_wherever_both_exist() {
             assert!(found.is_subset(&complete), "{board:?}");
             let around = surveys.iter().filter(|(sides, _)| is_within(&board, sides));
             let fattest: Vec<&Vec<u32>> = around.flat_map(|(_, bites)| bites).collect();
-            let is_theorem = |bite: &[u32]| dimensions == 2 && (board[0] == 2 || bite == [2, 2]);
+            let is_theorem = |bite: &[u32]| dimensions == 2 && (board[0] <= 2 || bite == [2, 2]);
             for bite in complete.iter().filter(|bite| !is_theorem(bite)) {
                 let is_decided = fattest.iter().any(|outer| is_within(&sorted(bite), outer));
                 assert!(!is_decided || found.contains(bite), "{board:?}");

@@ -1,4 +1,4 @@
-//! Hunts for one opening, and answers that know only some of the winning moves.
+//! Hunts for one opening, and answers that know only some of the winning moves. The hunted boards lie past the atlas.
 
 use serde_json::{Value, json};
 
@@ -11,7 +11,7 @@ fn has_move(row: &Value, choice: &Value) -> bool {
 #[test]
 fn a_hunt_finds_the_known_openings_and_repeats_nothing() {
     let sandbox = Sandbox::new();
-    let known = [("25x26", [3, 3]), ("31x30", [3, 3]), ("26x27", [4, 4]), ("40x60", [2, 3]), ("60x40", [3, 2])];
+    let known = [("19x64", [2, 6]), ("67x20", [6, 2]), ("14x64", [2, 8]), ("2002x3003", [2, 3])];
     for (board, bite) in known {
         let row = sandbox.json(&format!("hunt {board}"));
         assert!(has_move(&row, &json!(bite)) && row["complete"] == false, "{row}");
@@ -19,7 +19,7 @@ fn a_hunt_finds_the_known_openings_and_repeats_nothing() {
         assert_eq!([&answer["source"], &answer["winning_moves"]], [&json!("table"), &row["winning_moves"]]);
     }
     let before = sandbox.files("db");
-    sandbox.run("hunt 25x26 26x27 40x60 8x10 1x1 2x99 50x50").ok();
+    sandbox.run("hunt 64x19 20x67 3003x2002 8x10 1x1 2x99 50x50").ok();
     assert!(sandbox.files("db") == before && !sandbox.path("db/scratch").exists());
     assert_eq!(
         sandbox.json("hunt 10x8"),
@@ -31,16 +31,17 @@ fn a_hunt_finds_the_known_openings_and_repeats_nothing() {
 #[test]
 fn every_opening_of_a_hunt_inside_a_board_leaves_a_loss() {
     let sandbox = Sandbox::new();
-    let ran = sandbox.run("hunt 31x33 --inside --max-disk 200K --for 2s --format json");
-    assert!(ran.status == Some(0) && ran.lines().len() > 10, "{ran:?}");
+    let ran = sandbox.run("hunt 20x70 --inside --max-disk 200K --for 5s --format json");
+    assert!(ran.status == Some(0) && ran.lines().len() > 1, "{ran:?}");
     for row in ran.lines() {
-        for choice in row["winning_moves"].as_array().unwrap().iter().filter(|choice| choice[0].as_u64() < Some(4)) {
+        for choice in row["winning_moves"].as_array().unwrap().iter().filter(|choice| choice[1].as_u64() < Some(8)) {
             let left = format!("{}x{}@{}:{}", row["board"][0], row["board"][1], choice[0], choice[1]);
-            assert_eq!(sandbox.json(&format!("query {left} --db none"))["outcome"], "loss", "{left}");
+            let answer = sandbox.json(&format!("query {left} --db none"));
+            assert_eq!([&answer["outcome"], &answer["source"]], ["loss", "search"], "{left}");
         }
     }
     assert!(sandbox.json("info")["bytes"].as_u64() <= Some(200_000));
-    let listed = sandbox.run("openings 31x33 --any --format json");
+    let listed = sandbox.run("openings 20x70 --any --format json");
     let known = sandbox.run("openings --known --any --min-moves 1 --format json").lines();
     assert!(listed.status == Some(0) && listed.err.contains("left out"), "{}", listed.err);
     for rows in [listed.lines(), known] {
@@ -49,17 +50,17 @@ fn every_opening_of_a_hunt_inside_a_board_leaves_a_loss() {
             assert_eq!([&row["winning_moves"], &row["complete"]], [&hunted["winning_moves"], &hunted["complete"]]);
         }
     }
-    sandbox.run("openings 31x33").fails(3, "chomp solve 31x33 --openings-only");
-    let chart = sandbox.run("plot 31x33 --openings").ok();
+    sandbox.run("openings 20x70").fails(3, "chomp solve 20x70 --openings-only");
+    let chart = sandbox.run("plot 20x70 --openings").ok();
     assert!(
-        ["8x10: (4,9) (5,6)<", "25x26: (3,3), and perhaps others<", ": open<"].iter().all(|mark| chart.contains(mark))
+        ["8x10: (4,9) (5,6)<", "19x64: (2,6), and perhaps others<", ": open<"].iter().all(|mark| chart.contains(mark))
     );
 }
 
 #[test]
 fn a_hunt_of_a_small_box_ends_with_what_a_search_finds() {
     let sandbox = Sandbox::new();
-    for board in ["2x2x2x2", "2x3x2x3", "3x2x2x4"] {
+    for board in ["2x2x2x9", "2x9x2x3", "2x2x2x2x2x2"] {
         let all = sandbox.json(&format!("query {board} --db none"));
         let hunted = sandbox.json(&format!("hunt {board}"));
         let moves = hunted["winning_moves"].as_array().unwrap();
@@ -71,39 +72,38 @@ fn a_hunt_of_a_small_box_ends_with_what_a_search_finds() {
 #[test]
 fn a_budget_that_is_too_small_names_the_remedy() {
     let sandbox = Sandbox::new();
-    sandbox.run("hunt 1000x1001 --for 1ms").fails(3, "--for");
+    sandbox.run("hunt 4000x4001 --for 1ms").fails(3, "--for");
     sandbox.run("hunt 100x101 --inside --max-disk 1").fails(3, "--max-disk");
     sandbox.run("hunt 5,3,2").fails(2, "not a full board");
     sandbox.run("hunt nim:3").fails(2, "chomp query");
-    assert!(sandbox.json("hunt 1000x1001 --dry-run")["estimated_seconds"].is_number());
+    assert!(sandbox.json("hunt 4000x4001 --dry-run")["estimated_seconds"].is_number());
     assert!(sandbox.files("db").is_empty());
 }
 
 #[test]
 fn an_interrupted_hunt_goes_on_from_what_it_has_learnt() {
     let sandbox = Sandbox::new();
-    let running = sandbox.spawn("hunt 52x56 --threads 1");
+    let running = sandbox.spawn("hunt 15x75 --threads 1");
     wait_until(|| {
         sandbox.files("db").keys().any(|path| path.extension().is_some_and(|extension| extension == "index"))
     });
     drop(running);
-    assert!(has_move(&sandbox.json("hunt 52x56"), &json!([4, 4])));
+    assert!(has_move(&sandbox.json("hunt 15x75"), &json!([2, 9])));
     assert!(!sandbox.path("db/scratch").exists());
 }
 
 #[test]
 fn a_partial_answer_is_given_only_on_request() {
     let sandbox = Sandbox::new();
-    sandbox.run("query 30x31 --db mine").fails(3, "`chomp hunt 30x31 --db mine`");
-    let answer = sandbox.json("query 30x31 --any");
+    sandbox.run("query 19x64 --db mine").fails(3, "`chomp hunt 19x64 --db mine`");
+    let answer = sandbox.json("query 19x64 --any");
     assert_eq!(
         [&answer["winning_moves"], &answer["complete"], &answer["source"]],
-        [&json!([[3, 3]]), &json!(false), &json!("search")]
+        [&json!([[2, 6]]), &json!(false), &json!("search")]
     );
     assert_eq!(sandbox.json("query 8x10 --any")["complete"], true);
     assert!(sandbox.json("query 8x10").get("complete").is_none());
-    assert!(sandbox.run("query 30x31 --any --format csv").ok().ends_with(",search,false\n"));
-    sandbox.run("hunt 30x31").ok();
+    assert!(sandbox.run("query 30x31 --any --format csv").ok().ends_with(",bundled,false\n"));
     sandbox.run("query 30x31").fails(3, "--any for the winning moves that are known, row first: (3,3)");
     sandbox.run("query 5000x7001 --any").fails(3, "run `chomp hunt 5000x7001`");
     sandbox.run("query 200x200@4:4 --db mine").fails(3, "run `chomp solve 200^3,3^197 --shape --db mine`");
