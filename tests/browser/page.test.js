@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { cell, DESK, hold, moves, open, page, PHONE, photograph, played, settled, shown, tap, text, turnGridTo } from "./support.js";
+import { cell, DESK, doubleClick, hold, moves, open, page, PHONE, photograph, played, settled, shown, tap, text, turnGridTo } from "./support.js";
 
 test("hovering previews a bite, and the winning bites and values can be shown", async () => {
   await open("8x10");
@@ -116,7 +116,7 @@ test("the engine opens a board of which one winning bite is known, and the hint 
 test("a double press is one move", async () => {
   for (const [position, move] of [["3x5", "3:1"], ["tokens:31,take=3", "2"]]) {
     await open(position);
-    await cell(move).dblclick().then(settled);
+    await doubleClick(cell(move)).then(settled);
     assert.equal(played().length, 2, position);
   }
   await open("4x7");

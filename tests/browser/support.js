@@ -77,6 +77,15 @@ export async function tap(locator, options) {
   await locator.dispatchEvent("click");
 }
 
+/** A driven Firefox counts every click as a first one, so there the page gets the event of a second. */
+export async function doubleClick(locator) {
+  if (name === "chromium") return locator.dblclick();
+  const { x, y, width, height } = await locator.boundingBox();
+  await locator.click();
+  const clickAgain = (point) => document.elementFromPoint(...point).dispatchEvent(new MouseEvent("click", { detail: 2 }));
+  await page.evaluate(clickAgain, [x + width / 2, y + height / 2]);
+}
+
 export async function tapTwice(move) {
   await tap(cell(move));
   await tap(cell(move)).then(settled);
