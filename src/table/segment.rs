@@ -20,7 +20,7 @@ const SMALLEST_PAGE: u64 = 4096;
 pub const LARGEST_PAGE: u64 = 1 << 16;
 
 /// Bytes in memory, or a range of a file.
-#[expect(clippy::large_enum_variant, reason = "segments are shared, never moved")]
+#[allow(clippy::large_enum_variant, reason = "segments are shared, never moved")]
 pub enum Segment {
     Memory(Vec<u8>),
     File(FileRange),

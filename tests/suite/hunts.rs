@@ -106,7 +106,8 @@ fn a_partial_answer_is_given_only_on_request() {
     assert!(sandbox.run("query 30x31 --any --format csv").ok().ends_with(",bundled,false\n"));
     sandbox.run("query 30x31").fails(3, "--any for the winning moves that are known, row first: (3,3)");
     sandbox.run("query 5000x7001 --any").fails(3, "run `chomp hunt 5000x7001`");
-    sandbox.run("query 200x200@4:4 --db mine").fails(3, "run `chomp solve 200^3,3^197 --shape --db mine`");
+    let shape = if cfg!(windows) { r#""200^3,3^197""# } else { "200^3,3^197" };
+    sandbox.run("query 200x200@4:4 --db mine").fails(3, &format!("run `chomp solve {shape} --shape --db mine`"));
 }
 
 #[test]

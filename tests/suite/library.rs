@@ -40,10 +40,8 @@ fn an_error_has_the_system_s_error_as_its_source() {
     let error = opened
         .and_then(|database| database.solve(&position("3x3"), &SolveOptions::default(), |_| ControlFlow::Continue(())))
         .unwrap_err();
-    assert_eq!(
-        error.source().unwrap().downcast_ref::<std::io::Error>().unwrap().kind(),
-        std::io::ErrorKind::NotADirectory
-    );
+    let expected = std::fs::create_dir_all(sandbox.path("file/db")).unwrap_err();
+    assert_eq!(error.source().unwrap().downcast_ref::<std::io::Error>().unwrap().kind(), expected.kind());
     assert!("3,5".parse::<Position>().unwrap_err().source().is_none());
 }
 

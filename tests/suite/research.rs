@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::{
     naive,
-    support::{ Sandbox, joined, position, rows, solve},
+    support::{Sandbox, joined, position, rows, solve},
 };
 
 fn cells(position: &Position) -> u64 {

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use crate::{
     live_files::overwrite,
-    support::{Running, Sandbox, wait_until},
+    support::{Running, Sandbox, start, wait_until},
 };
 
 struct Server {
@@ -25,7 +25,7 @@ impl Server {
     }
 
     fn of(mut command: std::process::Command) -> Server {
-        let mut process = Running(command.stderr(Stdio::piped()).spawn().unwrap());
+        let mut process = Running(start(command.stderr(Stdio::piped())));
         let mut line = String::new();
         let mut log = BufReader::new(process.0.stderr.take().unwrap());
         log.read_line(&mut line).unwrap();

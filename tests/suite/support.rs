@@ -48,6 +48,15 @@ pub fn signal(name: &str, process: u32) {
     assert!(Command::new("sh").args(["-c", &format!("kill -{name} {process}")]).status().unwrap().success());
 }
 
+/// Wine fails to start about one process in some thousands, with an internal error, before any of our code runs.
+pub fn start(command: &mut Command) -> Child {
+    const INTERNAL_ERROR: i32 = 1359;
+    match command.spawn() {
+        Err(cause) if cause.raw_os_error() == Some(INTERNAL_ERROR) => command.spawn().unwrap(),
+        started => started.unwrap(),
+    }
+}
+
 /// A process that is killed when its test ends.
 pub struct Running(pub Child);
 
@@ -66,7 +75,7 @@ pub struct Ran {
 
 impl Ran {
     pub fn of(command: &mut Command, input: &[u8]) -> Ran {
-        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut child = start(command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()));
         let mut stdin = child.stdin.take().unwrap();
         let output = std::thread::scope(|scope| {
             scope.spawn(move || stdin.write_all(input));
@@ -147,7 +156,7 @@ impl Sandbox {
         let mut command = self.with_ctrl_c("default", arguments);
         #[cfg(windows)]
         let mut command = self.command(arguments);
-        Running(command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap())
+        Running(start(command.stdout(Stdio::null()).stderr(Stdio::null())))
     }
 
     /// Under a shell's `ulimit` with these options. Windows has nothing of the kind, and runs it as it is.
