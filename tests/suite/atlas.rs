@@ -89,12 +89,14 @@ fn the_cheap_hunted_rows_are_what_the_engine_finds() {
             let moves: Bites = serde_json::from_value(row["winning_moves"].clone()).unwrap();
             found.extend(moves.into_iter().map(|choice| (board.clone(), choice)));
         }
-        found.retain(|(board, choice)| board.len() > 2 || board[0] > 2 && *choice != [2, 2]);
+        // A narrow board lies inside the shape as a whole, and so shows its fatter bites too.
+        let is_inside = |choice: &Vec<u32>| is_within(&sorted(choice), &bite);
+        let is_theorem = |board: &[u32], choice: &[u32]| board.len() == 2 && (board[0] <= 2 || choice == [2, 2]);
+        found.retain(|(board, choice)| is_inside(choice) && !is_theorem(board, choice));
         let mut bundled = BTreeSet::new();
         for (board, bites) in
             records("hunted", bite.len()).into_iter().filter(|(board, _)| board.iter().all(|&x| x <= side))
         {
-            let is_inside = |choice: &Vec<u32>| is_within(&sorted(choice), &bite);
             bundled.extend(bites.into_iter().filter(is_inside).map(|choice| (board.clone(), choice)));
         }
         assert!(!found.is_empty() && found == bundled, "{shape}: {:?}", found.symmetric_difference(&bundled));
