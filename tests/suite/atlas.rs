@@ -113,8 +113,8 @@ fn a_hunt_repeats_no_bundled_survey() {
     assert!(sandbox.files("db").is_empty());
     // A bite that a survey has refuted is a known mistake, and the next step is a fatter one.
     assert_eq!(sandbox.json("query 100x140@4:4 --outcome-only")["source"], "bundled");
-    let step = sandbox.json("hunt 2000x2700 --dry-run")["position"].to_string();
-    assert!(!step.contains(",2^") && !step.contains(",1^"), "{step}");
+    let steps = sandbox.run("hunt 20x70 --dry-run").ok();
+    assert!(steps.starts_with("70,5"), "{steps}");
 }
 
 #[test]

@@ -8,6 +8,7 @@ mod sample;
 mod shape_draws;
 mod shape_stats;
 mod stats;
+#[cfg(feature = "cli")]
 mod surveyed;
 
 pub use self::{

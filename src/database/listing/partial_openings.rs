@@ -4,13 +4,14 @@ use std::collections::BTreeSet;
 
 use itertools::{EitherOrBoth, Itertools};
 
-use super::{Openings, openings::ascending_sides, surveyed::boards_won};
+use super::{Openings, openings::ascending_sides};
 use crate::{
     answer::{Answer, Detail, Opening},
     database::Database,
     error::{ErrorKind, Result, refuse},
     position::{Position, boards_inside},
     sources::{self, Effort, Moves, Question},
+    store::Stored,
     theory::bundled,
 };
 
@@ -83,4 +84,10 @@ impl Database {
 
 fn marked_complete(opening: Opening) -> Opening {
     Opening { complete: Some(true), ..opening }
+}
+
+/// The number of sides and the ascending sides of each board on which a survey found a winning bite.
+pub(super) fn boards_won(survey: &Stored) -> Result<BTreeSet<(usize, Vec<u32>)>> {
+    let records = survey.summary()?.openings.iter().filter(|record| !record.sides.is_empty());
+    Ok(records.map(|record| (record.sides.len(), record.sides.iter().copied().sorted().collect())).collect())
 }

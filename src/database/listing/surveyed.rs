@@ -1,27 +1,17 @@
 //! What one stored shape tells of the openings of full boards, apart from all else that is known.
 
-use std::collections::BTreeSet;
-
-use itertools::Itertools;
-
+use super::partial_openings::boards_won;
 use crate::{
     analysis::Analysis,
     answer::{Detail, Opening, Source},
     database::Database,
     error::{Result, refuse},
     position::{Bites, Board, Move, Position, Shape},
-    store::{Domain, Scope, Stored, survey_bites},
+    store::{Domain, Scope, survey_bites},
 };
-
-/// The number of sides and the ascending sides of each board on which a survey found a winning bite.
-pub(super) fn boards_won(survey: &Stored) -> Result<BTreeSet<(usize, Vec<u32>)>> {
-    let records = survey.summary()?.openings.iter().filter(|record| !record.sides.is_empty());
-    Ok(records.map(|record| (record.sides.len(), record.sides.iter().copied().sorted().collect())).collect())
-}
 
 impl Database {
     /// The boards that a bite wins which leaves a position inside this stored shape.
-    #[cfg(feature = "cli")]
     pub(crate) fn surveyed_openings(&self, position: &Position) -> Result<Vec<Opening>> {
         let Board::Shape(shape @ Shape::Cells(_)) = Board::inside(position)? else {
             refuse!("{position} is no bitten board or box, such as 30x31@3:3; leave out --shape");
