@@ -3,7 +3,8 @@
 
 Each job's tables are verified, read and then deleted. Its rows must agree with those that the files already have, and
 are added to them. A stopped run resumes. Predictions, times and checks go to log.jsonl in the work directory.
-All jobs take about ten hours on two cores. The largest needs 60 GB of disk, and the hungriest 17 GB of memory.
+Some jobs go past what is bundled. All take about fifteen hours on two cores, by the forecasts.
+The largest needs 60 GB of disk, and the hungriest 17 GB of memory.
 """
 
 from __future__ import annotations

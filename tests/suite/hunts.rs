@@ -60,7 +60,7 @@ fn every_opening_of_a_hunt_inside_a_board_leaves_a_loss() {
 #[test]
 fn a_hunt_of_a_small_box_ends_with_what_a_search_finds() {
     let sandbox = Sandbox::new();
-    for board in ["2x2x2x9", "2x9x2x3", "2x2x2x2x2x2"] {
+    for board in ["2x2x2x9", "2x10x2x2", "11x2x2x2"] {
         let all = sandbox.json(&format!("query {board} --db none"));
         let hunted = sandbox.json(&format!("hunt {board}"));
         let moves = hunted["winning_moves"].as_array().unwrap();
