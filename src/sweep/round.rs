@@ -16,8 +16,10 @@ use crate::{
     table::{FreshBlock, Receipt, Table},
 };
 
-/// How many waiting tiles are considered, for each thread, before a thread sleeps.
-const LOOK_AHEAD: usize = 64;
+/// How many waiting tiles are considered, for each thread, before a thread sleeps. They are searched under the lock, so
+/// a long search is serial work.
+const LOOK_AHEAD: usize = 4;
+const LEAST_LOOK_AHEAD: usize = 256;
 
 /// One thread's scratch memory, made when it is first needed.
 pub type Seat<'k> = Option<(Box<dyn Worker + 'k>, Output)>;
@@ -68,8 +70,8 @@ impl<'k> Round<'_, 'k> {
     pub fn solve(&self, numbers: Vec<usize>, seats: &mut [Seat<'k>]) -> Result<Vec<Recorded>> {
         let busy = seats.len().min(numbers.len());
         let tiles = numbers.iter().map(|&number| &self.tiles[number]).collect();
-        let state =
-            State { queue: Queue::new(self.kernel, tiles, LOOK_AHEAD * busy), finished: Vec::new(), sleepers: 0 };
+        let look_ahead = (LOOK_AHEAD * busy).max(LEAST_LOOK_AHEAD);
+        let state = State { queue: Queue::new(self.kernel, tiles, look_ahead), finished: Vec::new(), sleepers: 0 };
         let shared = Shared { numbers, state: Mutex::new(state), changed: Condvar::new() };
         if busy <= 1 {
             self.work(&shared, &mut seats[0])?;
