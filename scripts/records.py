@@ -12,16 +12,26 @@ from __future__ import annotations
 import argparse
 import json
 import shutil
+from collections.abc import Iterator
 from pathlib import Path
 
-from recordkeeping import solves, surveys
+from recordkeeping import referee, solves, surveys
 from recordkeeping.engine import Engine
-from recordkeeping.files import Records, add, read, replace, write
+from recordkeeping.files import Records, Row, add, read, replace, write
+from recordkeeping.referee import Refereeing
 from recordkeeping.solves import Job
 from recordkeeping.surveys import Survey
 
 
-def complete(chosen: list[Job | Survey], program: str, work: Path, output: Path) -> None:
+def run(job: Job | Survey | Refereeing, engine: Engine, output: Path) -> Iterator[Row]:
+    if isinstance(job, Job):
+        return solves.run(job, engine, output)
+    if isinstance(job, Survey):
+        return surveys.run(job, engine, output)
+    return referee.run(engine, output)
+
+
+def complete(chosen: list[Job | Survey | Refereeing], program: str, work: Path, output: Path) -> None:
     for directory in [work, output]:
         directory.mkdir(parents=True, exist_ok=True)
     for job in chosen:
@@ -29,7 +39,7 @@ def complete(chosen: list[Job | Survey], program: str, work: Path, output: Path)
         if not saved.exists():
             print("solving", job.name, flush=True)
             engine = Engine(program, database, work / "log.jsonl")
-            rows = solves.run(job, engine, output) if isinstance(job, Job) else surveys.run(job, engine, output)
+            rows = run(job, engine, output)
             replace(saved, json.dumps(list(rows)))
         records = read(output)
         new: Records = {}
@@ -41,7 +51,7 @@ def complete(chosen: list[Job | Survey], program: str, work: Path, output: Path)
 
 
 def main() -> None:
-    every_job: list[Job | Survey] = [*solves.jobs(), *surveys.surveys()]
+    every_job: list[Job | Survey | Refereeing] = [*solves.jobs(), *surveys.surveys(), Refereeing()]
     by_name = {job.name: job for job in every_job}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("work", type=Path, help="a directory for databases and finished rows")

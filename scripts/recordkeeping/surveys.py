@@ -2,7 +2,6 @@
 board inside."""
 
 import itertools
-import subprocess
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,11 +9,6 @@ from pathlib import Path
 from .engine import Engine
 from .files import Board, Records, Row, bites, cell_of, name, sides
 
-EXAMPLES = Path(__file__).parents[2] / "examples"
-# The referees take about a minute for this many positions, by dimension.
-MOST_REFEREED = {2: 2e9, 3: 5e7}
-# The referee's work for each loss grows with the sides.
-LONGEST_REFEREED_SIDE = 120
 # The theorem on hooks decides it.
 HOOK = (2, 2)
 
@@ -54,6 +48,7 @@ def is_within(inner: Board, outer: Board) -> bool:
 def surveys() -> list[Survey]:
     """Cheapest first."""
     flat = [(150, 4, 4), (150, 3, 5), (60, 2, 8), (2000, 2, 4), (500, 2, 5), (500, 3, 4), (60, 5, 5), (60, 4, 6)]
+    flat += [(30, 3, 11), (30, 2, 13), (30, 4, 10), (30, 5, 9), (30, 6, 8)]
     flat += [(3000, 3, 3), (40, 6, 6), (32, 7, 7), (30, 8, 8)]
     solid = [(8, 1, 2, 3), (8, 2, 2, 2), (7, 1, 2, 4), (7, 1, 3, 3), (7, 2, 2, 3)]
     # A position with thousands of rows has thousands of options.
@@ -65,62 +60,15 @@ def is_hunted(board: Board, move: Board) -> bool:
     return move != HOOK and (len(board) > 2 or board[0] > 2)
 
 
-def left_by(board: Board, move: Board) -> str:
-    """What the move leaves, as `chomp export` writes it."""
-
-    def line(start: Board) -> str:
-        is_bitten = [is_within(move, (*start, place)) for place in range(1, board[-2] + 1)]
-        lengths = [move[-1] - 1 if bitten else board[-1] for bitten in is_bitten]
-        return ",".join(str(length) for length in lengths if length > 0)
-
-    return line(()) if len(board) == 2 else "/".join(line((row,)) for row in range(1, board[0] + 1))
-
-
-def refereed_part(survey: Survey, engine: Engine) -> Survey:
-    """The same bite of the largest square or cube that a referee can take."""
-    part = Survey(survey.bite, survey.bite)
-    for side in range(max(survey.bite), min(*survey.sides, LONGEST_REFEREED_SIDE) + 1):
-        larger = Survey((side,) * len(survey.sides), survey.bite)
-        [forecast] = engine.ask("solve", larger.shape, "--shape", "--dry-run")
-        if float(forecast["positions"]) > MOST_REFEREED[len(survey.sides)]:
-            break
-        part = larger
-    return part
-
-
-def proved_losses(part: Survey, wanted: set[str], engine: Engine) -> set[str]:
-    """Those of the wanted positions that are in a list of losses which the referee accepts."""
-    program = engine.database.parent / ("referee" if len(part.sides) == 2 else "box_referee")
-    subprocess.run(["rustc", "-O", "--edition=2024", EXAMPLES / f"{program.name}.rs", "-o", program], check=True)
-    command = [engine.program, "export", part.shape, "--db", str(engine.database)]
-    found = set()
-    with (
-        subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as export,
-        subprocess.Popen([program, part.shape], stdin=subprocess.PIPE, text=True) as referee,
-    ):
-        assert export.stdout and referee.stdin
-        for line in export.stdout:
-            referee.stdin.write(line)
-            if line.rstrip() in wanted:
-                found.add(line.rstrip())
-    if export.returncode or referee.returncode:
-        raise SystemExit(f"the referee did not accept the losses inside {part.shape}; the tables are kept")
-    return found
-
-
 def run(survey: Survey, engine: Engine, output: Path) -> Iterator[Row]:
     engine.solve(survey.shape, "--shape")
     engine.verify(survey.samples, output)
     rows = engine.ask("openings", survey.shape, "--shape")
     found = [(sides(row["board"]), move) for row in rows for move in bites(row["winning_moves"])]
     found = [opening for opening in found if is_hunted(*opening)]
-    part = refereed_part(survey, engine)
-    to_prove = {opening: left_by(*turn) for opening in found for turn in part.turns(*opening)}
-    if missing := set(to_prove.values()) - proved_losses(part, set(to_prove.values()), engine):
-        raise SystemExit(f"{min(missing)} is not among the proved losses; the tables are kept")
     yield "surveys", survey.sides, [cell_of([survey.bite])]
     for board, move in found:
-        yield "hunted", board, [cell_of([move]), cell_of([move] if (board, move) in to_prove else [])]
+        yield "hunted", board, [cell_of([move]), ""]
 
 
 def openings_in(records: Records, kind: str) -> set[tuple[Board, Board]]:

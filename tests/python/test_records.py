@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 from recordkeeping.files import bites, read, write
+from recordkeeping.referee import Refereeing
 from recordkeeping.solves import Job
 from recordkeeping.surveys import Survey
 from records import complete
@@ -45,8 +46,10 @@ def test_a_difference_stops_the_run_and_keeps_the_tables_and_the_old_rows(tmp_pa
     assert (tmp_path / "work" / "flat").is_dir()
 
 
-def test_a_survey_gives_bundled_openings_and_has_them_refereed(tmp_path):
+def test_a_survey_gives_bundled_openings_and_the_referee_proves_them(tmp_path):
     complete(SURVEYS, CHOMP, tmp_path / "work", tmp_path)
+    assert read(tmp_path)["hunted", (25, 26)] == ["3:3", ""]
+    complete([Refereeing()], CHOMP, tmp_path / "work", tmp_path)
     found = read(tmp_path)
     assert found["surveys", (26, 26)] == ["3:3"]
     assert found["hunted", (25, 26)] == ["3:3", "3:3"]
@@ -54,6 +57,20 @@ def test_a_survey_gives_bundled_openings_and_has_them_refereed(tmp_path):
     bundled = read(ROOT / "data")
     for key, [moves, *_] in found.items():
         assert key[0] != "hunted" or bites(moves) <= bites(bundled[key][0]), key
+
+
+def test_the_referee_takes_a_long_board_and_leaves_one_that_is_too_large(tmp_path):
+    write({("hunted", (13, 42)): ["2:6", ""], ("hunted", (68, 69)): ["4:4", ""]}, tmp_path)
+    complete([Refereeing()], CHOMP, tmp_path / "work", tmp_path)
+    assert read(tmp_path) == {("hunted", (13, 42)): ["2:6", "2:6"], ("hunted", (68, 69)): ["4:4", ""]}
+
+
+def test_the_referee_refuses_an_opening_that_does_not_win(tmp_path):
+    wrong = {("hunted", (4, 5)): ["2:3", ""]}
+    write(wrong, tmp_path)
+    with pytest.raises(SystemExit, match="5,2,2,2 is not among the proved losses"):
+        complete([Refereeing()], CHOMP, tmp_path / "work", tmp_path)
+    assert read(tmp_path) == wrong
 
 
 @pytest.mark.parametrize("board, moves", [((4, 5), "2:5"), ((5, 7), "2:3 3:3")])
