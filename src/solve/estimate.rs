@@ -1,6 +1,6 @@
 //! What a solve will cost.
 
-use std::{cmp::Ordering, fmt};
+use std::{cmp::Ordering, fmt, sync::LazyLock};
 
 use serde::{Serialize, Serializer, ser::SerializeMap};
 
@@ -44,10 +44,13 @@ const VOLUME_NANOSECONDS: f64 = 1e6;
 /// The speed-up on several cores is this power of their number, which gives the 1.8 to 1.9 that is measured on two.
 const SCALING_POWER: f64 = 0.9;
 
+/// Asking the system reads several files, and one query may make a hundred estimates.
+static CORES: LazyLock<usize> = LazyLock::new(machine::cores);
+
 impl Estimate {
     pub(crate) fn of(cost: Cost, threads: usize, backend: Backend) -> Estimate {
         let threads = threads.min(cost.most_threads);
-        let speed = backend.relative_speed() * (threads.min(machine::cores()) as f64).powf(SCALING_POWER);
+        let speed = backend.relative_speed() * (threads.min(*CORES) as f64).powf(SCALING_POWER);
         Estimate {
             positions: cost.positions.min(LARGEST),
             seconds: ((cost.nanoseconds / speed + VOLUME_NANOSECONDS) * 1e-9).min(LARGEST),
