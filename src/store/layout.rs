@@ -5,7 +5,7 @@ use std::path::Path;
 use super::{Scope, Tables};
 use crate::{
     error::Result,
-    table::{Access, Catalog, Checkpoint, VolumeDirectory},
+    table::{Access, Catalog, Checkpoint, VolumeDirectory, WriteLock},
 };
 
 /// Tables that are needed only until their openings are known go in this subdirectory.
@@ -63,6 +63,7 @@ pub fn bytes_under(directory: &Path) -> u64 {
     let mut bytes = 0;
     for entry in entries.flatten() {
         match (entry.metadata(), entry.file_name().to_str()) {
+            (_, Some(WriteLock::FILE_NAME)) => {}
             (Ok(file), _) if file.is_file() => bytes += file.len(),
             (_, Some(SCRATCH | "unfinished")) => bytes += bytes_under(&entry.path()),
             _ => {}

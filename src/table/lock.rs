@@ -12,10 +12,11 @@ pub struct WriteLock {
 }
 
 impl WriteLock {
+    pub const FILE_NAME: &str = "chomp.lock";
     /// Creates the directory if need be.
     pub fn acquire(directory: &Path) -> Result<WriteLock> {
         fs::create_dir_all(directory).or_cannot("create the database directory", directory)?;
-        let path = directory.join("chomp.lock");
+        let path = directory.join(Self::FILE_NAME);
         let Some(mut lock) =
             Lock::try_acquire(&path).or_cannot("lock and write to the database directory", directory)?
         else {

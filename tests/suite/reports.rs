@@ -137,8 +137,7 @@ fn a_dry_run_counts_what_an_interrupted_run_has_done() {
     let running = sandbox.spawn("solve 4x5x7 --threads 1");
     wait_until(|| sandbox.has_checkpoint());
     drop(running);
-    let lock_bytes = std::fs::metadata(sandbox.path("db/chomp.lock")).map_or(0, |lock| lock.len());
-    let done_bytes = sandbox.json("info")["bytes"].as_u64().unwrap() - lock_bytes;
+    let done_bytes = sandbox.json("info")["bytes"].as_u64().unwrap();
     assert!((whole - disk()).abs_diff(done_bytes) <= 1);
 }
 
