@@ -30,6 +30,11 @@ fn is_within(inner: &[u32], outer: &[u32]) -> bool {
     inner.iter().zip(outer).all(|(x, y)| x <= y)
 }
 
+/// The hunted files leave out what the theorems on two rows and on hooks give.
+fn is_theorem(board: &[u32], bite: &[u32]) -> bool {
+    board.len() == 2 && (board[0] <= 2 || bite == [2, 2])
+}
+
 fn sorted(cell: &[u32]) -> Vec<u32> {
     let mut cell = cell.to_vec();
     cell.sort_unstable();
@@ -47,8 +52,7 @@ fn the_surveys_agree_with_the_complete_records_wherever_both_exist() {
             assert!(found.is_subset(&complete), "{board:?}");
             let around = surveys.iter().filter(|(sides, _)| is_within(&board, sides));
             let fattest: Vec<&Vec<u32>> = around.flat_map(|(_, bites)| bites).collect();
-            let is_theorem = |bite: &[u32]| dimensions == 2 && (board[0] <= 2 || bite == [2, 2]);
-            for bite in complete.iter().filter(|bite| !is_theorem(bite)) {
+            for bite in complete.iter().filter(|bite| !is_theorem(&board, bite)) {
                 let is_decided = fattest.iter().any(|outer| is_within(&sorted(bite), outer));
                 assert!(!is_decided || found.contains(bite), "{board:?}");
                 agreeing += usize::from(is_decided);
@@ -91,7 +95,6 @@ fn the_cheap_hunted_rows_are_what_the_engine_finds() {
         }
         // A narrow board lies inside the shape as a whole, and so shows its fatter bites too.
         let is_inside = |choice: &Vec<u32>| is_within(&sorted(choice), &bite);
-        let is_theorem = |board: &[u32], choice: &[u32]| board.len() == 2 && (board[0] <= 2 || choice == [2, 2]);
         found.retain(|(board, choice)| is_inside(choice) && !is_theorem(board, choice));
         let mut bundled = BTreeSet::new();
         for (board, bites) in

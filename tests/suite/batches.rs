@@ -1,6 +1,6 @@
 //! Batch files are read as they were meant, or refused.
 
-use crate::support::{Ran, Sandbox, joined};
+use crate::support::{Ran, Sandbox, joined, start};
 
 fn ask(flags: &str, input: &str) -> Ran {
     Sandbox::new().feed(&format!("query --file - --format json {flags}"), input)
@@ -113,7 +113,7 @@ fn a_pipe_gets_each_answer_before_it_sends_the_next_line() {
         process::Stdio,
     };
     let sandbox = Sandbox::new();
-    let mut child = sandbox.command("query --file -").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let mut child = start(sandbox.command("query --file -").stdin(Stdio::piped()).stdout(Stdio::piped()));
     let mut input = child.stdin.take().unwrap();
     let mut answers = BufReader::new(child.stdout.take().unwrap()).lines();
     for (line, answer) in [("3,2\n", "3,2: loss"), ("4x5\n\n# a pause\n", "4x5: win"), ("2,1\r\n3", "2,1: loss")] {

@@ -18,6 +18,7 @@ fn a_hunt_finds_the_known_openings_and_repeats_nothing() {
         let answer = sandbox.json(&format!("query {board} --any"));
         assert_eq!([&answer["source"], &answer["winning_moves"]], [&json!("table"), &row["winning_moves"]]);
     }
+    sandbox.run("query 19x64").fails(3, "--any for the winning moves that are known, row first: (2,6)");
     let before = sandbox.files("db");
     sandbox.run("hunt 64x19 20x67 3003x2002 8x10 1x1 2x99 50x50").ok();
     assert!(sandbox.files("db") == before && !sandbox.path("db/scratch").exists());

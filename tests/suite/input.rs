@@ -5,7 +5,7 @@ use std::process::Stdio;
 use chompdb::{ErrorKind, Position};
 use serde_json::json;
 
-use crate::support::{Ran, Sandbox, joined, position};
+use crate::support::{Ran, Sandbox, joined, position, start};
 
 #[test]
 fn every_way_to_type_a_position_means_the_same() {
@@ -166,7 +166,7 @@ fn names_stay_text_in_csv_svg_and_the_terminal() {
 #[test]
 fn a_closed_pipe_ends_the_program_quietly() {
     let sandbox = Sandbox::new();
-    let mut child = sandbox.command("export 12x12").stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut child = start(sandbox.command("export 12x12").stdout(Stdio::piped()).stderr(Stdio::piped()));
     drop(child.stdout.take());
     let output = child.wait_with_output().unwrap();
     assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");

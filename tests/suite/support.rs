@@ -48,7 +48,7 @@ pub fn signal(name: &str, process: u32) {
     assert!(Command::new("sh").args(["-c", &format!("kill -{name} {process}")]).status().unwrap().success());
 }
 
-/// Wine fails to start about one process in some thousands, with an internal error, before any of our code runs.
+/// Wine can fail to start a process, with an internal error, before any of our code runs.
 pub fn start(command: &mut Command) -> Child {
     const INTERNAL_ERROR: i32 = 1359;
     match command.spawn() {
