@@ -111,8 +111,8 @@ fn the_cheap_hunted_rows_are_what_the_engine_finds() {
 fn a_hunt_repeats_no_bundled_survey() {
     let sandbox = Sandbox::new();
     let rows = sandbox.run("hunt 1000x1001 25x26 26x27 60x40 --format json").lines();
-    let moves: Vec<&Value> = rows.iter().map(|row| &row["winning_moves"][0]).collect();
-    assert_eq!(moves, [&json!([3, 3]), &json!([3, 3]), &json!([4, 4]), &json!([3, 2])]);
+    let moves: Value = rows.iter().map(|row| row["winning_moves"].clone()).collect();
+    assert_eq!(moves, json!([[[3, 3]], [[3, 3]], [[3, 10], [4, 4]], [[3, 2]]]));
     assert!(sandbox.files("db").is_empty());
     // A bite that a survey has refuted is a known mistake, and the next step is a fatter one.
     assert_eq!(sandbox.json("query 100x140@4:4 --outcome-only")["source"], "bundled");

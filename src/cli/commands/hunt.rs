@@ -26,7 +26,7 @@ use crate::{
 #[command(after_help = "\
 Examples:
   chomp hunt 25x26 40x60
-  chomp hunt 30x30 --inside --for 1s
+  chomp hunt 20x70 --inside --for 1s
   chomp hunt 1000x1001 --dry-run")]
 pub struct Args {
     /// Boards or boxes, such as 25x26 or 7x7x7
