@@ -3,8 +3,7 @@
 
 Each job's tables are verified, read and then deleted. Its rows must agree with those that the files already have, and
 are added to them. A stopped run resumes. Predictions, times and checks go to log.jsonl in the work directory.
-The jobs take over ten hours on two cores, and some go past what is bundled. The largest needs 60 GB of disk, and the
-hungriest 17 GB of memory.
+The jobs take over ten hours on two cores. The largest needs 60 GB of disk, and the hungriest 17 GB of memory.
 """
 
 from __future__ import annotations

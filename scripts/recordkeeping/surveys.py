@@ -49,7 +49,7 @@ def surveys() -> list[Survey]:
     """Cheapest first."""
     flat = [(150, 4, 4), (150, 3, 5), (60, 2, 8), (2000, 2, 4), (500, 2, 5), (500, 3, 4), (60, 5, 5), (60, 4, 6)]
     flat += [(30, 3, 11), (30, 2, 13), (30, 4, 10), (30, 5, 9), (30, 6, 8)]
-    flat += [(3000, 3, 3), (40, 6, 6), (32, 7, 7), (30, 8, 8)]
+    flat += [(3000, 3, 3), (40, 6, 6), (32, 7, 7)]
     solid = [(8, 1, 2, 3), (8, 2, 2, 2), (7, 1, 2, 4), (7, 1, 3, 3), (7, 2, 2, 3)]
     # A position with thousands of rows has thousands of options.
     return [Survey((side,) * len(bite), tuple(bite), 2000 if side < 1000 else 200) for side, *bite in flat + solid]
