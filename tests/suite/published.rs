@@ -124,6 +124,8 @@ fn a_fresh_installation_answers_from_the_bundled_records() {
         "query 9x84",
         "query 27x19",
         "query 20x26",
+        "query 25x21",
+        "query 18x30",
         "query 8x4x6",
     ] {
         assert_eq!(sandbox.json(question)["source"], "bundled", "{question}");
