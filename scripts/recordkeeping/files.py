@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 Board = tuple[int, ...]
+# A board, and a first bite of it.
+Opening = tuple[Board, Board]
 # The kind of file, the board, and the rest of its row.
 Row = tuple[str, Board, list[str]]
 Records = dict[tuple[str, Board], list[str]]

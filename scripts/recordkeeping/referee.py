@@ -1,12 +1,13 @@
 """The job that has a referee, which shares no code with the solver, prove each hunted opening that it can hold."""
 
+import functools
 import subprocess
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from .engine import Engine
-from .files import Board, Row, bites, cell_of, read
+from .files import Board, Opening, Row, bites, cell_of, read
 from .surveys import Survey, is_within
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -14,8 +15,6 @@ EXAMPLES = Path(__file__).parents[2] / "examples"
 MOST_REFEREED = {2: 2e9, 3: 5e7}
 # The referee's work for each loss grows with the sides.
 LONGEST_REFEREED_SIDE = 120
-
-Opening = tuple[Board, Board]
 
 
 @dataclass(frozen=True)
@@ -34,10 +33,16 @@ def left_by(board: Board, move: Board) -> str:
     return line(()) if len(board) == 2 else "/".join(line((row,)) for row in range(1, board[0] + 1))
 
 
+@functools.cache
+def built_referee(dimensions: int, directory: Path) -> Path:
+    program = directory / ("referee" if dimensions == 2 else "box_referee")
+    subprocess.run(["rustc", "-O", "--edition=2024", EXAMPLES / f"{program.name}.rs", "-o", program], check=True)
+    return program
+
+
 def proved_losses(part: Survey, wanted: set[str], engine: Engine) -> set[str]:
     """Those of the wanted positions that are in a list of losses which the referee accepts."""
-    program = engine.database.parent / ("referee" if len(part.sides) == 2 else "box_referee")
-    subprocess.run(["rustc", "-O", "--edition=2024", EXAMPLES / f"{program.name}.rs", "-o", program], check=True)
+    program = built_referee(len(part.sides), engine.database.parent)
     command = [engine.program, "export", part.shape, "--db", str(engine.database)]
     found = set()
     with (

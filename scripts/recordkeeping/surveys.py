@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from .engine import Engine
-from .files import Board, Records, Row, bites, cell_of, name, sides
+from .files import Board, Opening, Records, Row, bites, cell_of, name, sides
 
 # The theorem on hooks decides it.
 HOOK = (2, 2)
@@ -27,7 +27,7 @@ class Survey:
     def name(self) -> str:
         return self.shape.replace(":", "-")
 
-    def turns(self, board: Board, move: Board) -> Iterator[tuple[Board, Board]]:
+    def turns(self, board: Board, move: Board) -> Iterator[Opening]:
         """Each way round in which the move leaves a position inside the shape."""
         for order in itertools.permutations(range(len(board))):
             own_sides = tuple(board[axis] for axis in order)
@@ -71,7 +71,7 @@ def run(survey: Survey, engine: Engine, output: Path) -> Iterator[Row]:
         yield "hunted", board, [cell_of([move]), ""]
 
 
-def openings_in(records: Records, kind: str) -> set[tuple[Board, Board]]:
+def openings_in(records: Records, kind: str) -> set[Opening]:
     rows = [(board, cells[0]) for (own, board), cells in records.items() if own == kind]
     return {(board, move) for board, cell in rows for move in bites(cell)}
 

@@ -13,6 +13,7 @@ pub struct WriteLock {
 
 impl WriteLock {
     pub const FILE_NAME: &str = "chomp.lock";
+
     /// Creates the directory if need be.
     pub fn acquire(directory: &Path) -> Result<WriteLock> {
         fs::create_dir_all(directory).or_cannot("create the database directory", directory)?;
