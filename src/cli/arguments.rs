@@ -53,6 +53,15 @@ impl Budgets {
     }
 }
 
+/// For a flag that names a picture to write. Under another suffix it would pass for another format.
+pub fn svg_path(text: &str) -> Result<PathBuf> {
+    let path = PathBuf::from(text);
+    if path.extension().is_some_and(|suffix| !suffix.eq_ignore_ascii_case("svg")) {
+        refuse!("only SVG is written; name the file {}", printable(&path.with_extension("svg").to_string_lossy()));
+    }
+    Ok(path)
+}
+
 impl Common {
     pub fn database(&self) -> Result<Database> {
         let Some(directory) = self.directory() else { return Database::without_tables() };

@@ -16,6 +16,7 @@ mod placement;
 mod poset;
 mod shape;
 mod solid;
+pub mod spoken;
 pub mod square;
 mod tokens;
 

@@ -32,6 +32,14 @@ impl FileKind {
         }
     }
 
+    /// How a line is written, for messages.
+    pub(crate) fn form(self) -> &'static str {
+        match self {
+            FileKind::Poset => "a relation as `a < b`",
+            FileKind::Graph => "an edge as `a b`",
+        }
+    }
+
     pub(crate) fn named(keyword: &str) -> Option<FileKind> {
         [FileKind::Poset, FileKind::Graph].into_iter().find(|kind| kind.keyword() == keyword)
     }

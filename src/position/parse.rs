@@ -10,7 +10,7 @@ use super::{
         lines::{inside_brackets, is_padding},
         position_in_code, position_in_file,
     },
-    joined, printable,
+    joined, printable, spoken,
 };
 use crate::error::{Error, Result, refuse};
 
@@ -35,7 +35,9 @@ impl Syntax {
         if let Some(position) = plain_rows(text) {
             return Ok(position);
         }
-        self.position_after_moves(text.trim()).map_err(|error| error.within(format_args!("`{}`", excerpt(text))))
+        let spoken = spoken::written_form(text);
+        let written = spoken.as_deref().unwrap_or(text.trim());
+        self.position_after_moves(written).map_err(|error| error.within(format_args!("`{}`", excerpt(text))))
     }
 
     /// The row lengths that `period` takes; `0` is none.
@@ -79,7 +81,7 @@ impl Syntax {
         }
         let position = match keyword.as_str() {
             "" if text.starts_with(':') => refuse!("the name of the game is missing; {EXAMPLES}"),
-            "" => chocolate(start).map_err(|error| missing_colon(text).unwrap_or(error))?,
+            "" => chocolate(start)?,
             "divisors" => divisors(number(start)?)?,
             "subsets" => {
                 Kind::Solid(Solid::full(&vec![2; super::build::dimensions(number(start)?)?], Labels::Subsets)).into()
@@ -115,15 +117,6 @@ impl Syntax {
             Kind::Tokens(_) => Move::Take(number(text)?),
         })
     }
-}
-
-/// The error for a game that is written as it is spoken, such as `divisors of 720`.
-fn missing_colon(text: &str) -> Option<Error> {
-    let (word, rest) = text.split_once(char::is_whitespace)?;
-    let keyword = KEYWORDS.into_iter().find(|keyword| word.eq_ignore_ascii_case(keyword))?;
-    let rest = rest.trim_start();
-    let body = excerpt(rest.strip_prefix("of ").unwrap_or(rest));
-    Some(Error::bad_input(format!("a colon follows the name of a game; write it like {keyword}:{body}")))
 }
 
 fn parts_of_move(text: &str) -> Result<Vec<u64>> {

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use axum::{extract::Request, http::StatusCode};
-use http_body_util::{BodyExt, Limited};
+use http_body_util::{BodyExt, LengthLimitError, Limited};
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -68,6 +68,7 @@ impl Wanted {
 }
 
 pub(super) async fn query(service: Shared, parameters: Parameters) -> Reply {
+    parameters.allow_only(&["position", "grundy", "any"])?;
     let position = parameters.position("position")?;
     let wanted = Wanted::of(&parameters)?;
     let found = if cells(&position) <= LIGHT_CELLS {
@@ -89,11 +90,12 @@ async fn read_body(request: Request) -> Result<Vec<u8>, Refusal> {
         match tokio::time::timeout(STALL_LIMIT, frames.frame()).await {
             Ok(None) => return Ok(body),
             Ok(Some(Ok(frame))) => body.extend(frame.into_data().unwrap_or_default()),
-            Ok(Some(Err(_))) => {
+            Ok(Some(Err(cause))) if cause.is::<LengthLimitError>() => {
                 return Err(Refusal::too_large(format!(
-                    "the body is cut short or has more than {MAX_BODY_BYTES} bytes; split the batch"
+                    "the body has more than {MAX_BODY_BYTES} bytes; split the batch"
                 )));
             }
+            Ok(Some(Err(_))) => return Err(Refusal::bad("the body is cut short or garbled; send all of it")),
             Err(_) => {
                 return Err(Refusal::new(StatusCode::REQUEST_TIMEOUT, "the body has stalled; send it without pausing"));
             }
@@ -102,7 +104,7 @@ async fn read_body(request: Request) -> Result<Vec<u8>, Refusal> {
 }
 
 #[derive(Deserialize)]
-#[serde(untagged)]
+#[serde(untagged, deny_unknown_fields)]
 enum BatchRequest {
     List(Vec<String>),
     Object {
@@ -116,6 +118,7 @@ enum BatchRequest {
 
 pub(super) async fn batch(service: Shared, parameters: Parameters, request: Request) -> Reply {
     let body = read_body(request).await?;
+    parameters.allow_only(&["grundy", "any"])?;
     let mut wanted = Wanted::of(&parameters)?;
     let texts = match serde_json::from_slice(&body) {
         Ok(BatchRequest::List(positions)) => positions,
@@ -128,7 +131,10 @@ pub(super) async fn batch(service: Shared, parameters: Parameters, request: Requ
             }
             positions
         }
-        Err(_) => return Err(Refusal::bad(r#"the body must be JSON like {"positions":["8x10","5,3,2"]}"#)),
+        Err(_) => {
+            let example = r#"{"positions":["8x10","5,3,2"],"grundy":false,"any":false}"#;
+            return Err(Refusal::bad(format!("the body must be JSON like {example}, with no other fields")));
+        }
     };
     if texts.len() > MAX_BATCH {
         return Err(Refusal::too_large(format!("a batch may have at most {MAX_BATCH} positions; split it")));
@@ -181,6 +187,7 @@ impl Batch {
 }
 
 pub(super) async fn openings(service: Shared, parameters: Parameters) -> Reply {
+    parameters.allow_only(&["board", "grundy", "any", "min_moves"])?;
     let board = parameters.position("board")?;
     let detail = parameters.detail()?;
     let list_boards = if parameters.flag("any")? { Database::openings_any } else { Database::openings };
@@ -210,6 +217,7 @@ fn is_stored(database: &Database, board: &Position, detail: Detail) -> Result<bo
     Ok(known.is_some_and(|answer| matches!(answer.source, Source::Table | Source::Bundled)))
 }
 
-pub(super) async fn info(service: Shared) -> Reply {
+pub(super) async fn info(service: Shared, parameters: Parameters) -> Reply {
+    parameters.allow_only(&[])?;
     service.reading.run(|database| Ok(Body::of(&Info { directory: None, ..database.info()? }))).await
 }

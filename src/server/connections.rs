@@ -60,8 +60,8 @@ async fn converse(stream: TcpStream, router: Router) -> io::Result<()> {
     stream.set_nodelay(true)?;
     let mut socket = Socket::new(stream);
     let mut http = hyper::server::conn::http1::Builder::new();
-    http.timer(TokioTimer::new()).header_read_timeout(STALL_LIMIT).max_buf_size(MOST_HEADER_BYTES).writev(true);
-    http.half_close(true);
+    http.timer(TokioTimer::new()).header_read_timeout(STALL_LIMIT).writev(true).half_close(true);
+    http.max_header_size(MOST_HEADER_BYTES).max_buf_size(MOST_HEADER_BYTES);
     let served = http.serve_connection(TokioIo::new(&mut socket), TowerToHyperService::new(router)).await;
     if served.is_err_and(|cause| !cause.is_parse()) {
         return Ok(());

@@ -32,5 +32,5 @@ fn is_allowed(host: &str, allowed: &[String]) -> bool {
     is_loopback
         || host == "localhost"
         || host.ends_with(".localhost")
-        || allowed.iter().any(|name| name.eq_ignore_ascii_case(&host))
+        || allowed.iter().any(|name| name.trim_end_matches('.').eq_ignore_ascii_case(&host))
 }

@@ -29,6 +29,8 @@ fn columns_are_chosen_by_the_header() {
         ("note,position\n\"first line\n2x2,3x3\n\nlast line\",4x5\nplain,2x3", "4x5 2x3"),
         ("position,note\n4x5,\"a \"\"quote\"\"\r\n3x3\"\r\n", "4x5"),
         ("a,b,c\n3,2,0", "3,2"),
+        ("divisors of 720\nBaskin-Robbins 31", "divisors:720 tokens:31,take=3"),
+        ("\"Divisors of 12\",\n3,2", "divisors:12 3,2"),
         ("cells,row2,row1,row3,grundy\n5,2,3,,0", "3,2"),
         ("board,outcome,positions\n4x5,win,125", "4x5"),
         ("position,grundy\n3,2", "3"),
@@ -46,6 +48,8 @@ fn what_could_mean_two_things_is_refused_with_the_remedy() {
         ("a,b,c,is_p\n2,2,1,1", "--columns"),
         ("a,b,c,d,n\n3,2,0,0,3", "--columns"),
         ("m,n\n4,3", "--columns"),
+        ("a,b\n10,8", "--columns a,b"),
+        ("P;Q\n10;8", "--columns p,q"),
         ("a b c is_p\n2 2 1 1", "--columns"),
         ("id,shape\n7,", "--columns"),
         ("board,rows,cols\n1,4,5", "--columns"),
@@ -70,6 +74,7 @@ fn columns_can_be_named() {
     assert_eq!(positions("--columns a,b,c", "a,b,c,is_p\n2,2,1,1"), "2,2,1");
     assert_eq!(positions("--columns a,b,c,d", "A title\na,b,c,d,n\n3,2,0,0,3"), "3,2");
     assert_eq!(positions("--columns Shape", "position\tshape\n1\t5,3"), "5,3");
+    assert_eq!(positions("--columns a,b", "a,b\n10,8"), "10,8");
     assert_eq!(positions("--columns 1,2", "0,1,2\n9,4,4"), "4,4");
     assert_eq!(positions("--columns width,height", "width,height,depth\n5,4,9"), "4x5");
     ask("--columns a,z", "a,b\n3,2").fails(2, "no header has the columns `a,z`");

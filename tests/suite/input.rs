@@ -14,6 +14,9 @@ fn every_way_to_type_a_position_means_the_same() {
         ("5,3,2", &["(5, 3, 2)", "[5,3,2]", "5 3 2", "5;3;2", "5\t3\t2", "5,3,2,0,0", "3x5@2:4@3:3"]),
         ("5,5,3", &["5^2,3"]),
         ("2,2/2,1", &["2x2x2@2:2:2"]),
+        ("divisors:720@12", &["divisors of 720@12", "The Divisors of 720 @12", "divisors(720)@12"]),
+        ("nim:3,4,5", &["Nim 3,4,5", "Nim(3,4,5)", "nim with [3, 4, 5]"]),
+        ("tokens:31,take=3", &["Baskin Robbins 31", "baskin-robbins-31", "tokens 31, take=3"]),
     ] {
         others.iter().for_each(|other| assert_eq!(position(other), position(plain), "{other}"));
     }
@@ -78,7 +81,7 @@ fn a_batch_reads_the_same_however_it_was_saved() {
 
 #[test]
 fn a_bad_line_is_reported_in_its_place_and_never_taken_for_a_header() {
-    for typo in ["8y10", "5,3,x", "divisor:12", "3,5", "nim 3,4"] {
+    for typo in ["8y10", "5,3,x", "divisor:12", "3,5", "nim 3,x", "divisors of 72o"] {
         let ran = Sandbox::new().feed("query --file - --format json", format!("{typo}\n2x2\n"));
         let lines = ran.lines();
         assert_eq!(
@@ -131,14 +134,14 @@ fn a_poset_file_reads_the_same_however_it_was_saved() {
         sandbox.write("p", saved);
         assert_eq!(sandbox.json("query poset:p")["winning_moves"], json!(["γ"]));
     }
-    sandbox.write("p", "a\nb\n");
+    sandbox.write("p", "\"a\"\n\"b\"\n");
     assert_eq!(sandbox.json("query poset:p")["outcome"], "loss", "a hidden poison lies below both");
 }
 
 #[test]
 fn doubtful_poset_files_are_refused_with_the_line_or_the_members() {
     let sandbox = Sandbox::new();
-    let antichain = joined((0..200).map(|n| format!("e{n}")), "\n");
+    let antichain = joined((0..200).map(|n| format!("\"e{n}\"")), "\n");
     for (content, status, message) in [
         ("x < a\na < b < c\nc < a", 2, "a < b < c < a"),
         ("My poset\na < b", 2, "line 1"),

@@ -48,6 +48,10 @@ fn a_first_line_like_the_others_is_part_of_the_game() {
         ("graph", "node1 node2\nnode3 node4", "4 vertices, 2 edges"),
         ("graph", "Ann Bob\nCy Di", "4 vertices, 2 edges"),
         ("graph", "0 1\n1 0", "2 vertices, 1 edge"),
+        ("graph", "#\n# A path\n#\na b\n#\nb c\n#", "3 vertices, 2 edges"),
+        ("graph", "(0, 0) (0, 1)\n(0, 1) (1, -1)\n(0, 0)", "3 vertices, 2 edges"),
+        ("graph", "C++ O'Hara\nO'Hara a@b.c\nv[1] 🍎", "5 vertices, 3 edges"),
+        ("graph", ";a;b\n;c", "3 vertices, 1 edge"),
         ("poset", DIAMOND, "4 elements, 4 covering relations"),
         ("poset", "x\na < b", "3 elements, 1 covering relation"),
         ("poset", "a < Acme Inc.\n\"1. FC\" < a", "3 elements, 2 covering relations"),
@@ -58,17 +62,96 @@ fn a_first_line_like_the_others_is_part_of_the_game() {
 }
 
 #[test]
-fn other_formats_and_prose_are_refused_by_name() {
+fn what_the_grammar_does_not_accept_is_refused() {
+    for content in [
+        "&BP_",
+        ";BcN",
+        ":BcN\n;Bo",
+        "Bw\n;Bo\n;Bo",
+        "Bw\nBW\nBw",
+        "Bw\nBw",
+        "1 one\n2 two\n3 three\n#\n1 2\n2 3",
+        "1 0\n2 1\n3 2\n#\n1 3",
+        "1 one\n2 two\n#",
+        "graph {\na -- b\nb -- c\n}",
+        "graph{a--b}",
+        "digraph {a -> b}",
+        "digraph G {\n}",
+        "graph [\nnode [\nid 0\n]\n]",
+        "<?xml version=\"1.0\"?>\n<graphml>\n</graphml>",
+        "*Vertices 2\n1 a\n2 b",
+        "p edge 2 1\ne 1 2",
+        "011\n101\n110",
+        "0 1 1\n1 0 1\n1 1 0",
+        "a 2\nb {}\nc {}\nb 1\nc {}\nc 0",
+        "a 1\nb {'weight':1}\nb 0",
+        "a b\n% sym",
+        "a b\n// comment",
+        "```\na b\n```",
+        "```text\na < b\n```",
+        "a\nb",
+        "\"a\"\nb",
+        "1-2",
+    ] {
+        for kind in ["graph", "poset"] {
+            let ran = ask(kind, content);
+            assert_eq!(ran.status, Some(2), "{kind}: {content:?}: {ran:?}");
+        }
+    }
+}
+
+#[test]
+fn a_lone_name_is_plain_or_quoted() {
+    for (name, is_plain) in [
+        ("x_1.b-z", true),
+        ("東京", true),
+        ("cafe\u{301}", true),
+        ("हिन्दी", true),
+        ("_x", false),
+        ("x'", false),
+        ("(x)", false),
+    ] {
+        for (kind, relation) in [("graph", "a b"), ("poset", "a < b")] {
+            let quoted = ask(kind, &format!("{relation}\n\"{name}\"")).ok();
+            let bare = ask(kind, &format!("{relation}\n{name}"));
+            if is_plain { assert_eq!(bare.ok(), quoted) } else { bare.fails(2, "line 2: ") }
+        }
+    }
+    for content in ["\"Bw\"\n\"BW\"", "\"New York\"\n\"New Jersey\"", "\"a,b\"\n\"b,c\"\n\"b,c\""] {
+        assert!(ask("graph", content).ok().contains("read: 2 vertices, 0 edges"), "{content}");
+    }
+}
+
+#[test]
+fn a_suffix_that_names_another_format_is_refused_by_that_name() {
+    let sandbox = Sandbox::new();
+    for (position, cause) in
+        [("graph:g.tgf", "TGF"), ("graph:g.D6", "digraph6"), ("poset:g.dot", "DOT"), ("poset:g.g6", "`graph:`")]
+    {
+        sandbox.write(&position[6..], "a");
+        sandbox.run(&format!("query {position}")).fails(2, cause);
+    }
+}
+
+#[test]
+fn a_path_ends_at_the_first_at_sign_whichever_files_exist() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a@b", "x < y");
+    sandbox.run("query poset:a@b").fails(2, "put double quotes round the path");
+    sandbox.write("a", DIAMOND);
+    assert_eq!(sandbox.json("query poset:a@b")["winning_moves"], json!(["c"]));
+    assert_eq!(sandbox.json("query poset:\"a@b\"")["winning_moves"], json!(["y"]));
+    sandbox.write("a", "x < z");
+    sandbox.run("query poset:a@b").fails(2, "not a move");
+}
+
+#[test]
+fn prose_and_doubtful_lists_are_refused_with_their_cause() {
     for (kind, content, cause) in [
-        ("graph", "graph {\na -- b\nb -- c\n}", "DOT"),
-        ("poset", "digraph G {\n}", "DOT"),
-        ("graph", "graph [\nnode [\nid 0\n]\n]", "GML"),
-        ("graph", "011\n101\n110", "matrix"),
-        ("graph", "0 1 1\n1 0 1\n1 1 0", "matrix"),
-        ("graph", "a 2\nb {}\nc {}\nb 1\nc {}\nc 0", "adjacency list"),
-        ("graph", "```\na b\n```", "code fences"),
-        ("poset", "```text\na < b\n```", "code fences"),
         ("graph", "Bw\nBW", "graph6:"),
+        ("poset", "Bw", "graph6"),
+        ("graph", "\"a,b\"\n\"a,c\"", "vertices or edges"),
+        ("graph", "\"a b\"\n\"b c\"", "vertices or edges"),
         ("graph", "a b\nb,#N/A", "spreadsheet"),
         ("graph", "a b\nb c.", "sentence"),
         ("poset", "1. a < b\n2. a < c", "list"),
@@ -86,6 +169,8 @@ fn the_codes_of_nauty_are_read_in_files_positions_and_batches() {
     for code in ["Bw", ":BcN", ">>graph6<<Bw"] {
         assert!(ask("graph", code).ok().contains("Grundy value: 0\nread: 3 vertices, 3 edges"), "{code}");
     }
+    let begins_as_a_list = format!("[[{}", "?".repeat(62));
+    assert!(ask("graph", &begins_as_a_list).ok().contains("read: 28 vertices, 3 edges"));
     // The examples in the definition of the two formats.
     for (code, edges) in [("DQc", "0--2 0--4 1--3 3--4"), (":Fa@x^", "0--1 0--2 1--2 5--6")] {
         let answer = sandbox.json(&format!("query graph6:{code} --grundy"));

@@ -29,7 +29,7 @@ fn other_notations_give_the_poset_that_was_meant() {
         ("a,<,b\na\t<\tc", "a < b\na < c"),
         ("0,0 < 0,1\n0,0 < 1,0", "\"0,0\" < \"0,1\"\n\"0,0\" < \"1,0\""),
         ("caf\u{e9} < a\ncafe\u{301} < b", "caf\u{e9} < a\ncaf\u{e9} < b"),
-        ("New York < USA\nLos Angeles\nx-ray", "New York < USA\nLos Angeles\nLos Angeles\nx-ray\nx-ray"),
+        ("New York < USA\n\"Los Angeles\"\nx-ray", "New York < USA\n\"Los Angeles\"\nLos Angeles\n\"x-ray\""),
     ] {
         assert_eq!(values(&sandbox, "poset", written), values(&sandbox, "poset", meant), "{written}");
     }
@@ -66,7 +66,7 @@ fn a_line_that_could_be_another_game_is_refused() {
     }
     sandbox.write("p", "[[0, 1], [0, 2, 3]]");
     sandbox.run("query poset:p").fails(2, "not a pair");
-    sandbox.write("p", "a\nb\n\"a@b\"\n\"a@b\"");
+    sandbox.write("p", "\"a\"\n\"b\"\n\"a@b\"");
     sandbox.run("query poset:p@a@b").fails(2, "double quotes");
 }
 
@@ -94,11 +94,11 @@ fn exports_read_back_whatever_the_names() {
         }
         let line = |name: &String| format!("root < \"{}\"", name.replace('"', "\"\""));
         sandbox.write(file, joined(names.iter().map(line), "\n"));
-        let all = sandbox.run(&format!("export poset:{file} --grundy --format json")).lines();
+        let all = sandbox.run(&format!("export poset:\"{file}\" --grundy --format json")).lines();
         let texts: hashbrown::HashSet<_> = all.iter().map(|row| row["position"].to_string()).collect();
         assert!(all.len() > 1 && texts.len() == all.len(), "{names:?}");
         for format in ["text", "csv", "json"] {
-            let exported = sandbox.run(&format!("export poset:{file} --grundy --format {format}")).ok();
+            let exported = sandbox.run(&format!("export poset:\"{file}\" --grundy --format {format}")).ok();
             let again = sandbox.feed("query --file - --grundy --format json", &exported).lines();
             let fields = |row: &Value| [row["position"].clone(), row["grundy"].clone()];
             assert!(all.iter().map(fields).eq(again.iter().map(fields)), "{names:?}\n{exported}\n{again:?}");
@@ -107,7 +107,8 @@ fn exports_read_back_whatever_the_names() {
 }
 
 fn graph_value(sandbox: &Sandbox, vertices: usize, edges: &[(usize, usize)]) -> u64 {
-    let lines = (0..vertices).map(|vertex| format!("v{vertex}")).chain(edges.iter().map(|(a, b)| format!("v{a} v{b}")));
+    let lines =
+        (0..vertices).map(|vertex| format!("\"v{vertex}\"")).chain(edges.iter().map(|(a, b)| format!("v{a} v{b}")));
     sandbox.write("g", joined(lines, "\n"));
     Database::without_tables().unwrap().grundy(&position(&format!("graph:{}", sandbox.path("g").display()))).unwrap()
 }

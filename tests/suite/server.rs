@@ -78,6 +78,10 @@ fn routes_return_the_json_of_the_commands() {
     let description = server.get("/openapi.json").1;
     assert!(info["boards"] == sandbox.json("info")["boards"] && info.get("directory").is_none());
     assert!(description["paths"].as_object().unwrap().keys().eq(["/v1/info", "/v1/openings", "/v1/query"]));
+    for operations in description["paths"].as_object().unwrap().values() {
+        let mut statuses = operations.as_object().unwrap().values().map(|operation| &operation["responses"]);
+        assert!(statuses.all(|statuses| statuses["400"].is_object() && statuses["403"].is_object()));
+    }
     let (status, batch) = server.send("POST /v1/query", r#"{"positions":["8x10","3,5","30x31","11,9,9,4"]}"#);
     assert_eq!((status, &batch[0], &batch[3]["source"]), (200, &sandbox.json("query 8x10"), &json!("search")));
     assert_eq!([&batch[1]["line"], &batch[1]["status"], &batch[2]["status"]], [2, 400, 404]);
@@ -96,6 +100,12 @@ fn errors_are_json_with_the_right_status() {
         ("GET /v1/query?position=poset:secret", "", 400),
         ("GET /page/turn?position=POSET:secret", "", 400),
         ("GET /v1/query?position=3x3&grundy=maybe", "", 400),
+        ("GET /v1/query?position=3x3&deep=true", "", 400),
+        ("GET /v1/query?position=3x3&position=4x4", "", 400),
+        ("GET /v1/openings?board=3x3&min-moves=2", "", 400),
+        ("GET /v1/info?grundy", "", 400),
+        ("POST /v1/query?position=3x3", "[]", 400),
+        ("POST /v1/query", r#"{"positions":["3x3"],"deep":true}"#, 400),
         ("POST /v1/query", "3x3", 400),
         ("GET /v1/openings?board=30x31", "", 404),
         ("GET /nowhere", "", 404),
@@ -115,6 +125,13 @@ fn errors_are_json_with_the_right_status() {
             .unwrap();
         assert_eq!(&reply[9..12], status);
     }
+    for (bytes, status) in [(98_000, "200"), (100_000, "431")] {
+        let stream = server.begin(&format!("GET /v1/info HTTP/1.0\r\nX-Padding: {}\r\n\r\n", "x".repeat(bytes)));
+        assert_eq!(&std::io::read_to_string(stream).unwrap()[9..12], status);
+    }
+    let cut_short = server.begin("POST /v1/query HTTP/1.1\r\nContent-Length: 9\r\n\r\n[");
+    cut_short.shutdown(std::net::Shutdown::Write).unwrap();
+    assert_eq!(&std::io::read_to_string(cut_short).unwrap()[9..12], "400");
     let (status, refusal) = server.get("/v1/query?position=30x31");
     assert_eq!((status, &refusal["solve"]), (404, &json!("chomp solve 30x31")));
 }
@@ -198,11 +215,14 @@ fn stalled_clients_are_dropped_and_use_up_neither_descriptors_nor_memory() {
 
 #[test]
 fn only_local_and_allowed_names_reach_a_server_on_loopback() {
-    let server = Server::of(Sandbox::new().command("serve --port 0 --allow-host chomp.example"));
+    let server =
+        Server::of(Sandbox::new().command("serve --port 0 --allow-host chomp.example --allow-host proxy.test."));
     for (host, status) in [
         ("localhost:80", "200"),
         ("[::1]", "200"),
         ("Chomp.example", "200"),
+        ("proxy.test", "200"),
+        ("proxy.test.:80", "200"),
         ("other.example", "403"),
         ("localhost.example", "403"),
     ] {

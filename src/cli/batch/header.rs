@@ -95,6 +95,11 @@ fn numbered_columns(names: &[String], stem: &str) -> Option<Vec<usize>> {
     (count_up && !numbered.is_empty()).then(|| numbered.into_iter().map(|(_, column)| column).collect())
 }
 
+/// A board is as often written a×b or p×q.
+fn could_be_sides(names: &[String]) -> bool {
+    names.len() == 2 && names.iter().all(|name| name.len() == 1)
+}
+
 fn known_meaning(names: &[String]) -> Result<Option<Meaning>> {
     if let Some(column) = position_column(names)? {
         return Ok(Some(Meaning::Position(column)));
@@ -103,6 +108,11 @@ fn known_meaning(names: &[String]) -> Result<Option<Meaning>> {
         (Some(column), None, None) => Some(Meaning::Position(column)),
         (Some(column), ..) => Some(Meaning::PositionOrLabel(column)),
         (None, Some(_), Some(_)) => refuse!("the header has both row lengths and sides; choose with --columns"),
+        (None, Some(_), None) if could_be_sides(names) => refuse!(
+            "`{0}` could be two row lengths or the sides of a board; give --columns {0} for row lengths, or name \
+             the sides `rows` and `columns`",
+            names.join(",")
+        ),
         (None, Some(rows), None) => Some(Meaning::RowLengths(rows)),
         (None, None, Some(_)) if names.iter().any(|name| THIRD_SIDES.contains(&&**name)) => {
             refuse!(

@@ -1,10 +1,13 @@
 //! Tells titles and headers from positions.
 
-use crate::position::KEYWORDS;
+use crate::position::{KEYWORDS, spoken};
 
 /// Whether the line does not begin like a position: with a number and a separator, a bracket, or a game's name.
 pub fn may_be_heading(text: &str) -> bool {
     let text = text.trim_start_matches(|c: char| !c.is_alphanumeric() && !"([{".contains(c)).to_lowercase();
+    if spoken::written_form(&text).is_some() {
+        return false;
+    }
     let word_end = text.find(|c: char| !c.is_alphabetic()).unwrap_or(text.len());
     let (word, rest) = text.split_at(word_end);
     if word.is_empty() {

@@ -67,7 +67,7 @@ impl<'a> Batch<'a> {
     }
 
     pub fn next_entry(&mut self) -> Result<Option<Entry>> {
-        while let Some(Line { number: line, text }) = self.lines.next_whole_line()? {
+        while let Some(Line { number: line, text }) = self.lines.next_line()? {
             let entry = match text {
                 Ok(text) => self.entry_of(line, text)?,
                 Err(error) => Some(Entry::Position { line, written: Err(error) }),

@@ -42,7 +42,7 @@ impl Records {
         let mut row = Row::default();
         let mut line = first;
         while !self.feed(&line, &mut row) {
-            match lines.next_whole_line()? {
+            match lines.next_line()? {
                 Some(next) if row.bytes.len() <= MAX_LINE_BYTES => line = next.text?,
                 _ => refuse!(
                     "a quote is never closed in `{}`; close it, or double a quote that is text",

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use crate::{
     Database, Detail, ExportOptions, Position, Result,
-    cli::{Common, Done, output::Output},
+    cli::{Common, Done, arguments::svg_path, output::Output},
     error::{IoContext, refuse},
     picture::{charts, position_svg, scatter::Scatter},
     position::Axes,
@@ -22,7 +22,7 @@ pub struct Args {
     #[arg(value_name = "BOARD", required = true)]
     board: Vec<String>,
     /// The file to write [default: standard output]
-    #[arg(short, long, value_name = "F.svg")]
+    #[arg(short, long, value_name = "F.svg", value_parser = svg_path)]
     output: Option<PathBuf>,
     /// Chart the winning openings of every board up to this one
     #[arg(long, conflicts_with = "grundy")]

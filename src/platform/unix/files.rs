@@ -56,16 +56,23 @@ pub fn sync_all(file: &File) -> io::Result<()> {
 
 /// On macOS the standard library syncs with `F_FULLFSYNC`, which network shares do not know. Other failures stand.
 fn sync_plainly(file: &File, cause: io::Error) -> io::Result<()> {
-    let unknown_request = [libc::ENOTSUP, libc::EOPNOTSUPP, libc::ENOTTY, libc::EINVAL];
-    if cfg!(target_vendor = "apple") && cause.raw_os_error().is_some_and(|code| unknown_request.contains(&code)) {
+    if cfg!(target_vendor = "apple") && is_unknown_request(&cause) {
         return Ok(rustix::fs::fsync(file)?);
     }
     Err(cause)
 }
 
-/// Makes the names in a directory durable.
+fn is_unknown_request(cause: &io::Error) -> bool {
+    let codes = [libc::ENOTSUP, libc::EOPNOTSUPP, libc::ENOTTY, libc::EINVAL];
+    cause.raw_os_error().is_some_and(|code| codes.contains(&code))
+}
+
+/// Makes the names in a directory durable, where its file system can. A VirtualBox shared folder cannot.
 pub fn sync_directory(path: &Path) -> io::Result<()> {
-    sync_all(&File::open(path)?)
+    match sync_all(&File::open(path)?) {
+        Err(cause) if is_unknown_request(&cause) => Ok(()),
+        other => other,
+    }
 }
 
 /// Replaces any file at `to`. The move is durable once the directories are synced.
@@ -91,4 +98,17 @@ pub fn patiently<T>(mut action: impl FnMut() -> io::Result<T>) -> io::Result<T> 
 /// Whether the error says that another program is using the file.
 pub fn is_in_use(cause: &io::Error) -> bool {
     cause.kind() == io::ErrorKind::ResourceBusy
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_directory_that_cannot_be_synced_is_no_failure() {
+        let refusal = File::open("/proc").unwrap().sync_all().unwrap_err();
+        assert_eq!(refusal.raw_os_error(), Some(libc::EINVAL));
+        sync_directory("/proc".as_ref()).unwrap();
+        assert!(sync_directory("/proc/absent".as_ref()).is_err());
+    }
 }

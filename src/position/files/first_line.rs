@@ -4,7 +4,7 @@
 
 use hashbrown::HashSet;
 
-use super::normal_form;
+use super::names::normal_form;
 use crate::{
     error::{Result, refuse},
     position::excerpt,
@@ -83,7 +83,9 @@ impl FirstLine {
     }
 
     pub fn ensure_plain(&self) -> Result<()> {
-        if self.other_names.is_empty() || !self.could_be_heading() && !self.could_be_counts() {
+        // Where no line relates two names, each must be in quotes anyway.
+        let is_among_lone_names = self.names.len() == 1 && self.other_pairs == 0;
+        if self.other_names.is_empty() || is_among_lone_names || !self.could_be_heading() && !self.could_be_counts() {
             return Ok(());
         }
         refuse!(

@@ -29,10 +29,10 @@ pub fn listing(code: &str) -> Result<Listing> {
     };
     let mut listing = Listing::new(FileKind::Graph);
     for vertex in 0..graph.vertices {
-        listing.add_confirmed(vertex.to_string())?;
+        listing.add_element(vertex.to_string())?;
     }
     for ends in graph.edges {
-        if !add_edge(&mut listing, 1, ends.map(|vertex| vertex.to_string()))? {
+        if !add_edge(&mut listing, ends.map(|vertex| vertex.to_string()))? {
             refuse!("the code has several edges between {} and {}; give a simple graph", ends[0], ends[1]);
         }
     }

@@ -1,9 +1,9 @@
 //! The lines of a graph file: an edge as two names, or a lone vertex.
 
 use super::{
-    lines::{is_padding, split_outermost, unquote},
-    listing::{Listing, ensure_no_prose},
-    normal_form,
+    lines::{is_padding, split_outermost},
+    listing::Listing,
+    names::{Name, ensure_no_prose, is_vertex, normal_form},
 };
 use crate::{
     error::{Result, refuse},
@@ -13,29 +13,50 @@ use crate::{
 /// An edge is named by its two vertices with this between them.
 pub const EDGE_SIGN: &str = "--";
 /// Returns the names on the line.
-pub fn add_line(listing: &mut Listing, line: u64, text: &str) -> Result<Vec<String>> {
+pub fn add_line(listing: &mut Listing, line: u64, whole_line: &str) -> Result<Vec<Name>> {
     // networkx ends a line with the edge's attributes.
-    let text = text.strip_suffix(" {}").unwrap_or(text);
+    let text = whole_line.strip_suffix(" {}").unwrap_or(whole_line);
     ensure_no_prose(text)?;
-    let mut cells = split_outermost(text, is_padding);
-    if let [whole] = cells[..] {
-        cells = whole.split_once(EDGE_SIGN).filter(|_| !whole.contains('"')).map_or(cells, |(a, b)| vec![a, b]);
-    }
-    cells.retain(|cell| !cell.is_empty() && *cell != EDGE_SIGN);
-    let names: Vec<String> = cells.iter().map(|cell| unquote(cell).unwrap_or_else(|| cell.to_string())).collect();
+    let names = names_in(text);
     match &names[..] {
-        [a, b] => _ = add_edge(listing, line, [a.clone(), b.clone()])?,
-        [_] if !text.contains(EDGE_SIGN) => listing.add_chain(line, names.clone())?,
+        [a, b] => {
+            ensure_vertex(a)?;
+            ensure_vertex(b)?;
+            add_edge(listing, [a.text.clone(), b.text.clone()])?;
+        }
+        [name] if text == whole_line && !text.contains(EDGE_SIGN) => listing.add_lone(line, text, name.clone())?,
         _ => refuse!(
             "`{}` is neither two names nor one; write an edge as `a b`, with quotes round a name that has spaces",
-            excerpt(text)
+            excerpt(whole_line)
         ),
     }
     Ok(names)
 }
 
+fn names_in(text: &str) -> Vec<Name> {
+    let mut cells = split_outermost(text, is_padding);
+    if let [whole] = cells[..]
+        && !whole.contains('"')
+        && let Some((first, second)) = whole.split_once(EDGE_SIGN)
+    {
+        cells = vec![first, second];
+    }
+    cells.into_iter().filter(|cell| !cell.is_empty() && *cell != EDGE_SIGN).map(Name::of).collect()
+}
+
+fn ensure_vertex(name: &Name) -> Result<()> {
+    if !name.is_quoted && !is_vertex(&name.text) {
+        refuse!(
+            "`{}` could be a name or part of a format that is not read; write an edge as `a b`, with quotes round \
+             such a name",
+            excerpt(&name.text)
+        );
+    }
+    Ok(())
+}
+
 /// Returns whether it is new. An edge that is listed again, from either end, is the same edge.
-pub fn add_edge(listing: &mut Listing, line: u64, ends: [String; 2]) -> Result<bool> {
+pub fn add_edge(listing: &mut Listing, ends: [String; 2]) -> Result<bool> {
     let [a, b] = &ends;
     if ends.iter().any(|name| name.is_empty() || name.contains(EDGE_SIGN) || name.ends_with('-')) {
         refuse!(
@@ -50,7 +71,7 @@ pub fn add_edge(listing: &mut Listing, line: u64, ends: [String; 2]) -> Result<b
         return Ok(false);
     }
     for vertex in ends {
-        listing.add_chain(line, vec![vertex, edge.clone()])?;
+        listing.add_chain([vertex, edge.clone()])?;
     }
     Ok(true)
 }

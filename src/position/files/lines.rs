@@ -8,13 +8,13 @@ use crate::error::{Error, ErrorKind, Result, refuse};
 
 pub const MAX_LINE_BYTES: usize = 4 << 20;
 
-/// A line with something on it, or the reason why it cannot be read.
+/// A line, or the reason why it cannot be read.
 pub struct Line {
     pub number: u64,
     pub text: Result<String>,
 }
 
-/// The lines of UTF-8 or UTF-16 text with any line ending, without comments, blank lines and trailing empty cells.
+/// The lines of UTF-8 or UTF-16 text with any line ending.
 pub struct Lines<'a> {
     reader: BufReader<Box<dyn Read + 'a>>,
     number: u64,
@@ -86,17 +86,6 @@ impl<'a> Lines<'a> {
     }
 
     pub fn next_line(&mut self) -> Result<Option<Line>> {
-        while let Some(Line { number, text }) = self.next_whole_line()? {
-            let text = text.and_then(|text| readable_content(&text));
-            if !text.as_ref().is_ok_and(String::is_empty) {
-                return Ok(Some(Line { number, text }));
-            }
-        }
-        Ok(None)
-    }
-
-    /// The next line as it stands, even if it is blank or a comment.
-    pub fn next_whole_line(&mut self) -> Result<Option<Line>> {
         while let Some(raw) = self.read_raw()? {
             let overlong = raw.len() > MAX_LINE_BYTES;
             if overlong && raw.contains(&0) {
@@ -123,12 +112,6 @@ fn decode(raw: Vec<u8>) -> Result<String> {
         line = line.trim_matches(['\u{feff}', '\u{1a}']).to_owned();
     }
     Ok(line)
-}
-
-fn readable_content(line: &str) -> Result<String> {
-    let content = content(line);
-    ensure_readable(content)?;
-    Ok(content.to_owned())
 }
 
 /// Only text that is used must be readable, so a comment or a note may be in any encoding.

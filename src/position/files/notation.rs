@@ -1,6 +1,6 @@
-//! `poset:FILE@a@b`, where a path or a name that could be misread is written as a JSON string.
+//! `poset:FILE@a@b`, where a path or a name that could be misread is in double quotes.
 
-use std::{borrow::Cow, fmt::Write, path::Path, sync::Arc};
+use std::{borrow::Cow, fmt::Write, sync::Arc};
 
 use super::lines::is_padding;
 use crate::{
@@ -20,10 +20,14 @@ pub fn written(text: &str) -> Cow<'_, str> {
     text.into()
 }
 
+fn needs_escape(c: char) -> bool {
+    matches!(c, '"' | '\\' | '\u{feff}') || !is_printable(c)
+}
+
 pub fn quoted(text: &str) -> String {
     let mut quoted = String::from('"');
     for c in text.chars() {
-        if matches!(c, '"' | '\\' | '\u{feff}') || !is_printable(c) {
+        if needs_escape(c) {
             let _ = write!(quoted, "\\u{:04x}", u32::from(c));
         } else {
             quoted.push(c);
@@ -40,11 +44,30 @@ fn leading_string(text: &str) -> Option<(String, &str)> {
     (rest.is_empty() || rest.starts_with('@')).then_some((string, rest))
 }
 
-/// The path of a file in quotes, with its backslashes as they are. That is how Windows copies one.
-fn leading_plain_path(text: &str) -> Option<(&str, &str)> {
-    let (path, rest) = text.strip_prefix('"')?.split_once('"')?;
-    let rest = rest.trim_start();
-    (Path::new(path).is_file() && (rest.is_empty() || rest.starts_with('@'))).then_some((path, rest))
+/// The path, and the moves after it. A path ends at the first `@`, unless it is in quotes.
+fn leading_path(body: &str) -> (String, &str) {
+    if let Some((path, rest)) = body.strip_prefix('"').and_then(|rest| rest.split_once('"'))
+        && let moves = rest.trim_start()
+        && (moves.is_empty() || moves.starts_with('@'))
+    {
+        return (unescaped(path), moves);
+    }
+    let (path, moves) = body.split_at(body.find('@').unwrap_or(body.len()));
+    (path.to_owned(), moves)
+}
+
+/// Undoes only the escapes that [`quoted`] writes. Any other backslash stays, as Windows copies a path.
+fn unescaped(path: &str) -> String {
+    let mut pieces = path.split("\\u");
+    let mut plain = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let code = piece.get(..4).and_then(|digits| u32::from_str_radix(digits, 16).ok());
+        match code.and_then(char::from_u32).filter(|&c| needs_escape(c)) {
+            Some(c) => plain.extend([c].into_iter().chain(piece[4..].chars())),
+            None => plain.extend(["\\u", piece]),
+        }
+    }
+    plain
 }
 
 /// The ways to cut `text` at a sign `@` or at its end.
@@ -54,32 +77,12 @@ fn cuts(text: &str) -> impl Iterator<Item = (&str, &str)> {
 
 /// Reads what follows `poset:` or `graph:`.
 pub fn position_in_file(kind: FileKind, body: &str) -> Result<Position> {
-    let escaped = leading_string(body);
-    let is_found = escaped.as_ref().is_some_and(|(path, _)| Path::new(path).is_file());
-    if !is_found && let Some((path, moves)) = leading_plain_path(body) {
-        return after_moves(kind, path, moves);
+    let (path, moves) = leading_path(body);
+    let position = NamedPoset::open(kind, &path).and_then(|poset| play_moves(poset, moves));
+    if moves.is_empty() || body.starts_with('"') {
+        return position;
     }
-    if let Some((path, moves)) = escaped {
-        return after_moves(kind, &path, moves);
-    }
-    let existing = cuts(body).filter(|(path, _)| Path::new(path).is_file());
-    let mut readings = Vec::new();
-    let mut failure = None;
-    for (path, moves) in existing {
-        match after_moves(kind, path, moves) {
-            Ok(position) => readings.push(position),
-            Err(error) => failure = Some(error),
-        }
-    }
-    match (readings.pop(), readings.pop(), failure) {
-        (Some(first), Some(second), _) => refuse!("it could mean {first} or {second}; put the path in double quotes"),
-        (Some(position), None, _) => Ok(position),
-        (None, _, Some(error)) => Err(error),
-        (None, _, None) => {
-            let (path, moves) = body.split_at(body.find('@').unwrap_or(body.len()));
-            after_moves(kind, path, moves)
-        }
-    }
+    position.map_err(|error| error.followed_by("if the `@` is part of the path, put double quotes round the path"))
 }
 
 /// Reads what follows `graph6:`.
@@ -93,10 +96,6 @@ pub fn position_in_code(body: &str, most_elements: usize) -> Result<Position> {
         refuse!("a graph may have at most {most_elements} vertices and edges here; use the command line");
     }
     play_moves(listing.finish(code)?.into_code(), moves)
-}
-
-fn after_moves(kind: FileKind, path: &str, moves: &str) -> Result<Position> {
-    play_moves(NamedPoset::open(kind, path)?, moves)
 }
 
 fn play_moves(poset: NamedPoset, mut rest: &str) -> Result<Position> {

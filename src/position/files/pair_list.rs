@@ -4,7 +4,7 @@ use super::{
     graph_file::add_edge,
     lines::{inside_brackets, outermost, split_outermost},
     listing::{Listing, MAX_RELATIONS},
-    normal_form,
+    names::normal_form,
     poset_file::has_less,
 };
 use crate::{
@@ -37,10 +37,10 @@ pub fn listing(kind: FileKind, text: &str) -> Result<Listing> {
         match (kind, pair(item)?) {
             // Sage lists each element as lying below itself.
             (FileKind::Poset, [lower, upper]) if normal_form(&lower) == normal_form(&upper) => {
-                listing.add_confirmed(lower)?
+                _ = listing.add_element(lower)?
             }
-            (FileKind::Poset, pair) => listing.add_chain(1, pair.into())?,
-            (FileKind::Graph, ends) => _ = add_edge(&mut listing, 1, ends)?,
+            (FileKind::Poset, pair) => listing.add_chain(pair)?,
+            (FileKind::Graph, ends) => _ = add_edge(&mut listing, ends)?,
         }
     }
     Ok(listing)

@@ -2,7 +2,8 @@
 
 use super::{
     lines::{is_padding, outermost, outside_quotes, split_outermost, unquote},
-    listing::{Listing, ensure_no_prose},
+    listing::Listing,
+    names::{Name, ensure_no_prose},
 };
 use crate::{
     error::{Result, refuse},
@@ -18,16 +19,19 @@ pub fn has_less(text: &str) -> bool {
 }
 
 /// Returns the names on the line.
-pub fn add_line(listing: &mut Listing, line: u64, text: &str) -> Result<Vec<String>> {
+pub fn add_line(listing: &mut Listing, line: u64, text: &str) -> Result<Vec<Name>> {
     let chains = chains(text)?;
     let names = chains.concat();
+    if let [name] = &names[..] {
+        listing.add_lone(line, text, name.clone())?;
+    }
     for chain in chains {
-        listing.add_chain(line, chain)?;
+        listing.add_chain(chain.into_iter().map(|name| name.text))?;
     }
     Ok(names)
 }
 
-fn chains(text: &str) -> Result<Vec<Vec<String>>> {
+fn chains(text: &str) -> Result<Vec<Vec<Name>>> {
     // A spreadsheet quotes a whole relation as one cell.
     if let Some(cell) = unquote(text).filter(|cell| has_less(cell)) {
         return chains(&cell);
@@ -73,9 +77,9 @@ fn are_coordinates(names: &[&str]) -> bool {
     names.iter().all(|name| name.matches(',').count() == commas) && numbers.all(|number| number.parse::<u64>().is_ok())
 }
 
-fn name(written: &str) -> Result<String> {
-    let name = unquote(written).unwrap_or_else(|| written.to_owned());
-    if name.is_empty() {
+fn name(written: &str) -> Result<Name> {
+    let name = Name::of(written);
+    if name.text.is_empty() {
         refuse!("a name is missing beside `<`; write `a < b`, and put quotes round a name that contains `<`");
     }
     Ok(name)

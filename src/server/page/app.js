@@ -5,7 +5,7 @@ import { ignoreDoubleKeys } from "./board.js";
 import { complain, watchLayout } from "./display.js";
 import { byId } from "./elements.js";
 import { adjust, cancel, handToEngine,  run, switchTo, undo, wantedGame } from "./flow.js";
-import { fromAddress, playersNamed, showNamed, spelled } from "./game.js";
+import { fromAddress, playersNamed, showNamed } from "./game.js";
 import { showOpenings } from "./openings.js";
 import { toggleWhy } from "./why.js";
 
@@ -22,7 +22,7 @@ function begin(start, changes) {
 function beginTyped(text) {
   if (text === "") return complain("Type a board such as 4x7, or pick one of the examples.", !byId("retry").hidden);
   const example = examples.find(({ textContent }) => textContent?.toLowerCase() === text.toLowerCase());
-  begin(example?.value ?? spelled(text));
+  begin(example?.value ?? text);
 }
 
 /** @type {(id: string, action: () => void) => void} */

@@ -31,13 +31,6 @@ export const showNamed = (text) => SHOWS.find((show) => show === text) ?? SHOWS[
 /** @type {(game: Game) => Show} */
 export const hintsOf = ({ show, isPicked }) => (isPicked && show === "nothing" ? "winning" : show);
 
-/**
- * Takes a game as it is spoken too, such as "divisors of 720".
- * @type {(text: string) => string}
- */
-export const spelled = (text) =>
-  text.trim().replace(/^(divisors|subsets|nim|tokens)\s+(?:of\s+|with\s+)?(?=[\d([])/i, (_, name) => `${name.toLowerCase()}:`);
-
 /** @type {(players: Players, number: number) => string} */
 const seatOf = (players, number) => SEATS[players][Math.abs(number % 2)];
 
@@ -51,7 +44,7 @@ export function fromAddress(search) {
   const players = playersNamed(parameters.get("players"));
   const authors = parameters.get("by") ?? "";
   return {
-    start: spelled(parameters.get("start") ?? parameters.get("position") ?? "4x7"),
+    start: parameters.get("start") ?? parameters.get("position") ?? "4x7",
     moves,
     authors: authors.length === moves.length && /^[ye12]*$/.test(authors) ? authors : usualAuthors(players, moves),
     players,

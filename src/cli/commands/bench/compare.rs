@@ -35,7 +35,7 @@ fn read_report(path: &Path) -> Result<Report> {
     let file = std::fs::File::open(path).map_err(|cause| Error::bad_input(format!("{cause}; check the path")))?;
     let mut lines = Lines::new(file)?;
     let mut text = String::new();
-    while let Some(line) = lines.next_whole_line()? {
+    while let Some(line) = lines.next_line()? {
         text += &line.text?;
     }
     serde_json::from_str(&text)

@@ -23,6 +23,7 @@ use crate::{
     bits::Backend,
     cli::{
         Done, Threads,
+        arguments::svg_path,
         output::{Format, Output},
     },
     error::IoContext,
@@ -59,7 +60,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     compare: Option<PathBuf>,
     /// Draw the speed-up on each number of threads
-    #[arg(long, value_name = "F.svg")]
+    #[arg(long, value_name = "F.svg", value_parser = svg_path)]
     svg: Option<PathBuf>,
     /// Instead, model from this board's tile plan what a cluster could gain
     #[arg(long, value_name = "BOARD", conflicts_with_all = ["jobs", "quick", "threads", "repeat", "compare", "svg"])]
