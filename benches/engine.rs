@@ -4,7 +4,8 @@ use std::{hint::black_box, ops::ControlFlow};
 
 use chompdb::{
     Database, Detail, Position, SolveOptions,
-    internals::{Bitboard, Moves, Ranks, answer_in_memory, with_largest_tile},
+    cli::answer_in_memory,
+    internals::{Bitboard, Moves, Ranks, with_largest_tile},
 };
 use criterion::{Criterion, Throughput};
 use tempfile::TempDir;

@@ -3,7 +3,7 @@
 use crate::{
     answer::{Answer, Detail, Evaluation, Source},
     error::Result,
-    position::{Board, Diagram, Kind, Move, Outcome, Position, Solid},
+    position::{Diagram, Kind, Move, Outcome, Position, Solid},
 };
 
 #[derive(Clone, Debug, PartialEq)]
@@ -97,14 +97,4 @@ pub fn on_flat(
         }
         _ => Ok(None),
     }
-}
-
-/// Applies `analyse` to a position that is a full board, and names the moves as the position does.
-pub fn on_full(
-    position: &Position,
-    analyse: impl FnOnce(&Board) -> Result<Option<Analysis>>,
-) -> Result<Option<Analysis>> {
-    let Some(solid) = position.as_solid().filter(Solid::is_full) else { return Ok(None) };
-    let analysis = analyse(&Board::with_sides(solid.sides()))?;
-    Ok(analysis.map(|analysis| analysis.on_long_axes_of(&solid)))
 }

@@ -22,8 +22,8 @@ pub enum Detail {
 }
 
 impl Detail {
-    #[cfg(any(feature = "cli", feature = "python"))]
-    pub(crate) fn grundy_if(wanted: bool) -> Detail {
+    /// [`Detail::Grundy`] if it is wanted, and otherwise [`Detail::Outcome`].
+    pub fn grundy_if(wanted: bool) -> Detail {
         if wanted { Detail::Grundy } else { Detail::Outcome }
     }
 
@@ -93,7 +93,7 @@ pub struct Answer {
     pub position: Position,
     /// Who wins.
     pub outcome: Outcome,
-    /// Every winning move, sorted; after [`query_any`](crate::Database::query_any), those that are known.
+    /// Every winning move, sorted; where [one is enough](crate::QueryOptions::any), those that are known.
     pub winning_moves: Vec<Move>,
     /// The Grundy value, if it was asked for or a table has it.
     pub grundy: Option<u64>,
@@ -108,25 +108,9 @@ pub struct Answer {
 }
 
 impl Answer {
-    /// Whether no move wins but those listed. Only [`query_any`](crate::Database::query_any) gives answers that may not be.
+    /// Whether no move wins but those listed. That may fail only where [one is enough](crate::QueryOptions::any).
     pub fn is_complete(&self) -> bool {
         self.complete != Some(false)
-    }
-    /// Writes the moves in this order of coordinates.
-    #[cfg(feature = "cli")]
-    pub(crate) fn show_on(&mut self, axes: crate::position::Axes) {
-        if axes == crate::position::Axes::RowColumn {
-            return;
-        }
-        for choice in &mut self.winning_moves {
-            *choice = axes.apply(choice);
-        }
-        self.winning_moves.sort();
-        let Some(values) = &mut self.move_values else { return };
-        for (choice, _) in values.iter_mut() {
-            *choice = axes.apply(choice);
-        }
-        values.sort();
     }
     pub(crate) fn evaluation(&self) -> Evaluation {
         Evaluation { outcome: self.outcome, grundy: self.grundy, source: self.source }
@@ -194,7 +178,7 @@ pub struct Opening {
     pub board: Vec<u32>,
     /// Who wins.
     pub outcome: Outcome,
-    /// Every winning first move, sorted; after [`openings_any`](crate::Database::openings_any), those that are known.
+    /// Every winning first move, sorted; where [one is enough](crate::OpeningsOptions::any), those that are known.
     pub winning_moves: Vec<Move>,
     /// The Grundy value, if it was asked for or a table has it.
     pub grundy: Option<u64>,

@@ -7,7 +7,7 @@ use std::{
 
 use crate::{
     error::{Error, ErrorKind, Result},
-    machine::Memory,
+    platform::Memory,
 };
 
 /// The longest that a search may be expected to take, as the manual promises.
@@ -34,6 +34,10 @@ impl Budget {
     pub fn for_search() -> Budget {
         static BYTES: LazyLock<u64> = LazyLock::new(|| SEARCH_BYTES.min((Memory::available().heap / 2.0) as u64));
         Budget::new(Some(Instant::now() + SEARCH_DEADLINE), *BYTES)
+    }
+
+    pub fn deadline(&self) -> Option<Instant> {
+        self.deadline
     }
 
     pub fn bytes(&self) -> u64 {

@@ -2,8 +2,6 @@
 
 use std::io::Read;
 
-#[cfg(feature = "cli")]
-pub use crate::cli::batch::{answer_in_memory, positions_in as read_batch};
 use crate::{
     Database, Result,
     bits::{Backend, with_simd},
@@ -39,10 +37,13 @@ impl Setup {
         Setup(Tuning { forced: Some(kind), ..self.0 })
     }
 
-    /// The back ends that this CPU cannot run.
-    pub fn missing_back_ends() -> Vec<&'static str> {
-        let available: Vec<_> = Backend::available().into_iter().map(Backend::name).collect();
-        Backend::NAMES.into_iter().filter(|name| !available.contains(name)).collect()
+    /// Forces the cut for this many threads.
+    pub fn cut_for(self, threads: usize) -> Setup {
+        Setup(Tuning { forced_width: Some(Tuning::width_for(threads)), ..self.0 })
+    }
+
+    pub fn back_end(self) -> &'static str {
+        self.0.backend.name()
     }
 
     /// Whether the back end passes the self-test that comes before a first solve.
@@ -53,6 +54,11 @@ impl Setup {
     pub fn apply(self, database: &mut Database) {
         database.tuning = self.0;
     }
+}
+
+/// From now on only tables, theorems and bundled records answer about boards and posets.
+pub fn forbid_searches(database: &mut Database) {
+    database.search_seconds = 0.0;
 }
 
 /// Takes effect when the tables are next read anew.

@@ -37,13 +37,12 @@ mod budget;
 pub mod cli;
 mod database;
 mod error;
+#[cfg(any(feature = "cli", feature = "python"))]
+mod front;
 #[doc(hidden)]
 pub mod internals;
 mod kernel;
-mod machine;
-mod once;
-#[cfg(any(feature = "cli", feature = "python"))]
-mod picture;
+mod known;
 mod platform;
 mod position;
 #[cfg(feature = "python")]
@@ -54,6 +53,7 @@ mod server;
 mod solve;
 mod sources;
 mod store;
+mod summary;
 mod sweep;
 mod table;
 mod theory;
@@ -63,8 +63,9 @@ mod verify;
 pub use crate::{
     answer::{Answer, Detail, Evaluation, Opening, Source},
     database::{
-        CellCounts, CoveredBoard, Database, Export, ExportOptions, Info, Openings, Sample, SampleOptions, Stats,
-        StatsByLength, Sum, SumMove, TableInfo,
+        CellCounts, CoveredBoard, Database, Exchange, Explanation, Export, ExportOptions, HuntEvent, HuntOptions,
+        HuntStep, Hunted, HuntedBoard, Info, Openings, OpeningsOptions, QueryOptions, Sample, SampleOptions, Stats,
+        StatsByLength, Stealing, Sum, SumMove, TableInfo, TokenRow,
     },
     error::{Error, ErrorKind, Result},
     position::{Move, Outcome, Position},

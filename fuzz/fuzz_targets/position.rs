@@ -1,7 +1,7 @@
 //! Any bytes as a batch of positions: each one that parses must print as text that parses to the same.
 #![no_main]
 
-use chompdb::{Position, internals::read_batch};
+use chompdb::{Position, cli::read_batch};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     for position in read_batch(bytes).unwrap_or_default() {

@@ -28,7 +28,8 @@ static DIRECTORY: LazyLock<tempfile::TempDir> = LazyLock::new(|| {
 
 fn read_every_way(board: &Position, detail: Detail) -> chompdb::Result<()> {
     let database = Database::open(DIRECTORY.path())?;
-    let _ = (database.verify(), database.query(board, detail), database.stats(board, detail));
+    let verified = database.verify_with(&chompdb::VerifyOptions::default(), |_| std::ops::ControlFlow::Continue(()));
+    let _ = (verified, database.query(board, detail), database.stats(board, detail));
     let _ = database.openings(board, detail).map(Iterator::count);
     database.export(board, detail)?.take(100).try_for_each(|entry| database.probe(&entry?.0).map(drop))
 }

@@ -2,18 +2,19 @@
 
 use std::{path::PathBuf, time::Duration};
 
-use super::{failure::note, output::Format};
+use super::{advice::Advice, failure::note, output::Format};
 use crate::{
     Database, Position, Result,
     error::refuse,
-    position::{Axes, Syntax, printable},
+    front::{Axes, DefaultDirectory},
+    position::{Syntax, printable},
     solve::{ration::Limits, thread_count},
 };
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Options for every command")]
 pub struct Common {
-    /// The database directory [default: $CHOMP_DB, else `chompdb` in the platform's data directory]
+    /// The database directory [default: $CHOMP_DB, else `chompdb` in the platform's local data directory]
     #[arg(long, global = true, value_name = "DIR")]
     db: Option<PathBuf>,
     /// How results are printed
@@ -64,26 +65,32 @@ pub fn svg_path(text: &str) -> Result<PathBuf> {
 
 impl Common {
     pub fn database(&self) -> Result<Database> {
-        let Some(directory) = self.directory() else { return Database::without_tables() };
-        let mut database = Database::open(directory)?;
-        database.is_named_in_advice = self.db.is_some();
-        Ok(database)
+        self.directory().map_or_else(Database::without_tables, Database::open)
     }
 
     pub fn directory(&self) -> Option<PathBuf> {
-        self.db.clone().or_else(crate::database::default_directory)
+        if self.db.is_some() {
+            return self.db.clone();
+        }
+        let DefaultDirectory { path, warning } = DefaultDirectory::find()?;
+        if let Some(warning) = warning {
+            note!("note: {}", printable(&warning));
+        }
+        Some(path)
+    }
+
+    pub fn advice(&self) -> Advice {
+        Advice::for_database(self.db.as_deref())
     }
 
     /// For work on the files themselves. A directory that `--db` names must exist, but the usual one may be still to come.
     pub fn database_to_inspect(&self) -> Result<Database> {
-        if self.db.is_none()
-            && let Some(directory) = self.directory()
-            && !directory.exists()
-        {
+        let Some(directory) = self.directory() else { return Database::without_tables() };
+        if self.db.is_none() && !directory.exists() {
             note!("note: there is no database at {}", printable(&directory.to_string_lossy()));
             return Database::without_tables();
         }
-        self.database()
+        Database::open(directory)
     }
 
     pub fn axes(&self) -> Axes {
@@ -91,7 +98,7 @@ impl Common {
     }
 
     pub fn syntax(&self) -> Syntax {
-        Syntax { axes: self.axes(), no_files: false }
+        Syntax { is_column_first: self.xy, no_files: false }
     }
 
     /// The positions that the arguments name. If all are bare integers, they are the rows of one.

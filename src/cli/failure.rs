@@ -2,6 +2,7 @@
 
 use std::io;
 
+use super::advice::Advice;
 use crate::{Error, ErrorKind, position::printable};
 
 /// Prints a line on standard error. Unlike `eprintln!`, it does not panic if that is closed.
@@ -45,18 +46,18 @@ pub fn exit_status(error: &Error) -> u8 {
 }
 
 /// Prints the error, and returns its exit status.
-pub fn report(error: &Error) -> u8 {
-    note!("error: {}", printable(&error.to_string()));
+pub fn report(error: &Error, advice: &Advice) -> u8 {
+    note!("error: {}", printable(&advice.applied_to(error)));
     exit_status(error)
 }
 
-pub fn finish(done: Done) -> u8 {
+pub fn finish(done: Done, advice: &Advice) -> u8 {
     match done {
         Ok(()) => 0,
-        Err(Failure::Error(error)) => report(&error),
+        Err(Failure::Error(error)) => report(&error, advice),
         Err(Failure::Reported(status)) => status,
         Err(Failure::Output(cause)) if cause.kind() == io::ErrorKind::BrokenPipe => 0,
-        Err(Failure::Output(cause)) => report(&Error::io("write to", "standard output".as_ref(), cause)),
+        Err(Failure::Output(cause)) => report(&Error::io("write to", "standard output".as_ref(), cause), advice),
     }
 }
 

@@ -1,26 +1,33 @@
-//! The `chomp` program. This module is public only so that `main.rs` can reach it; it is no part of the library's API.
+//! The `chomp` program. This module is public only so that `main.rs`, the tests and the benchmarks can reach it; it is no part of the library's API.
 
+mod advice;
 mod answers;
 mod arguments;
-pub(crate) mod batch;
+mod batch;
 mod commands;
 mod failure;
-pub(crate) mod output;
+#[cfg(feature = "mpi")]
+mod mpi;
+mod output;
+mod picture;
 mod progress;
 mod row;
 mod signals;
+mod system;
 mod wide;
 
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
+pub use self::batch::{answer_in_memory, positions_in as read_batch};
 use self::{
+    advice::Advice,
     arguments::{Common, Threads},
     failure::{Done, Failure, finish, report},
     output::Output,
 };
-use crate::{Error, Result, platform};
+use crate::{Error, Result};
 
 const POSITIONS: &str = "\
 Positions:
@@ -77,13 +84,13 @@ enum Command {
 
 /// Runs the program on the process's arguments.
 pub fn main() -> ExitCode {
-    platform::with_ample_stack(run)
-        .unwrap_or_else(|cause| report(&Error::io("start", "a thread".as_ref(), cause)).into())
+    system::with_ample_stack(run)
+        .unwrap_or_else(|cause| report(&Error::io("start", "a thread".as_ref(), cause), &Advice::default()).into())
 }
 
 fn run() -> ExitCode {
     let Cli { common, command } = Cli::parse();
-    let out = &mut Output::new(common.format, common.axes());
+    let out = &mut Output::new(common.format, common.axes(), common.advice());
     let done = match command {
         Command::Solve(args) => args.run(&common, out),
         Command::Hunt(args) => args.run(&common, out),
@@ -92,7 +99,7 @@ fn run() -> ExitCode {
         Command::Stats(args) => args.run(&common, out),
         Command::Export(args) => args.run(&common, out),
         Command::Sample(args) => args.run(&common, out),
-        Command::Period(args) => args.run(&common, out),
+        Command::Period(args) => args.run(out),
         Command::Prune(args) => args.run(&common, out),
         Command::Info(args) => args.run(&common, out),
         Command::Verify(args) => args.run(&common, out),
@@ -109,8 +116,8 @@ fn run() -> ExitCode {
         }
     };
     let flushed = out.flush();
-    let status = finish(done.and(flushed));
-    platform::die_of_ctrl_c();
+    let status = finish(done.and(flushed), &out.advice);
+    system::die_of_ctrl_c();
     status.into()
 }
 

@@ -4,10 +4,15 @@ use std::{fmt::Display, io, io::Write};
 
 use serde::Serialize;
 
-use super::failure::{Done, note};
+use super::{
+    advice::Advice,
+    failure::{Done, note},
+    system,
+};
 use crate::{
-    platform,
-    position::{Axes, Move, joined, printable},
+    Answer,
+    front::Axes,
+    position::{Move, joined, printable},
 };
 
 /// The size of a pipe's buffer on Linux.
@@ -26,6 +31,7 @@ pub enum Format {
 pub struct Output {
     pub format: Format,
     pub axes: Axes,
+    pub advice: Advice,
     buffer: Vec<u8>,
     /// Whether it writes to standard output, and does not only collect.
     is_attached: bool,
@@ -34,9 +40,9 @@ pub struct Output {
 }
 
 impl Output {
-    pub fn new(format: Format, axes: Axes) -> Output {
-        let has_colour = platform::show_styles();
-        Output { format, axes, buffer: Vec::new(), is_attached: true, has_colour, has_header: false }
+    pub fn new(format: Format, axes: Axes, advice: Advice) -> Output {
+        let has_colour = system::show_styles();
+        Output { format, axes, advice, buffer: Vec::new(), is_attached: true, has_colour, has_header: false }
     }
 
     /// One line, as it is.
@@ -52,10 +58,11 @@ impl Output {
 
     /// A line that is no row, and so goes to standard error beside JSON or CSV.
     pub fn remark(&mut self, line: impl Display) -> Done {
+        let line = self.advice.applied_to(line);
         if self.format == Format::Text {
             return self.safe_text(line);
         }
-        note!("{}", printable(&line.to_string()));
+        note!("{}", printable(&line));
         Ok(())
     }
 
@@ -109,7 +116,7 @@ impl Output {
 
     /// An output for another thread, which only collects rows for [`Output::append`].
     pub fn detached(&self) -> Output {
-        Output { buffer: Vec::new(), is_attached: false, has_header: true, ..*self }
+        Output { advice: self.advice.clone(), buffer: Vec::new(), is_attached: false, has_header: true, ..*self }
     }
 
     pub fn collected_bytes(&self) -> usize {
@@ -143,6 +150,18 @@ impl Output {
     /// A move as the user wants to see it.
     pub fn as_shown(&self, choice: &Move) -> Move {
         self.axes.apply(choice)
+    }
+
+    pub fn show_moves_of(&self, answer: &mut Answer) {
+        if self.axes == Axes::RowColumn {
+            return;
+        }
+        answer.winning_moves = self.all_as_shown(&answer.winning_moves);
+        let Some(values) = &mut answer.move_values else { return };
+        for (choice, _) in values.iter_mut() {
+            *choice = self.as_shown(choice);
+        }
+        values.sort();
     }
 
     pub fn all_as_shown(&self, moves: &[Move]) -> Vec<Move> {

@@ -10,8 +10,9 @@ use super::{
 use crate::{
     Answer, Detail, Error, Move,
     answer::serialize_findings,
-    picture::{self, Stacks},
-    position::{Kind, joined},
+    cli::picture,
+    front::picture::Stacks,
+    position::{FileKind, Kind, NamedPoset, joined},
     sources::Moves,
 };
 
@@ -66,8 +67,9 @@ impl RowLayout {
             line: u64,
             error: String,
         }
+        let error = out.advice.applied_to(error);
         match out.format {
-            Format::Json => out.json(&BadLine { line, error: error.to_string() }),
+            Format::Json => out.json(&BadLine { line, error }),
             Format::Text => out.safe_text(format_args!("line {line}: error: {error}")),
             Format::Csv => {
                 let mut row = Vec::new();
@@ -89,7 +91,7 @@ impl Row<'_> {
         if out.format == Format::Text && self.layout.is_drawn && self.layout.moves != Moves::None {
             return self.print_drawn(out);
         }
-        self.answer.show_on(out.axes);
+        out.show_moves_of(&mut self.answer);
         match out.format {
             Format::Json => out.json(&self),
             Format::Csv => self.print_csv(out),
@@ -102,7 +104,7 @@ impl Row<'_> {
         let drawing = picture::text::draw(position, winning_moves, move_values.as_deref());
         let shows_values = drawing.is_some() && position.sides().len() == 2 && Stacks::of(position).is_some();
         let has_values = move_values.as_ref().is_some_and(|values| !values.is_empty());
-        self.answer.show_on(out.axes);
+        out.show_moves_of(&mut self.answer);
         for fact in self.facts() {
             out.safe_text(fact)?;
         }
@@ -149,7 +151,7 @@ impl Row<'_> {
             facts.push(format!("Grundy value: {grundy}"));
         }
         if let Kind::Poset(remainder) = &self.answer.position.kind {
-            facts.push(format!("read: {}", remainder.poset().census()));
+            facts.push(format!("read: {}", census(remainder.poset())));
         }
         match self.depth {
             Some(depth) => facts.push(format!("depth: {depth}")),
@@ -186,4 +188,26 @@ impl Serialize for Row<'_> {
         }
         map.end()
     }
+}
+
+/// What was read, so that a person can see a misreading.
+fn census(named: &NamedPoset) -> String {
+    let lower = named.poset().lower();
+    let minimal = lower.iter().filter(|lower| lower.is_empty()).count();
+    let counts = match named.kind {
+        FileKind::Graph => [counted(minimal, "vertex", "vertices"), counted(lower.len() - minimal, "edge", "edges")],
+        FileKind::Poset => {
+            let poisons = usize::from(named.poison().is_some());
+            let covers = lower.iter().map(Vec::len).sum::<usize>() + poisons * minimal;
+            [
+                counted(lower.len() + poisons, "element", "elements"),
+                counted(covers, "covering relation", "covering relations"),
+            ]
+        }
+    };
+    counts.join(", ")
+}
+
+fn counted(count: usize, one: &str, several: &str) -> String {
+    format!("{count} {}", if count == 1 { one } else { several })
 }

@@ -4,12 +4,13 @@ use super::Database;
 use crate::{
     answer::Detail,
     error::{Error, ErrorKind, Result},
+    known::Known,
     platform::shell_word,
     position::{Board, Position, excerpt, joined},
     ranking::Obstacle,
-    solve::{Estimate, Planner, SolveOptions},
-    sources::{self, Moves, Question},
-    store::Scope,
+    solve::{BittenBox, Estimate, Planner, SolveOptions},
+    sources::{Moves, Question, by_openings},
+    store::{Scope, Tables},
     units::count,
 };
 
@@ -50,12 +51,12 @@ impl Database {
         if detail.has_values() {
             return self.not_in_tables(position, detail);
         }
-        let can_hunt = position.as_solid().is_some_and(|solid| solid.is_full());
-        let hunt = self.command(&format!(
-            "hunt {}",
-            shell_word(position.whole().map(|whole| whole.to_string()).unwrap_or_default())
-        ));
-        if can_hunt && question.moves == Moves::One {
+        let tables = match self.tables.current() {
+            Ok(tables) => tables,
+            Err(error) => return error,
+        };
+        let hunt = hunt_command(position, &tables);
+        if let (Some(hunt), Moves::One) = (&hunt, question.moves) {
             return refusal(position, &format!("not in the tables, and no quick bite wins; run `{hunt}`"));
         }
         let capped = position.with_arms_capped();
@@ -64,19 +65,28 @@ impl Database {
             Ok(None) => return too_large(position, detail),
             Err(error) => return error,
         };
-        match sources::known_moves(position, &self.means()) {
-            Ok(Some(mut known)) => {
-                known.analysis.winning_moves.sort();
-                let moves = joined(&known.analysis.winning_moves, " ");
+        let known = by_openings(position, detail, &tables).map(|known| known.map(|known| known.analysis.winning_moves));
+        match (known, hunt) {
+            (Err(error), _) => error,
+            (Ok(Some(mut moves)), _) if !moves.is_empty() => {
+                moves.sort();
+                let moves = joined(&moves, " ");
                 error.followed_by(format_args!(
                     "or settle with --any for the winning moves that are known, row first: {moves}"
                 ))
             }
-            Ok(None) if can_hunt => {
+            (_, Some(hunt)) => {
                 error.followed_by(format_args!("or look for just one winning move, with --any or `{hunt}`"))
             }
-            Ok(None) => error,
-            Err(error) => error,
+            (_, None) => error,
+        }
+    }
+
+    /// Where a board inside `outer` is not in the tables, the advice is to solve `outer`.
+    pub(super) fn advise_outer(&self, error: Error, outer: &Position, detail: Detail) -> Error {
+        match error.kind() {
+            ErrorKind::NotInTables => self.advise_solving(outer, detail, Scope::Openings),
+            _ => error,
         }
     }
 
@@ -119,7 +129,7 @@ impl Database {
             (request.scope == Scope::Openings, " --openings-only"),
         ];
         let flags: String = flags.into_iter().filter(|&(is_set, _)| is_set).map(|(_, flag)| flag).collect();
-        let command = self.command(&format!("solve {}{flags}", shell_word(position.brief())));
+        let command = format!("chomp solve {}{flags}", shell_word(position.brief()));
         let planner = Planner::new(self.directory(), &request)?;
         let cost = match planner.jobs(std::slice::from_ref(&board), &request).map(|plan| plan.estimate_for(&board)) {
             Err(hopeless) if matches!(hopeless.obstacle, Obstacle::Effort) => {
@@ -133,16 +143,15 @@ impl Database {
         };
         Ok(Remedy { command, cost })
     }
+}
 
-    /// A command line that works on this database.
-    pub(crate) fn command(&self, arguments: &str) -> String {
-        match self.directory().filter(|_| self.is_named_in_advice) {
-            Some(directory) => {
-                format!("chomp {arguments} --db {}", shell_word(directory.to_string_lossy().into_owned()))
-            }
-            None => format!("chomp {arguments}"),
-        }
-    }
+/// `None` unless it is a full board, of which a hunt could try at least one more bite.
+fn hunt_command(position: &Position, tables: &Tables) -> Option<String> {
+    let board = position.whole().ok().filter(|_| position.is_full_board())?;
+    let bites = Known::new(tables, Detail::Outcome).bites(&Board::around(&board).ok()?).ok()?;
+    let (cheapest, nanoseconds) = BittenBox::cheapest_open(&bites)?;
+    let can_begin = cheapest.is_within_limits() && nanoseconds * 1e-9 <= MOST_SECONDS;
+    can_begin.then(|| format!("chomp hunt {}", shell_word(board.to_string())))
 }
 
 fn too_large(position: &Position, detail: Detail) -> Error {

@@ -8,7 +8,7 @@ use crate::{
     error::{Error, ErrorKind, Result},
     position::{Board, Kind, Move, Outcome, Position, Tokens},
     sources::{self, Effort, Moves, Question},
-    store::{Placed, Scope},
+    store::Region,
     theory::theorem,
 };
 
@@ -17,17 +17,23 @@ const MOST_REPLIES: usize = 2000;
 const MOST_TOKENS_IN_TABLE: u64 = 100;
 const MOST_PASSES_IN_TABLE: u64 = 5;
 
-#[derive(Serialize)]
+/// The reasons behind an answer. It serialises to the JSON of `chomp explain`.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct Explanation {
+    /// It has every winning move if those can be had, and otherwise some.
     #[serde(flatten)]
     pub answer: Answer,
     /// The winning move that the replies follow; none if the position is a loss.
     pub r#move: Option<Move>,
     /// What the loser can try, each with its refutation; `None` if the positions after them are not in the tables.
     pub replies: Option<Vec<Exchange>>,
+    /// Whether those are all. At most 2,000 are listed.
     pub replies_are_complete: bool,
+    /// For a full board.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub strategy_stealing: Option<Stealing>,
+    /// For the token game.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub table: Vec<TokenRow>,
     /// Why there are no replies.
@@ -35,16 +41,23 @@ pub struct Explanation {
     pub obstacle: Option<Error>,
 }
 
-#[derive(Serialize)]
+/// A try of the loser's, refuted.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct Exchange {
+    /// The loser's move.
     pub reply: Move,
+    /// The move that wins after it.
     pub answer: Move,
 }
 
 /// Gale's argument on one full board.
-#[derive(Serialize)]
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct Stealing {
+    /// The cell that is furthest from the poison.
     pub corner: Move,
+    /// Whether taking it wins.
     pub corner_wins: bool,
     /// The replies that refute the corner. Each removes the corner anyway, so each wins as a first move.
     pub refutations: Vec<Move>,
@@ -65,8 +78,11 @@ impl Stealing {
     }
 }
 
-#[derive(Serialize)]
+/// The outcomes of the token game with some passes.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct TokenRow {
+    /// Those of the player to move, then of the opponent.
     pub passes: [u64; 2],
     /// For 1 token, 2 tokens and so on.
     pub outcomes: Vec<Outcome>,
@@ -76,15 +92,14 @@ impl Database {
     /// Makes sure that every position that can arise from this one has an answer.
     pub(crate) fn ensure_playable(&self, position: &Position) -> Result<()> {
         let detail = Detail::Outcome;
-        let Ok(board) = Board::around(position) else {
+        if Board::around(position).is_err() {
             self.probe(position)?;
             return Ok(());
-        };
+        }
         if position.flattened().is_some_and(|diagram| theorem::value(&diagram).is_some()) {
             return Ok(());
         }
-        let tables = self.tables.current()?;
-        if tables.cover(&board, detail, Scope::EveryPosition) || Placed::find(&tables, position, detail)?.is_some() {
+        if Region::find(&*self.tables.current()?, position, detail)?.is_some() {
             return Ok(());
         }
         let question = Question::new(position, detail, Moves::EveryWinning, Effort::Search);
@@ -94,7 +109,16 @@ impl Database {
         Err(self.not_in_tables(position, detail))
     }
 
-    pub(crate) fn explain(&self, position: &Position) -> Result<Explanation> {
+    /// A winning move, and the answer to each reply.
+    ///
+    /// ```
+    /// # use chompdb::{Database, Move};
+    /// let explanation = Database::without_tables()?.explain(&"4x5".parse()?)?;
+    /// assert_eq!(explanation.r#move, Some(Move::Cell(vec![3, 3])));
+    /// assert!(explanation.replies_are_complete);
+    /// # Ok::<(), chompdb::Error>(())
+    /// ```
+    pub fn explain(&self, position: &Position) -> Result<Explanation> {
         let answer = self.query_best_known(position)?;
         let chosen = match answer.outcome {
             Outcome::Win => self.best_move(position)?,

@@ -1,96 +1,263 @@
 //! Hunting for one winning opening of each of some boards.
 
+use std::{ops::ControlFlow, sync::mpsc, time::Duration};
+
+use serde::Serialize;
+
 use super::Database;
 use crate::{
-    error::{Result, refuse},
-    position::{Bites, Board, Position, boards_inside},
+    answer::Detail,
+    error::{Error, ErrorKind, Result, refuse},
+    position::{Bites, Board, Move, Position, boards_inside},
     solve::{
-        SolveOptions,
-        hunt::{self, Hunt, Outlook, Quarry, Shortfall, Stage},
-        ration::{Limits, Ration},
+        Estimate, SolveOptions, Writer,
+        hunt::{Hunt, Quarry, Shortfall},
+        ration::{Limit, Limits},
     },
-    sources::known_bites,
-    sweep::{Report, Solo},
+    sources::by_openings,
+    store::Tables,
+    sweep::{Control, Progress, Solo},
 };
 
 /// What is known of this many boards takes about half a gigabyte.
 const MOST_BOARDS: f64 = 4e6;
 
-pub struct HuntRequest {
-    /// Full boards or boxes.
-    pub boards: Vec<Position>,
-    /// Whether it is after all the boards inside those.
-    pub is_inside: bool,
-    pub limits: Limits,
-    pub threads: usize,
+/// How to hunt. The default takes the given boards, on all cores, until no step fits the machine.
+#[derive(Clone, Copy, Debug, Default)]
+#[must_use]
+pub struct HuntOptions {
+    inside: bool,
+    limits: Limits,
+    threads: usize,
+    dry_run: bool,
 }
 
-pub struct Hunted {
-    /// The boards that had no known opening before.
-    pub boards: Vec<Bites>,
-    pub steps_taken: usize,
-    /// `None` if every board is settled.
-    pub shortfall: Option<Shortfall>,
-}
-
-impl HuntRequest {
-    pub fn options(&self) -> SolveOptions {
-        SolveOptions::default().openings_only(true).shape(true).threads(self.threads)
+impl HuntOptions {
+    /// Takes every board inside those that are given.
+    pub fn inside(self, inside: bool) -> Self {
+        HuntOptions { inside, ..self }
     }
 
-    /// The ascending sides of each board once, but for those of one row.
-    fn sides(&self) -> Result<Vec<Vec<u32>>> {
-        let mut all = Vec::new();
-        for position in &self.boards {
-            let sides = position.as_board()?.sides();
-            if sides.is_empty() {
-                refuse!("{position} has no thin bites to hunt; `chomp query` or `chomp solve` finds its winning moves");
-            }
-            if !self.is_inside {
-                all.push(sides);
-            } else if sides.iter().map(|&side| f64::from(side)).product::<f64>() <= MOST_BOARDS {
-                all.extend(boards_inside(&sides).map(|sides| Board::with_sides(&sides).sides()));
-            } else {
-                refuse!("too many boards lie inside {position}; choose one of at most {MOST_BOARDS} cells");
-            }
-        }
-        all.retain(|sides| sides[0] > 1);
-        all.sort_unstable_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
-        all.dedup();
-        Ok(all)
+    /// The time that the whole hunt may take.
+    pub fn time(self, time: Option<Duration>) -> Self {
+        HuntOptions { limits: Limits { time, ..self.limits }, ..self }
+    }
+
+    /// The bytes that the whole database may hold.
+    pub fn max_disk(self, max_bytes: Option<u64>) -> Self {
+        HuntOptions { limits: Limits { max_bytes, ..self.limits }, ..self }
+    }
+
+    /// The number of threads; 0 means one for each core.
+    pub fn threads(self, threads: usize) -> Self {
+        HuntOptions { threads, ..self }
+    }
+
+    /// Only announces the next steps, as they would be if no bite won.
+    pub fn dry_run(self, dry_run: bool) -> Self {
+        HuntOptions { dry_run, ..self }
+    }
+}
+
+/// What a running hunt reports.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum HuntEvent {
+    /// A step begins.
+    Step(HuntStep),
+    /// How far the step in hand has come, about ten times a second.
+    Progress(Progress),
+}
+
+/// One solve of a hunt.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct HuntStep {
+    /// Such as `13x100@2:10`.
+    pub name: String,
+    /// The board or shape that is solved.
+    pub position: Position,
+    /// Its cost.
+    pub estimate: Estimate,
+    /// The boards that earlier steps have settled.
+    pub settled: usize,
+    /// The boards that are still open.
+    pub open: usize,
+}
+
+/// What a hunt has found.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Hunted {
+    /// The boards that were given or, with [`HuntOptions::inside`], those that it has settled.
+    pub boards: Vec<HuntedBoard>,
+    /// How many of the boards that it looked at had no known opening before.
+    pub sought: usize,
+    /// The boards that it did not look at, since that may take only a quarter of its time.
+    pub unlisted: usize,
+    /// The steps that it has finished.
+    pub steps: usize,
+    /// Why some board is still open. Its kind is [`ErrorKind::NotInTables`] where a budget or the machine was too small.
+    pub shortfall: Option<Error>,
+}
+
+/// What is known of one board after a hunt. It serialises to the JSON of `chomp hunt`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct HuntedBoard {
+    /// Its sides.
+    pub board: Vec<u32>,
+    /// Those that are known, sorted.
+    pub winning_moves: Vec<Move>,
+    /// Whether no other move wins.
+    pub complete: bool,
+}
+
+impl HuntedBoard {
+    fn of(bites: &Bites) -> HuntedBoard {
+        let mut winning_moves: Vec<Move> = bites.winning().iter().map(|cell| Move::from_cell(cell)).collect();
+        winning_moves.sort();
+        HuntedBoard { board: bites.sides().to_vec(), winning_moves, complete: bites.is_complete() }
+    }
+
+    fn known(board: &Position, tables: &Tables) -> Result<HuntedBoard> {
+        let answer = by_openings(board, Detail::Outcome, tables)?.map(|known| known.analysis);
+        let complete = answer.as_ref().is_some_and(|analysis| analysis.is_complete);
+        let mut winning_moves = answer.map(|analysis| analysis.winning_moves).unwrap_or_default();
+        winning_moves.sort();
+        Ok(HuntedBoard { board: board.sides(), winning_moves, complete })
     }
 }
 
 impl Database {
-    /// `announce` hears of each step as it is begun.
-    pub(crate) fn hunt(&self, request: &HuntRequest, announce: &dyn Fn(&Stage), report: Report) -> Result<Hunted> {
-        let ration = Ration::new(request.limits);
-        let writer = self.writer(&Solo, &request.options())?;
-        let mut quarry = self.quarry(request)?;
-        if quarry.len() == 0 {
-            return Ok(Hunted { boards: Vec::new(), steps_taken: 0, shortfall: None });
-        }
-        let _lock = writer.lock()?;
-        let mut hunt = Hunt::new(&writer, &mut quarry, ration, announce);
-        let shortfall = hunt.run(report);
-        let steps_taken = hunt.steps_taken;
-        self.tables.reload()?;
-        Ok(Hunted { boards: quarry.into_boards().collect(), steps_taken, shortfall: shortfall? })
-    }
-
-    pub(crate) fn forecast_hunt(&self, request: &HuntRequest) -> Result<Outlook> {
-        hunt::forecast(&self.writer(&Solo, &request.options())?, &mut self.quarry(request)?, request.limits)
-    }
-
-    fn quarry(&self, request: &HuntRequest) -> Result<Quarry> {
+    /// Looks for one winning opening of each full board or box, thinnest bites first, and stores what it learns. The
+    /// same call goes on where it stopped.
+    ///
+    /// `report` is called on this thread; returning [`ControlFlow::Break`] stops the hunt. That and the end of a budget
+    /// are no failures: they give what was found, with a [shortfall](Hunted::shortfall).
+    ///
+    /// ```
+    /// # use std::ops::ControlFlow::Continue;
+    /// # use chompdb::{Database, HuntOptions, Move};
+    /// # let directory = tempfile::tempdir().unwrap();
+    /// let database = Database::open(&directory)?;
+    /// let hunted = database.hunt(&["19x64".parse()?], &HuntOptions::default(), |_| Continue(()))?;
+    /// assert_eq!(hunted.boards[0].winning_moves, [Move::Cell(vec![2, 6])]);
+    /// # Ok::<(), chompdb::Error>(())
+    /// ```
+    pub fn hunt(
+        &self,
+        boards: &[Position],
+        options: &HuntOptions,
+        mut report: impl FnMut(HuntEvent) -> ControlFlow<()>,
+    ) -> Result<Hunted> {
+        let control = if options.dry_run { Control::unlimited() } else { options.limits.control() };
+        let solving = SolveOptions::default().openings_only(true).shape(true).threads(options.threads);
+        let writer = self.writer(&Solo, &solving, &control)?;
+        let (announce, announced) = mpsc::channel();
+        let mut pass_on = |progress: &Progress| {
+            let events = announced.try_iter().map(HuntEvent::Step).chain([HuntEvent::Progress(*progress)]);
+            let stops = events.map(&mut report).filter(ControlFlow::is_break).count();
+            if stops > 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        };
+        let chase = Chase { writer: &writer, control: &control, options, announce };
         let tables = self.tables.reload()?;
-        let mut open = Vec::new();
-        for sides in request.sides()? {
-            let bites = known_bites(&Board::with_sides(&sides), &tables)?;
-            if bites.winning().is_empty() {
-                open.push(bites);
-            }
+        let hunted = control.supervise(writer.request.threads, &mut pass_on, || chase.run(boards, &tables));
+        let tables = self.tables.reload()?;
+        let mut hunted = hunted?;
+        if !options.inside {
+            hunted.boards = boards.iter().map(|board| HuntedBoard::known(board, &tables)).collect::<Result<_>>()?;
         }
-        Ok(Quarry::new(open))
+        Ok(hunted)
+    }
+}
+
+/// The part of a hunt that runs on its own threads.
+struct Chase<'a> {
+    writer: &'a Writer<'a>,
+    control: &'a Control,
+    options: &'a HuntOptions,
+    announce: mpsc::Sender<HuntStep>,
+}
+
+impl Chase<'_> {
+    fn run(&self, positions: &[Position], tables: &Tables) -> Result<Hunted> {
+        let Chase { writer, control, options, .. } = *self;
+        let mut quarry = Quarry::new(&distinct_boards(positions, options.inside)?, tables, control)?;
+        let unlisted = quarry.unlisted;
+        let sought = quarry.len();
+        let announce = &|board: &Board, estimate: &Estimate, quarry: &Quarry| self.announce(board, estimate, quarry);
+        let mut hunt = Hunt { writer, control, limits: options.limits, quarry: &mut quarry, announce, steps_taken: 0 };
+        let shortfall = match (sought, options.dry_run) {
+            (0, _) => None,
+            (_, true) => hunt.forecast()?,
+            (_, false) => {
+                let _lock = writer.lock()?;
+                hunt.run()?
+            }
+        };
+        let steps = hunt.steps_taken;
+        let shortfall = shortfall.map(explain).or_else(|| (unlisted > 0).then(|| not_all_listed(control)));
+        let settled = quarry.into_boards().filter(|bites| !bites.winning().is_empty());
+        let boards = settled.map(|bites| HuntedBoard::of(&bites)).collect();
+        Ok(Hunted { boards, sought, unlisted, steps, shortfall })
+    }
+
+    fn announce(&self, board: &Board, estimate: &Estimate, quarry: &Quarry) {
+        let open = quarry.unsettled();
+        let settled = quarry.len() - open;
+        let step = HuntStep { name: board.to_string(), position: board.position(), estimate: *estimate, settled, open };
+        self.announce.send(step).expect("the caller listens until the hunt has ended");
+    }
+}
+
+/// Each once, but for those of one row.
+fn distinct_boards(positions: &[Position], takes_inside: bool) -> Result<Vec<Board>> {
+    let mut all = Vec::new();
+    for position in positions {
+        let board = position.as_board()?;
+        let sides = board.sides();
+        if sides.is_empty() {
+            refuse!("{position} has no thin bites to hunt; `chomp query` or `chomp solve` finds its winning moves");
+        }
+        if !takes_inside {
+            all.push(board);
+        } else if sides.iter().map(|&side| f64::from(side)).product::<f64>() <= MOST_BOARDS {
+            all.extend(boards_inside(&sides).map(|sides| Board::with_sides(&sides)));
+        } else {
+            refuse!("too many boards lie inside {position}; choose one of at most {MOST_BOARDS} cells");
+        }
+    }
+    all.retain(|board| !matches!(board, Board::Flat { short: 1, .. }));
+    // Those inside one 2D board are in order already.
+    if positions.len() > 1 || all.iter().any(|board| matches!(board, Board::Box(_))) {
+        all.sort_by_cached_key(|board| (board.sides().len(), board.sides()));
+        all.dedup();
+    }
+    Ok(all)
+}
+
+/// Why some board is still open, and what would let the hunt go on.
+fn explain(Shortfall { limit, board, estimate }: Shortfall) -> Error {
+    let cost = estimate.map(|estimate| format!(", with {estimate}")).unwrap_or_default();
+    let message = match limit {
+        Limit::Failure(error) => return error,
+        Limit::Machine(lack) => {
+            format!("the next step is {board}, which does not fit: {lack}; what was learnt is kept")
+        }
+        Limit::Disk => {
+            format!("the next step is {board}{cost}; what was learnt is kept, but to go on, raise --max-disk")
+        }
+        Limit::Time => {
+            format!("the next step is {board}{cost}; what was learnt is kept, but to go on, give --for more time")
+        }
+    };
+    Error::new(ErrorKind::NotInTables, message)
+}
+
+fn not_all_listed(control: &Control) -> Error {
+    match Limit::reached(control) {
+        Some(Limit::Failure(interruption)) => interruption,
+        _ => Error::new(ErrorKind::NotInTables, "there was no time to look at every board; give --for more time"),
     }
 }

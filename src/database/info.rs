@@ -1,5 +1,6 @@
 //! What a database covers.
 
+use hashbrown::HashMap;
 use serde::Serialize;
 
 use super::Database;
@@ -8,7 +9,8 @@ use crate::{
     error::Result,
     position::joined,
     store::{Domain, Layout, Scope, Stored, TableKey, Tables, bytes_under},
-    table::{FORMAT_VERSION, Summary},
+    summary::Summary,
+    table::FORMAT_VERSION,
 };
 
 /// What a database holds. It serialises to the JSON of `chomp info`.
@@ -63,6 +65,10 @@ impl Database {
     pub fn info(&self) -> Result<Info> {
         let tables = self.tables.reload()?;
         tables.catalog().check_headers()?;
+        let mut bytes_by_table = HashMap::new();
+        for volume in tables.catalog().volumes() {
+            *bytes_by_table.entry(&*volume.name().table).or_default() += volume.bytes();
+        }
         let mut info = Info {
             directory: None,
             format_version: FORMAT_VERSION,
@@ -70,7 +76,7 @@ impl Database {
             bytes: 0,
             boards: Vec::new(),
             unfinished: Vec::new(),
-            tables: tables.iter().map(|stored| describe(stored, &tables)).collect(),
+            tables: tables.iter().map(|stored| describe(stored, &bytes_by_table)).collect(),
         };
         for scope in [Scope::EveryPosition, Scope::Openings] {
             for detail in [Detail::Outcome, Detail::Grundy] {
@@ -87,12 +93,9 @@ impl Database {
     }
 }
 
-fn describe(stored: &Stored, tables: &Tables) -> TableInfo {
+fn describe(stored: &Stored, bytes_by_table: &HashMap<&str, u64>) -> TableInfo {
     let name = stored.key.to_string();
-    let catalog = tables.catalog();
-    let own_volumes = catalog.volumes().filter(|volume| volume.name().table == name);
-    let bytes = own_volumes.map(|volume| catalog.bytes_of(volume)).sum();
-    TableInfo { holds: title(stored), name, bytes }
+    TableInfo { holds: title(stored), bytes: bytes_by_table[&*name], name }
 }
 
 fn title(stored: &Stored) -> String {
@@ -140,7 +143,8 @@ impl TableKind {
                 boards.push(self.board(title(stored), stored.key.domain.sides().to_vec()));
             }
         }
-        let largest = boards.iter().filter(|own| !boards.iter().any(|other| is_inside(&own.board, &other.board)));
+        let full: Vec<&[u32]> = boards.iter().map(|own| &own.board[..]).filter(|sides| !sides.is_empty()).collect();
+        let largest = boards.iter().filter(|own| !full.iter().any(|other| is_inside(&own.board, other)));
         largest.cloned().collect()
     }
 

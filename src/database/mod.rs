@@ -1,30 +1,37 @@
 //! The library's face: open, solve, ask, list and keep up.
 
 mod advice;
-#[cfg(feature = "cli")]
-pub(crate) mod explain;
-#[cfg(feature = "cli")]
-pub(crate) mod growing;
-#[cfg(feature = "cli")]
-pub(crate) mod hunting;
+mod explain;
+mod export;
+mod hunting;
 mod info;
-mod listing;
+mod inside;
+pub(crate) mod openings;
 mod periods;
 mod play;
 mod query;
+mod sample;
 mod solving;
+mod stats;
 mod sum;
 mod upkeep;
 
 use std::path::Path;
 
 pub use self::{
+    explain::{Exchange, Explanation, Stealing, TokenRow},
+    export::{Export, ExportOptions},
+    hunting::{HuntEvent, HuntOptions, HuntStep, Hunted, HuntedBoard},
     info::{CoveredBoard, Info, TableInfo},
-    listing::{CellCounts, Export, ExportOptions, Openings, Sample, SampleOptions, Stats, StatsByLength},
+    openings::{Openings, OpeningsOptions},
+    query::QueryOptions,
+    sample::{Sample, SampleOptions},
+    stats::{CellCounts, Stats, StatsByLength},
     sum::{Sum, SumMove},
 };
 use crate::{
     bits::Backend,
+    budget::SEARCH_SECONDS,
     error::{Result, refuse},
     kernel::Tuning,
     sources::{Kept, Means},
@@ -38,18 +45,21 @@ use crate::{
 pub struct Database {
     pub(crate) tables: LiveTables,
     pub(crate) tuning: Tuning,
-    /// Whether the commands that errors advise need `--db`.
-    pub(crate) is_named_in_advice: bool,
+    pub(crate) search_seconds: f64,
     kept: Kept,
 }
 
 impl Database {
-    /// Opens a database directory. It need not exist yet: only [`Database::solve`] and [`Database::prune`] change it.
+    /// Opens a database directory. It need not exist yet: only [`Database::solve`], [`Database::hunt`] and
+    /// [`Database::prune`] change it.
     ///
     /// Opening reads no table through; each block is checked as it is read.
     pub fn open(directory: impl AsRef<Path>) -> Result<Database> {
         let database = Database::unread(directory.as_ref())?;
-        database.tables.reload()?.catalog().refuse_newer_formats()?;
+        // A hunt leaves thousands of shapes. Each is checked when it is first read.
+        for stored in database.tables.reload()?.iter().filter(|stored| !stored.key.domain.is_shape()) {
+            stored.table.volumes().iter().try_for_each(|volume| volume.refuse_newer_format())?;
+        }
         Ok(database)
     }
 
@@ -61,7 +71,7 @@ impl Database {
     /// A database with no directory, which answers from theorems, bundled results and searches alone.
     pub fn without_tables() -> Result<Database> {
         let tuning = Tuning::standard(Backend::chosen()?);
-        Ok(Database { tables: LiveTables::default(), tuning, is_named_in_advice: false, kept: Kept::default() })
+        Ok(Database { tables: LiveTables::default(), tuning, search_seconds: SEARCH_SECONDS, kept: Kept::default() })
     }
 
     /// The directory that it was opened on.
@@ -70,7 +80,7 @@ impl Database {
     }
 
     fn means(&self) -> Means<'_> {
-        Means { tables: &self.tables, kept: &self.kept, tuning: &self.tuning }
+        Means { tables: &self.tables, kept: &self.kept, tuning: &self.tuning, search_seconds: self.search_seconds }
     }
 
     /// For work on the files themselves, where a mistyped path must not pass for an empty database.
@@ -81,15 +91,6 @@ impl Database {
             }
             other => Ok(other),
         }
-    }
-}
-
-/// Where the front ends look when they are given no directory.
-#[cfg(any(feature = "cli", feature = "python"))]
-pub fn default_directory() -> Option<std::path::PathBuf> {
-    match std::env::var_os("CHOMP_DB") {
-        Some(named) if !named.is_empty() => Some(named.into()),
-        _ => Some(dirs::data_dir()?.join("chompdb")),
     }
 }
 

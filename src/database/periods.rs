@@ -4,7 +4,7 @@ use super::Database;
 use crate::{
     budget::{Budget, unless_spent},
     error::{Error, ErrorKind, Result, refuse},
-    machine::Memory,
+    platform::Memory,
     position::{Position, excerpt, joined},
     theory::{Period, Tails},
     units,
@@ -19,6 +19,12 @@ const SHARE_FOR_PATTERNS: f64 = 0.7;
 impl Database {
     /// The losses over these lower rows, for first and second rows of any length. The rows are those from the third
     /// on. A period is proved by a repeated state, which for one row of 10,000 takes some seconds.
+    ///
+    /// ```
+    /// # use chompdb::Database;
+    /// assert_eq!(Database::without_tables()?.period(&[120])?.period, Some(2));
+    /// # Ok::<(), chompdb::Error>(())
+    /// ```
     pub fn period(&self, tail: &[u32]) -> Result<Period> {
         let tail = without_zeros(tail)?;
         Ok(solve_tails(&tail, SHARE_FOR_PATTERNS)?.period(&tail))

@@ -17,6 +17,12 @@ impl Database {
 
     /// The fastest win or the longest defence where [`Database::depth`] is known. Otherwise a winning move, or in a
     /// lost position one that takes as little as possible. `None` if every move is fatal.
+    ///
+    /// ```
+    /// # use chompdb::{Database, Move};
+    /// assert_eq!(Database::without_tables()?.best_move(&"5x5".parse()?)?, Some(Move::Cell(vec![2, 2])));
+    /// # Ok::<(), chompdb::Error>(())
+    /// ```
     pub fn best_move(&self, position: &Position) -> Result<Option<Move>> {
         if let Some(depths) = Depths::of(position) {
             return Ok(depths.best_move().cloned());

@@ -13,8 +13,41 @@ use crate::{
 /// A bundled answer should come at once, and the Grundy values of this many positions take a fifth of a second.
 const MOST_POSITIONS_BEHIND_RECORD: f64 = 1e7;
 
+/// What to ask. The default is the outcome and every winning move.
+#[derive(Clone, Copy, Debug, Default)]
+#[must_use]
+pub struct QueryOptions {
+    detail: Detail,
+    any: bool,
+}
+
+impl QueryOptions {
+    /// With [`Detail::Grundy`], the value of the position and of each move too.
+    pub fn detail(self, detail: Detail) -> Self {
+        QueryOptions { detail, ..self }
+    }
+
+    /// One winning move is enough, and [`Answer::is_complete`] says whether there may be others. On a full board that
+    /// nothing covers, the thin bites that fit in a search are tried.
+    pub fn any(self, any: bool) -> Self {
+        QueryOptions { any, ..self }
+    }
+}
+
+impl From<Detail> for QueryOptions {
+    fn from(detail: Detail) -> Self {
+        QueryOptions::default().detail(detail)
+    }
+}
+
 impl Database {
     /// Who wins. On a stored position this is one table lookup.
+    ///
+    /// ```
+    /// # use chompdb::{Database, Outcome};
+    /// assert_eq!(Database::without_tables()?.probe(&"5,3,2".parse()?)?, Outcome::Loss);
+    /// # Ok::<(), chompdb::Error>(())
+    /// ```
     pub fn probe(&self, position: &Position) -> Result<Outcome> {
         // The tables come first anyway, and a probe is short enough to feel the making of a question.
         if let Some(probe) = self.tables.ask(|tables| probe_stored(tables, position, Detail::Outcome))? {
@@ -46,18 +79,19 @@ impl Database {
     ///
     /// Fails with [`ErrorKind::NotInTables`](crate::ErrorKind::NotInTables) if nothing stored or bundled covers the
     /// position, no theorem does, and solving it in memory would take more than about two seconds.
-    pub fn query(&self, position: &Position, detail: Detail) -> Result<Answer> {
-        self.search_for(position, detail, Moves::EveryWinning)
-    }
-
-    /// Like [`Database::query`], but one winning move is enough, and [`Answer::is_complete`] says whether there may be
-    /// others. On a full board that nothing covers, it tries the thin bites that fit in those two seconds.
-    pub fn query_any(&self, position: &Position, detail: Detail) -> Result<Answer> {
-        self.search_for(position, detail, Moves::One)
-    }
-
-    pub(crate) fn search_for(&self, position: &Position, detail: Detail, moves: Moves) -> Result<Answer> {
-        let question = Question::new(position, detail, moves, Effort::Search);
+    ///
+    /// ```
+    /// # use chompdb::{Database, Detail, Move, QueryOptions};
+    /// let database = Database::without_tables()?;
+    /// assert_eq!(database.query(&"2x3".parse()?, Detail::Grundy)?.grundy, Some(4));
+    ///
+    /// let answer = database.query(&"30x31".parse()?, QueryOptions::default().any(true))?;
+    /// assert_eq!((answer.is_complete(), answer.winning_moves), (false, vec![Move::Cell(vec![3, 3])]));
+    /// # Ok::<(), chompdb::Error>(())
+    /// ```
+    pub fn query(&self, position: &Position, options: impl Into<QueryOptions>) -> Result<Answer> {
+        let QueryOptions { detail, any } = options.into();
+        let question = Question::new(position, detail, Moves::one_if(any), Effort::Search);
         self.answer(&question)?.ok_or_else(|| self.unanswered(&question))
     }
 
@@ -65,7 +99,7 @@ impl Database {
     pub(crate) fn query_best_known(&self, position: &Position) -> Result<Answer> {
         match self.answer(&Question::new(position, Detail::Outcome, Moves::EveryWinning, Effort::Search))? {
             Some(answer) => Ok(answer),
-            None => self.query_any(position, Detail::Outcome),
+            None => self.query(position, QueryOptions::default().any(true)),
         }
     }
 
@@ -81,10 +115,7 @@ impl Database {
             }
         }
         let complete = (question.moves == Moves::One).then_some(finding.analysis.is_complete);
-        Ok(Some(Answer {
-            complete,
-            ..finding.analysis.into_answer(question.position, question.detail, finding.source)
-        }))
+        Ok(Some(Answer { complete, ..finding.into_answer(question.position, question.detail) }))
     }
 
     pub(super) fn consult(&self, question: &Question) -> Result<Option<Finding>> {

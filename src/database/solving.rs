@@ -6,7 +6,7 @@ use super::Database;
 use crate::{
     error::{Result, refuse},
     position::{Board, Position},
-    solve::{Estimate, Forecast, Planner, SolveOptions, Writer},
+    solve::{Estimate, Planner, SolveOptions, Writer},
     sweep::{Control, Progress, Report, Solo, Team},
 };
 
@@ -16,6 +16,16 @@ impl Database {
     ///
     /// `progress` is called on this thread about ten times a second; returning [`ControlFlow::Break`] stops the work
     /// with [`ErrorKind::Interrupted`](crate::ErrorKind::Interrupted). A job that cannot fit is refused at once.
+    ///
+    /// ```
+    /// # use std::ops::ControlFlow::Continue;
+    /// # use chompdb::{Database, Detail, SolveOptions, Source};
+    /// # let directory = tempfile::tempdir().unwrap();
+    /// let database = Database::open(&directory)?;
+    /// database.solve(&"6x8".parse()?, &SolveOptions::default().detail(Detail::Grundy), |_| Continue(()))?;
+    /// assert_eq!(database.query(&"8,5,5,1".parse()?, Detail::Grundy)?.source, Source::Table);
+    /// # Ok::<(), chompdb::Error>(())
+    /// ```
     pub fn solve(
         &self,
         board: &Position,
@@ -28,19 +38,20 @@ impl Database {
 
     /// What [`Database::solve`] would take, given what is stored and what an interrupted run has left.
     pub fn estimate(&self, board: &Position, options: &SolveOptions) -> Result<Estimate> {
-        Ok(self.forecast(board, options)?.estimate)
+        let request = options.request(&self.tuning);
+        Ok(Planner::new(self.directory(), &request)?.estimate(&options.board(board)?, &request))
     }
 
-    pub(super) fn writer<'a>(&'a self, team: &'a dyn Team, options: &SolveOptions) -> Result<Writer<'a>> {
+    pub(crate) fn writer<'a>(
+        &'a self,
+        team: &'a dyn Team,
+        options: &SolveOptions,
+        control: &'a Control,
+    ) -> Result<Writer<'a>> {
         let Some(directory) = self.directory() else {
             refuse!("this database has no directory to store tables in; open one with a path")
         };
-        Writer::new(directory, team, options, &self.tuning)
-    }
-
-    pub(crate) fn forecast(&self, board: &Position, options: &SolveOptions) -> Result<Forecast> {
-        let request = options.request(&self.tuning);
-        Ok(Planner::new(self.directory(), &request)?.forecast(&options.board(board)?, &request))
+        Writer::new(directory, team, options, &self.tuning, control)
     }
 
     /// Every member of the team calls this with the same arguments. It returns the last progress.
@@ -51,8 +62,8 @@ impl Database {
         options: &SolveOptions,
         report: Report,
     ) -> Result<Progress> {
-        let writer = self.writer(team, options)?;
         let control = Control::unlimited();
+        let writer = self.writer(team, options, &control)?;
         let solved = control.supervise(writer.request.threads, report, || {
             team.lead(|| self.refuse_early(&writer, boards))?;
             let _lock = writer.lock()?;

@@ -45,6 +45,13 @@ impl Database {
     ///
     /// By Sprague and Grundy, the sum's value is the xor of its parts', and a move wins if it makes that 0. Such a
     /// move may raise a part's value.
+    ///
+    /// ```
+    /// # use chompdb::Database;
+    /// let sum = Database::without_tables()?.sum(&["2x3".parse()?, "4,1".parse()?])?;
+    /// assert_eq!((sum.values, sum.grundy), (vec![4, 2], 6));
+    /// # Ok::<(), chompdb::Error>(())
+    /// ```
     pub fn sum(&self, positions: &[Position]) -> Result<Sum> {
         let mut answers = Vec::new();
         for position in positions {

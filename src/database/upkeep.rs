@@ -4,43 +4,56 @@ use std::ops::ControlFlow;
 
 use super::Database;
 use crate::{
-    error::{Error, Result},
-    machine,
+    error::Result,
     solve::{PruneOptions, Pruned, thread_count},
     store::{Layout, Tables},
-    sweep::{Control, Progress, thread_pool},
+    sweep::{Control, Progress},
     table::Access,
-    verify::{Verification, VerifyOptions, file_problems},
+    verify::{Verification, VerifyOptions},
 };
 
 impl Database {
-    /// Reads every file through and checks its checksums. Returns one error for each file that is damaged, foreign or
-    /// missing; [`SolveOptions::repair`](crate::SolveOptions::repair) recomputes them. Fails if there is no directory.
-    pub fn verify(&self) -> Result<Vec<Error>> {
-        let tables = self.mapped_tables()?;
-        thread_pool(machine::cores())?.install(|| file_problems(&tables, &|_| Ok(())))
-    }
-
-    /// Like [`Database::verify`], and as deep as `options` say. `progress` is as for [`Database::solve`], but counts
-    /// each [pass](Progress::pass) by itself.
+    /// Reads every file through and checks its checksums, and goes as much deeper as `options` say.
+    /// [`SolveOptions::repair`](crate::SolveOptions::repair) recomputes what is damaged or missing.
+    ///
+    /// `progress` is as for [`Database::solve`], but counts each [pass](Progress::pass) by itself. Fails if the
+    /// directory does not exist.
+    ///
+    /// ```
+    /// # use std::ops::ControlFlow::Continue;
+    /// # use chompdb::{Database, SolveOptions, VerifyOptions};
+    /// # let directory = tempfile::tempdir().unwrap();
+    /// let database = Database::open(&directory)?;
+    /// database.solve(&"5x6".parse()?, &SolveOptions::default(), |_| Continue(()))?;
+    /// assert!(database.verify_with(&VerifyOptions::default().deep(true), |_| Continue(()))?.ok);
+    /// # Ok::<(), chompdb::Error>(())
+    /// ```
     pub fn verify_with(
         &self,
         options: &VerifyOptions,
         mut progress: impl FnMut(&Progress) -> ControlFlow<()>,
     ) -> Result<Verification> {
-        let tables = self.mapped_tables()?;
+        let tables = Tables::on_disk(self.existing_directory()?.as_slice(), Access::Mapped)?;
         let control = Control::unlimited();
         control.supervise(thread_count(options.threads), &mut progress, || {
             crate::verify::verify(&tables, options, &control)
         })
     }
 
-    fn mapped_tables(&self) -> Result<Tables> {
-        Tables::on_disk(self.existing_directory()?.as_slice(), Access::Mapped)
-    }
-
     /// Deletes what `options` say, but never what a table that stays builds on. It takes the writer's lock, and
     /// leaves a whole database even if it is killed.
+    ///
+    /// ```
+    /// # use std::ops::ControlFlow::Continue;
+    /// # use chompdb::{Database, PruneOptions, SolveOptions};
+    /// # let directory = tempfile::tempdir().unwrap();
+    /// let database = Database::open(&directory)?;
+    /// for board in ["2x2x2", "2x2x3"] {
+    ///     database.solve(&board.parse()?, &SolveOptions::default(), |_| Continue(()))?;
+    /// }
+    /// assert_eq!(database.prune(&PruneOptions::default())?[0].volume, "wins-box-2x2x2.0-1");
+    /// # Ok::<(), chompdb::Error>(())
+    /// ```
     pub fn prune(&self, options: &PruneOptions) -> Result<Vec<Pruned>> {
         let Some(directory) = self.existing_directory()? else { return Ok(Vec::new()) };
         let pruned = crate::solve::prune(&Layout::new(directory), options);

@@ -15,7 +15,8 @@ use self::fibres::{claim, floor, unused};
 use crate::{
     bits::Backend,
     error::Result,
-    table::{Blocks, Summary, Table},
+    summary::Summary,
+    table::{Blocks, Table},
 };
 
 /// A piece of work that depends only on tiles of earlier layers.
@@ -104,6 +105,8 @@ pub struct Tuning {
     pub ell_band: usize,
     /// Overrides the choice by cost, where kernels of both kinds can do the job.
     pub forced: Option<KernelKind>,
+    /// Overrides the choice of the cut.
+    pub forced_width: Option<usize>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -154,6 +157,7 @@ impl Tuning {
             ell_tile: 1 << 19,
             ell_band: 64,
             forced: None,
+            forced_width: None,
         }
     }
 
@@ -174,6 +178,7 @@ impl Tuning {
             ell_tile: 12,
             ell_band: 3,
             forced: None,
+            forced_width: None,
         }
     }
 }

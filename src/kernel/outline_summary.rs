@@ -6,7 +6,8 @@ use crate::{
     error::Result,
     position::{Shape, Solid},
     ranking::Outline,
-    table::{BoardRecord, ShapeRecord, Summary, Table},
+    summary::{BoardRecord, ShapeRecord, Summary},
+    table::Table,
 };
 
 /// A fibre whose rows are as long as the top one, and then all `column` long. A bite of a full board leaves it.
@@ -58,7 +59,7 @@ fn push_each_height(outline: &Outline, mut fibre: u64, [row, column]: [usize; 2]
 
 /// Says which shape it is. That needs its own record even if no move wins.
 pub fn name(outline: &Outline, summary: &mut Summary) {
-    let solid = Solid::from_diagram(&outline.diagram);
+    let solid = Solid::from_diagram(&outline.diagram());
     summary.title = Some(Shape::of_solid(&solid).title());
     summary.shape = Some(ShapeRecord { is_ranked_by_rows: true, ..shape_summary::record_of(&solid) });
     summary.add_opening(BoardRecord::of_shape(Vec::new(), None));
@@ -68,7 +69,7 @@ pub fn name(outline: &Outline, summary: &mut Summary) {
 pub fn probe(outline: &Outline, table: &Table, summary: &mut Summary) -> Result<()> {
     name(outline, summary);
     let mut own = Vec::new();
-    for (cell, rank) in outline.options(&outline.diagram) {
+    for (cell, rank) in outline.options(&outline.diagram()) {
         if table.is_loss(rank)? {
             own.push(cell.to_vec());
         }

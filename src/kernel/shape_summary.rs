@@ -4,7 +4,8 @@ use crate::{
     error::Result,
     position::{Shape, Solid},
     ranking::Space,
-    table::{BoardRecord, Content, ShapeRecord, Summary, Table},
+    summary::{BoardRecord, ShapeRecord, Summary},
+    table::{Content, Table},
 };
 
 pub fn record_of(solid: &Solid) -> ShapeRecord {

@@ -7,9 +7,11 @@ use smallvec::{SmallVec, smallvec};
 
 use super::{Cell, Labels, Move, Placement, Solid, is_off_axes, reaches};
 
+type Candidates = SmallVec<[Cell; 8]>;
+
 #[derive(Clone)]
 pub struct Bites {
-    /// Ascending, at least two, and each at least 2.
+    /// Ascending, and at least two. Only a board whose bites are all decided may have a side of 1.
     sides: Cell,
     winning: Vec<Cell>,
     /// The least bites that are undecided. Every undecided one reaches one of them.
@@ -55,11 +57,6 @@ impl Bites {
         self.open.is_empty()
     }
 
-    /// Whether the board fits inside ascending sides of the same number.
-    pub fn fits_inside(&self, outer: &[u32]) -> bool {
-        self.sides.len() == outer.len() && self.sides.iter().zip(outer).all(|(side, limit)| side <= limit)
-    }
-
     /// Adds what another knows of the same board.
     pub fn merge(&mut self, other: &Bites) {
         for bite in &other.winning {
@@ -75,14 +72,30 @@ impl Bites {
     /// found for a board with the given sides.
     pub fn add_survey<'a>(&mut self, shape: &Solid, winning: impl Fn(&[u32]) -> &'a [Vec<u32>]) {
         let board = Solid::full(&self.sides, Labels::Coordinates);
-        for placement in Placement::all(&board, shape.sides().len()) {
-            let placed = placement.apply(&board);
-            let Some(fattest) = shape.fattest_bite_inside(placed.sides()) else { continue };
-            for cell in winning(placed.sides()) {
+        for (placement, fattest) in fattest_bites(&board, shape) {
+            for cell in winning(placement.apply(&board).sides()) {
                 self.add_winning(placement.own_cell(&board, cell));
             }
-            self.add_tried(placement.own_cell(&board, &fattest));
+            self.add_tried(fattest);
         }
+    }
+
+    /// What the sweep of a shape tells by itself, where all of that is among what is known here.
+    pub fn as_surveyed_by(&self, shape: &Solid) -> Bites {
+        let mut shown = Bites::new(&self.sides);
+        for (_, fattest) in fattest_bites(&Solid::full(&self.sides, Labels::Coordinates), shape) {
+            for bite in self.winning.iter().filter(|bite| reaches(&fattest, bite)) {
+                shown.add_winning(bite.clone());
+            }
+            shown.add_tried(fattest);
+        }
+        shown
+    }
+
+    /// Whether the sweep of a shape would decide a bite that is open.
+    pub fn would_learn_from(&self, shape: &Solid) -> bool {
+        let board = Solid::full(&self.sides, Labels::Coordinates);
+        fattest_bites(&board, shape).any(|(_, fattest)| self.open.iter().any(|open| reaches(&fattest, open)))
     }
 
     pub fn add_winning(&mut self, bite: Cell) {
@@ -94,7 +107,7 @@ impl Bites {
 
     /// Of the bites up to this one, only those that were added as winning win.
     fn add_tried(&mut self, fattest: Cell) {
-        let mut candidates = Vec::new();
+        let mut candidates = Candidates::new();
         for bite in std::mem::take(&mut self.open) {
             if !reaches(&fattest, &bite) {
                 candidates.push(bite);
@@ -109,7 +122,7 @@ impl Bites {
         self.keep_least_open(candidates);
     }
 
-    fn keep_least_open(&mut self, mut candidates: Vec<Cell>) {
+    fn keep_least_open(&mut self, mut candidates: Candidates) {
         self.open.clear();
         // Sorted, a bite comes after all those that it reaches.
         candidates.sort_unstable();
@@ -129,4 +142,13 @@ impl Bites {
         let is_open = !is_refuted && self.open.iter().any(|open| reaches(bite, open));
         (!is_open).then_some(false)
     }
+}
+
+/// Each way to lay a full board in a shape's bounds, with the board's fattest bite that then leads into the shape.
+fn fattest_bites<'a>(board: &'a Solid, shape: &'a Solid) -> impl Iterator<Item = (Placement, Cell)> + 'a {
+    Placement::all(board, shape.sides().len()).into_iter().filter_map(|placement| {
+        let fattest = shape.fattest_bite_inside(placement.apply(board).sides())?;
+        let own = placement.own_cell(board, &fattest);
+        Some((placement, own))
+    })
 }

@@ -4,7 +4,7 @@ use std::{fmt, sync::Arc};
 
 use num_prime::nt_funcs::factorize64;
 
-use super::{Cell, Kind, NamedPoset, Position, Shape, joined};
+use super::{Cell, Kind, Labels, NamedPoset, Position, Remainder, Shape, Solid, joined};
 use crate::error::{Result, refuse};
 
 /// A full board or a shape, stripped of what does not change the game: the order of the axes, and axes of length 1.
@@ -49,9 +49,31 @@ impl Board {
         {
             return Ok(Board::Shape(Shape::Part(part.clone())));
         }
-        match position.as_solid() {
-            Some(solid) if !solid.is_full() => Ok(Board::Shape(Shape::of_solid(&solid))),
-            _ => Board::around(position),
+        position.as_solid().map_or_else(|| Board::around(position), |solid| Ok(Board::of_solid(&solid)))
+    }
+
+    pub fn of_solid(solid: &Solid) -> Board {
+        if solid.is_full() { Board::with_sides(solid.sides()) } else { Board::Shape(Shape::of_solid(solid)) }
+    }
+
+    /// Its cells; `None` for a poset or a part of one.
+    pub fn solid(&self) -> Option<Solid> {
+        match self {
+            Board::Flat { .. } | Board::Box(_) => Some(Solid::full(&self.sides(), Labels::Coordinates)),
+            Board::Shape(Shape::Cells(solid)) => Some(solid.clone()),
+            Board::Poset(_) | Board::Shape(Shape::Part(_)) => None,
+        }
+    }
+
+    /// The largest position inside it.
+    pub fn position(&self) -> Position {
+        match self {
+            Board::Flat { .. } | Board::Box(_) => Position::full(&self.sides()),
+            Board::Poset(poset) => Kind::Poset(Remainder::whole(poset.clone())).into(),
+            Board::Shape(Shape::Part(part)) => Kind::Poset(part.clone()).into(),
+            Board::Shape(Shape::Cells(solid)) => {
+                solid.as_diagram().map_or_else(|| Kind::Solid(solid.clone()), Kind::Diagram).into()
+            }
         }
     }
 
@@ -75,11 +97,11 @@ impl Board {
 
     /// Whether the sides of `self` fit, in some order, along ascending `outer` sides.
     pub fn fits_inside(&self, outer: &[u32]) -> bool {
-        let sides = self.sides();
-        if sides.is_empty() || sides.len() > outer.len() {
-            return false;
+        match self {
+            &Board::Flat { short, long } => fits_inside(&[short, long], outer),
+            Board::Box(sides) => fits_inside(sides, outer),
+            Board::Poset(_) | Board::Shape(_) => false,
         }
-        sides.iter().rev().zip(outer.iter().rev()).all(|(side, limit)| side <= limit)
     }
 
     /// The number of positions inside a board of two or three dimensions, by MacMahon's formula; otherwise a lower
@@ -130,6 +152,11 @@ impl fmt::Display for Board {
             _ => f.write_str(&joined(self.sides(), "x")),
         }
     }
+}
+
+/// Whether a board fits inside another of as many or more dimensions. The sides of both ascend.
+pub fn fits_inside(sides: &[u32], outer: &[u32]) -> bool {
+    sides.len() <= outer.len() && sides.iter().rev().zip(outer.iter().rev()).all(|(side, limit)| side <= limit)
 }
 
 /// The ascending sides of every full board inside one with these sides, in lexicographic order.

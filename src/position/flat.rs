@@ -55,3 +55,26 @@ impl Flat {
         (diagram.area() == moves.len() as u64).then_some(diagram)
     }
 }
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Orientation {
+    AsStored,
+    Mirrored,
+}
+
+impl Orientation {
+    /// Turns a diagram as the table has it, or back.
+    pub fn turn(self, diagram: Diagram) -> Diagram {
+        match self {
+            Orientation::AsStored => diagram,
+            Orientation::Mirrored => diagram.mirror(),
+        }
+    }
+
+    pub fn turn_cell(self, [row, column]: [u32; 2]) -> [u32; 2] {
+        match self {
+            Orientation::AsStored => [row, column],
+            Orientation::Mirrored => [column, row],
+        }
+    }
+}

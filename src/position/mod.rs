@@ -11,10 +11,12 @@ mod flat;
 mod moves;
 mod named;
 mod nim;
-mod parse;
+pub mod parse;
 mod placement;
 mod poset;
+mod reach;
 mod shape;
+mod sizes;
 mod solid;
 pub mod spoken;
 pub mod square;
@@ -24,15 +26,13 @@ use std::{fmt, str::FromStr};
 
 use serde::{Serialize, Serializer};
 
-#[cfg(feature = "cli")]
-pub use self::parse::{KEYWORDS, plain_rows};
 pub use self::{
     bites::Bites,
-    board::{Board, boards_inside},
+    board::{Board, boards_inside, fits_inside},
     diagram::Diagram,
     element_set::ElementSet,
-    flat::Flat,
-    moves::{Axes, Cell, Move, Outcome, is_printable, printable},
+    flat::{Flat, Orientation},
+    moves::{Cell, Move, Outcome, is_printable, printable},
     named::{FileKind, NamedPoset, Remainder},
     nim::Nim,
     parse::{Syntax, excerpt},
@@ -197,11 +197,20 @@ impl Position {
         })
     }
 
+    /// Whether it is a board or a box with every cell there.
+    pub(crate) fn is_full_board(&self) -> bool {
+        match &self.kind {
+            Kind::Diagram(diagram) => diagram.is_rectangle(),
+            Kind::Solid(solid) => solid.is_full(),
+            Kind::Poset(_) | Kind::Nim(_) | Kind::Tokens(_) => false,
+        }
+    }
+
     /// The board that this position must be the whole of, for commands that speak of all positions inside it.
     pub(crate) fn as_board(&self) -> Result<Board> {
         let is_full = match &self.kind {
             Kind::Poset(remainder) => remainder.elements().is_full(),
-            _ => self.as_solid().is_some_and(|solid| solid.is_full()),
+            _ => self.is_full_board(),
         };
         let board = Board::around(self)?;
         if !is_full {

@@ -87,25 +87,6 @@ impl Move {
     }
 }
 
-/// The order in which a person reads and writes the coordinates of a 2D cell.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub enum Axes {
-    #[default]
-    RowColumn,
-    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the program offers it"))]
-    ColumnRow,
-}
-
-impl Axes {
-    /// Turns a move into this order, or back.
-    pub fn apply(self, choice: &Move) -> Move {
-        match self {
-            Axes::RowColumn => choice.clone(),
-            Axes::ColumnRow => choice.transposed(),
-        }
-    }
-}
-
 impl fmt::Display for Move {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

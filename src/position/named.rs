@@ -47,7 +47,7 @@ impl FileKind {
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct NamedPoset {
-    kind: FileKind,
+    pub kind: FileKind,
     path: String,
     /// Whether `path` is no file's, but a graph6 code.
     is_code: bool,
@@ -85,7 +85,6 @@ impl NamedPoset {
         let lower = order.iter().map(|&element| below[element].iter().filter_map(|&e| numbers[e]).collect()).collect();
         let names: Vec<String> = order.iter().map(|&element| std::mem::take(&mut names[element])).collect();
         let keys: Vec<u64> = names.iter().map(|name| digest::name_key(name)).collect();
-        let covers = covers(&Poset::new(lower, keys.clone()));
         let numbers = names.iter().map(|name| normal_form(name)).zip(0..).collect();
         let quotes_all_names = names.iter().any(|name| name.contains('@') || name.contains(" = "));
         Ok(NamedPoset {
@@ -94,7 +93,7 @@ impl NamedPoset {
             is_code: false,
             poison,
             names,
-            poset: Poset::new(covers, keys),
+            poset: Poset::new(lower, keys).with_only_covers(),
             numbers,
             quotes_all_names,
         })
@@ -111,27 +110,6 @@ impl NamedPoset {
     /// Takes its path for the code that it was read from.
     pub fn into_code(self) -> NamedPoset {
         NamedPoset { is_code: true, ..self }
-    }
-
-    /// What was read, so that a person can see a misreading.
-    #[cfg(feature = "cli")]
-    pub fn census(&self) -> String {
-        let lower = self.poset.lower();
-        let minimal = lower.iter().filter(|lower| lower.is_empty()).count();
-        if self.kind == FileKind::Graph {
-            return format!(
-                "{}, {}",
-                counted(minimal, "vertex", "vertices"),
-                counted(lower.len() - minimal, "edge", "edges")
-            );
-        }
-        let poisons = usize::from(self.poison.is_some());
-        let covers = lower.iter().map(Vec::len).sum::<usize>() + poisons * minimal;
-        format!(
-            "{}, {}",
-            counted(lower.len() + poisons, "element", "elements"),
-            counted(covers, "covering relation", "covering relations")
-        )
     }
 
     /// The same without the file's directory.
@@ -188,11 +166,6 @@ impl NamedPoset {
     }
 }
 
-#[cfg(feature = "cli")]
-fn counted(count: usize, one: &str, several: &str) -> String {
-    format!("{count} {}", if count == 1 { one } else { several })
-}
-
 /// The elements, each after those below it. It follows each chain as far as it can, and otherwise goes by name.
 fn linear_extension(names: &[String], above: &[Vec<usize>], below: &[Vec<usize>]) -> Result<Vec<usize>> {
     let mut blockers: Vec<usize> = below.iter().map(Vec::len).collect();
@@ -221,23 +194,6 @@ fn linear_extension(names: &[String], above: &[Vec<usize>], below: &[Vec<usize>]
         cycle.splice(unnamed, [summary]);
     }
     refuse!("the relations form a cycle, {}; remove one of them", cycle.join(" < "))
-}
-
-/// Drops the relations that follow from others.
-fn covers(poset: &Poset) -> Vec<Vec<u32>> {
-    poset.lower().iter().map(|lower| maximal(poset, lower.clone())).collect()
-}
-
-fn maximal(poset: &Poset, mut elements: Vec<u32>) -> Vec<u32> {
-    let mut kept = Vec::<u32>::new();
-    elements.sort_unstable_by(|a, b| b.cmp(a));
-    for element in elements {
-        let above = poset.upper(element as usize);
-        if !kept.iter().any(|&larger| above[larger as usize]) {
-            kept.push(element);
-        }
-    }
-    kept
 }
 
 /// Walks down through blocked elements until one repeats. The result ascends, and ends where it begins.

@@ -4,7 +4,7 @@ use num_prime::nt_funcs::factorize64;
 use smallvec::SmallVec;
 
 use super::{
-    Axes, Diagram, FileKind, Kind, Labels, MAX_ELEMENTS, Move, Nim, Position, Solid, Tokens,
+    Diagram, FileKind, Kind, Labels, MAX_ELEMENTS, Move, Nim, Position, Solid, Tokens,
     build::{diagram_of_runs, empty_board, side, stacked},
     files::{
         lines::{inside_brackets, is_padding},
@@ -23,14 +23,15 @@ const EXAMPLES: &str = "write a position like 8x10, 5,3,2, 3,2/2,1, divisors:720
 /// How text is read.
 #[derive(Clone, Copy, Default)]
 pub struct Syntax {
-    pub axes: Axes,
+    /// 2D cells are written (column, row).
+    pub is_column_first: bool,
     /// `poset:FILE` and `graph:FILE` are refused.
     pub no_files: bool,
 }
 
 impl Syntax {
     /// For text from other people.
-    pub const UNTRUSTED: Syntax = Syntax { axes: Axes::RowColumn, no_files: true };
+    pub const UNTRUSTED: Syntax = Syntax { is_column_first: false, no_files: true };
     pub fn position(self, text: &str) -> Result<Position> {
         if let Some(position) = plain_rows(text) {
             return Ok(position);
@@ -38,21 +39,6 @@ impl Syntax {
         let spoken = spoken::written_form(text);
         let written = spoken.as_deref().unwrap_or(text.trim());
         self.position_after_moves(written).map_err(|error| error.within(format_args!("`{}`", excerpt(text))))
-    }
-
-    /// The row lengths that `period` takes; `0` is none.
-    #[cfg(any(feature = "cli", feature = "python"))]
-    pub fn tail(self, text: &str) -> Result<Vec<u32>> {
-        const MOST_ROWS: usize = 100_000;
-        if text.trim() == "0" {
-            return Ok(Vec::new());
-        }
-        let position = self.position(text)?;
-        let rows: Vec<u32> = position.rows().into_iter().flatten().take(MOST_ROWS + 1).collect();
-        if !(1..=MOST_ROWS).contains(&rows.len()) {
-            refuse!("a tail is a few row lengths; write it like 120 or 6,3");
-        }
-        Ok(rows)
     }
 
     fn position_after_moves(self, text: &str) -> Result<Position> {
@@ -97,7 +83,8 @@ impl Syntax {
     pub fn choice(self, position: &Position, text: &str) -> Result<Move> {
         let text = text.trim();
         Ok(match &position.kind {
-            Kind::Diagram(_) => self.axes.apply(&cell(text, 2)?),
+            Kind::Diagram(_) if self.is_column_first => cell(text, 2)?.transposed(),
+            Kind::Diagram(_) => cell(text, 2)?,
             Kind::Solid(solid) => match solid.labels() {
                 Labels::Coordinates => cell(text, solid.sides().len())?,
                 Labels::Divisors(_) => Move::Divisor(number(text)?),

@@ -1,7 +1,7 @@
 //! The ways to lay a position of a box along the axes of another.
 
 use itertools::Itertools;
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use super::{Cell, Labels, Move, Solid};
 
@@ -14,10 +14,14 @@ pub struct Placement(SmallVec<[Option<usize>; 4]>);
 
 impl Placement {
     /// Every way to lay the solid's long axes along this many. The first puts them last, in ascending order.
-    pub fn all(solid: &Solid, dimensions: usize) -> Vec<Placement> {
+    pub fn all(solid: &Solid, dimensions: usize) -> SmallVec<[Placement; 2]> {
         let long_axes = solid.long_axes();
-        let Some(spare) = dimensions.checked_sub(long_axes.len()) else { return Vec::new() };
+        let Some(spare) = dimensions.checked_sub(long_axes.len()) else { return SmallVec::new() };
         let axes = std::iter::repeat_n(None, spare).chain(long_axes.into_iter().map(Some));
+        if dimensions == 2 {
+            // A hunt asks this of millions of boards.
+            return smallvec![Placement(axes.clone().collect()), Placement(axes.rev().collect())];
+        }
         let count = if dimensions <= MOST_PERMUTED { usize::MAX } else { 1 };
         axes.permutations(dimensions).take(count).unique().map(|axes| Placement(axes.into())).collect()
     }
@@ -40,7 +44,7 @@ impl Placement {
 
     /// The solid's own cell that lies at this one of the other box.
     pub fn own_cell(&self, solid: &Solid, cell: &[u32]) -> Cell {
-        let mut own: Cell = smallvec::smallvec![0; solid.sides().len()];
+        let mut own: Cell = smallvec![0; solid.sides().len()];
         for (axis, &x) in self.0.iter().zip(cell) {
             if let &Some(axis) = axis {
                 own[axis] = x;

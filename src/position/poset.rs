@@ -30,6 +30,24 @@ impl Poset {
         Poset { lower, upper, keys }
     }
 
+    /// Drops the relations that follow from others.
+    pub fn with_only_covers(self) -> Poset {
+        let lower = self.lower.iter().map(|lower| self.maximal(lower.clone())).collect();
+        Poset { lower, ..self }
+    }
+
+    fn maximal(&self, mut elements: Vec<u32>) -> Vec<u32> {
+        let mut kept = Vec::<u32>::new();
+        elements.sort_unstable_by(|a, b| b.cmp(a));
+        for element in elements {
+            let above = self.upper(element as usize);
+            if !kept.iter().any(|&larger| above[larger as usize]) {
+                kept.push(element);
+            }
+        }
+        kept
+    }
+
     pub fn len(&self) -> usize {
         self.lower.len()
     }

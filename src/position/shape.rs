@@ -14,10 +14,7 @@ pub enum Shape {
 
 impl Shape {
     pub fn of_solid(solid: &Solid) -> Shape {
-        let turns = Placement::all(solid, solid.long_axes().len()).into_iter().map(|placement| placement.apply(solid));
-        let ascending = turns.filter(|turn| turn.sides().is_sorted());
-        let least = ascending.min_by(|a, b| a.bites().cmp(b.bites()));
-        Shape::Cells(least.expect("the first placement has ascending sides"))
+        Shape::Cells(solid.turned_as_shape())
     }
 
     /// Tells it from the other shapes of the same box or poset.
@@ -39,15 +36,6 @@ impl Shape {
             Shape::Part(part) => text.replacen(&part.poset().title(), &part.poset().short_title(), 1),
         }
     }
-
-    #[cfg(feature = "cli")]
-    pub fn position(&self) -> super::Position {
-        use super::Kind;
-        match self {
-            Shape::Cells(solid) => solid.as_diagram().map_or_else(|| Kind::Solid(solid.clone()), Kind::Diagram).into(),
-            Shape::Part(part) => Kind::Poset(part.clone()).into(),
-        }
-    }
 }
 
 impl fmt::Display for Shape {
@@ -61,19 +49,26 @@ impl fmt::Display for Shape {
 
 /// What a shape has to do with the openings of the full boards inside its bounding box.
 impl Solid {
+    /// The one of its turns that stands for all.
+    pub fn turned_as_shape(&self) -> Solid {
+        let turns = Placement::all(self, self.long_axes().len()).into_iter().map(|placement| placement.apply(self));
+        let ascending = turns.filter(|turn| turn.sides().is_sorted());
+        ascending.min_by(|a, b| a.bites().cmp(b.bites())).expect("the first placement has ascending sides")
+    }
+
     /// What one bite leaves of a full box.
     pub fn bitten_box(sides: &[u32], bite: &[u32]) -> Solid {
         Solid::full(sides, super::Labels::Coordinates).bite(bite.into())
     }
 
     /// From a stored description; `None` unless each bite takes a cell that is still there, and shortens no side.
-    pub fn with_bites(sides: &[u32], bites: &[Vec<u32>]) -> Option<Solid> {
+    pub fn with_bites(sides: &[u32], bites: &[impl AsRef<[u32]>]) -> Option<Solid> {
         let mut solid = Solid::full(sides, super::Labels::Coordinates);
-        for bite in bites {
+        for bite in bites.iter().map(AsRef::as_ref) {
             if bite.len() != sides.len() || !solid.contains(bite) || !is_off_axes(bite) {
                 return None;
             }
-            solid = solid.bite(bite[..].into());
+            solid = solid.bite(bite.into());
         }
         sides.iter().all(|&side| side > 1).then_some(solid)
     }

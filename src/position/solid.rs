@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use smallvec::smallvec;
+use smallvec::{SmallVec, smallvec};
 
 use super::{Cell, Diagram, Move, joined};
 
@@ -74,6 +74,14 @@ impl Solid {
         fits && !self.bites.iter().any(|bite| inner.contains(bite))
     }
 
+    /// What lies inside a box on the same axes.
+    pub fn clipped(&self, limits: &[u32]) -> Solid {
+        let sides: Cell = self.sides.iter().zip(limits).map(|(&side, &limit)| side.min(limit)).collect();
+        let is_inside = |bite: &&Cell| bite.iter().zip(&sides).all(|(x, side)| x < side);
+        let bites = self.bites.iter().filter(is_inside).cloned().collect();
+        Solid { sides, bites, labels: self.labels.clone() }
+    }
+
     pub fn labels(&self) -> &Labels {
         &self.labels
     }
@@ -89,22 +97,25 @@ impl Solid {
 
     /// Every cell in lexicographic order, so the poison is first.
     pub fn cells(&self) -> impl Iterator<Item = Cell> + '_ {
-        std::iter::successors(Some(smallvec![0; self.sides.len()]), |cell: &Cell| {
-            let mut next = cell.clone();
-            for axis in (0..next.len()).rev() {
-                next[axis] += 1;
-                if self.contains(&next) {
-                    return Some(next);
-                }
-                next[axis] = 0;
+        std::iter::successors(Some(smallvec![0; self.sides.len()]), |cell| self.cell_after(cell))
+    }
+
+    /// The next cell in that order, after one that need not be there itself.
+    pub fn cell_after(&self, cell: &Cell) -> Option<Cell> {
+        let mut next = cell.clone();
+        for axis in (0..next.len()).rev() {
+            next[axis] += 1;
+            if self.contains(&next) {
+                return Some(next);
             }
-            None
-        })
+            next[axis] = 0;
+        }
+        None
     }
 
     /// The axes along which there is more than one cell, shortest first.
-    pub fn long_axes(&self) -> Vec<usize> {
-        let mut axes: Vec<usize> = (0..self.sides.len()).filter(|&axis| self.sides[axis] > 1).collect();
+    pub fn long_axes(&self) -> SmallVec<[usize; 4]> {
+        let mut axes: SmallVec<[usize; 4]> = (0..self.sides.len()).filter(|&axis| self.sides[axis] > 1).collect();
         axes.sort_by_key(|&axis| self.sides[axis]);
         axes
     }

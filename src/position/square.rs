@@ -12,6 +12,11 @@ pub fn opening() -> Move {
     Move::from_cell(&[1, 1])
 }
 
+/// The sum of the digest keys of its cells.
+pub fn key_of_loss(side: u32) -> u64 {
+    only_loss(side).cells().fold(0, |sum, cell| sum.wrapping_add(digest::cell_key(&cell)))
+}
+
 pub fn digest_of_loss(side: u32) -> u64 {
-    digest::of_loss(only_loss(side).cells().fold(0, |sum, cell| sum.wrapping_add(digest::cell_key(&cell))))
+    digest::of_loss(key_of_loss(side))
 }

@@ -9,10 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::convert::move_of;
 use crate::{
-    Detail, Move, Position, Source,
-    analysis::Analysis,
-    picture::position_svg,
-    position::{Axes, joined},
+    Detail, Move, Position, Source, analysis::Analysis, front::Axes, front::picture::position_svg, position::joined,
 };
 
 /// A move in a form that can be stored and read back.

@@ -11,6 +11,7 @@ use pyo3::{
 
 use crate::{
     Error, ErrorKind, Move, Position,
+    front::parse_tail,
     position::{Syntax, joined},
 };
 
@@ -110,7 +111,7 @@ pub fn tail_of(value: &Bound<'_, PyAny>) -> PyResult<Vec<u32>> {
         return numbers_of(PyTuple::new(value.py(), [value])?.as_any());
     }
     match value.extract::<String>() {
-        Ok(text) => Syntax::default().tail(&text).map_err(raise),
+        Ok(text) => parse_tail(&text).map_err(raise),
         Err(_) => numbers_of(value),
     }
 }

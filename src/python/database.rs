@@ -2,11 +2,17 @@
 
 use std::{
     num::NonZeroU64,
+    ops::ControlFlow,
     path::{Path, PathBuf},
     sync::Arc,
+    time::Duration,
 };
 
-use pyo3::{IntoPyObjectExt, prelude::*, types::PyType};
+use pyo3::{
+    IntoPyObjectExt,
+    prelude::*,
+    types::{PyString, PyTuple, PyType},
+};
 
 use super::{
     answer::Answer,
@@ -15,8 +21,8 @@ use super::{
     progress::with_progress,
 };
 use crate::{
-    Detail, Error, ExportOptions, Position, Result, SampleOptions, SolveOptions, VerifyOptions, analysis::Analysis,
-    sources::Moves,
+    Detail, Error, ErrorKind, ExportOptions, HuntEvent, HuntOptions, OpeningsOptions, Position, QueryOptions, Result,
+    SampleOptions, SolveOptions, VerifyOptions, analysis::Analysis, front::solved_answer,
 };
 
 /// The losing positions inside a position as strings, or all of them with their Grundy values.
@@ -46,6 +52,10 @@ impl Exported {
 
 type Object<'py> = Bound<'py, PyAny>;
 
+fn counted_position(value: &Object<'_>, may_be_rows: bool) -> PyResult<Position> {
+    if may_be_rows || value.is_instance_of::<PyString>() { position_of(value) } else { board_of(value) }
+}
+
 /// A directory of tables, by default the one that `chomp` uses. It need not exist until `solve` writes to it.
 #[pyclass(frozen, module = "chompdb")]
 pub struct Database(pub Arc<crate::Database>);
@@ -64,7 +74,10 @@ impl Database {
         if let Some(part) = containing {
             options = options.containing(position_of(&part)?);
         }
-        py.detach(|| self.0.export_with(&outer, &options.max_cells(max_cells.unwrap_or(u64::MAX)))).map_err(raise)
+        if let Some(cells) = max_cells {
+            options = options.max_cells(cells);
+        }
+        py.detach(|| self.0.export(&outer, options)).map_err(raise)
     }
 }
 
@@ -120,7 +133,38 @@ impl Database {
             .shape(shape)
             .repair(repair);
         with_progress(py, progress, |report| self.0.solve(&board, &options, report))?;
-        py.detach(|| self.0.query_board(&board, detail)).map(Answer::from).map_err(raise)
+        py.detach(|| solved_answer(&self.0, &board, detail)).map(Answer::from).map_err(raise)
+    }
+
+    /// The rows of `chomp hunt`. A board that is still open when a budget ends has no winning moves. Ctrl-C stops it,
+    /// and the same call goes on. `progress` is as for `solve`, and starts again with each step.
+    #[pyo3(signature = (*boards, inside = false, seconds = None, max_disk = None, threads = 0, progress = None))]
+    fn hunt<'py>(
+        &self,
+        boards: &Bound<'py, PyTuple>,
+        inside: bool,
+        seconds: Option<f64>,
+        max_disk: Option<u64>,
+        threads: usize,
+        progress: Option<Py<PyAny>>,
+    ) -> PyResult<Object<'py>> {
+        let py = boards.py();
+        let boards = boards.iter().map(|board| board_of(&board)).collect::<PyResult<Vec<_>>>()?;
+        let Ok(time) = seconds.map(Duration::try_from_secs_f64).transpose() else {
+            return Err(raise(Error::bad_input("that is no time; give seconds of 0 or more, or None")));
+        };
+        let options = HuntOptions::default().inside(inside).time(time).max_disk(max_disk).threads(threads);
+        let hunted = with_progress(py, progress, |report| {
+            self.0.hunt(&boards, &options, |event| match event {
+                HuntEvent::Progress(progress) => report(&progress),
+                HuntEvent::Step(_) => ControlFlow::Continue(()),
+            })
+        })?;
+        match hunted.shortfall {
+            // With no step taken, an empty list would pass for a hunt that found nothing.
+            Some(error) if error.kind() != ErrorKind::NotInTables || inside && hunted.steps == 0 => Err(raise(error)),
+            _ => as_dict(py, &hunted.boards),
+        }
     }
 
     /// The outcome, every winning move and, if asked, Grundy values. With `any`, one winning move is enough.
@@ -128,7 +172,7 @@ impl Database {
     pub fn query(&self, position: &Bound<'_, PyAny>, grundy: bool, any: bool) -> PyResult<Answer> {
         let py = position.py();
         let position = position_of(position)?;
-        py.detach(|| self.0.search_for(&position, Detail::grundy_if(grundy), Moves::one_if(any)))
+        py.detach(|| self.0.query(&position, QueryOptions::from(Detail::grundy_if(grundy)).any(any)))
             .map(Answer::from)
             .map_err(raise)
     }
@@ -139,35 +183,37 @@ impl Database {
     fn openings(&self, board: &Bound<'_, PyAny>, grundy: bool, min_moves: usize, any: bool) -> PyResult<Vec<Answer>> {
         let py = board.py();
         let board = board_of(board)?;
-        let list = if any { crate::Database::openings_any } else { crate::Database::openings };
+        let options = OpeningsOptions::from(Detail::grundy_if(grundy)).any(any).min_moves(min_moves);
         let mut answers = Vec::new();
-        for opening in py.detach(|| list(&self.0, &board, Detail::grundy_if(grundy))).map_err(raise)? {
+        for opening in py.detach(|| self.0.openings(&board, options)).map_err(raise)? {
             py.check_signals()?;
             let crate::Opening { board, outcome, winning_moves, grundy, source, complete } = opening.map_err(raise)?;
-            if winning_moves.len() >= min_moves {
-                let analysis = Analysis::of_winning_moves(winning_moves, grundy);
-                let answer = analysis.into_answer(&Position::board(&board).map_err(raise)?, Detail::Outcome, source);
-                answers.push(crate::Answer { outcome, grundy, complete, ..answer }.into());
-            }
+            let analysis = Analysis::of_winning_moves(winning_moves, grundy);
+            let answer = analysis.into_answer(&Position::board(&board).map_err(raise)?, Detail::Outcome, source);
+            answers.push(crate::Answer { outcome, grundy, complete, ..answer }.into());
         }
         Ok(answers)
     }
 
-    /// The JSON of `chomp stats`.
+    /// The JSON of `chomp stats`. A list of row lengths could be meant for the sides of a board, so it needs `shape`.
     #[pyo3(signature = (board, *, grundy = false, shape = false))]
     fn stats<'py>(&self, board: &Bound<'py, PyAny>, grundy: bool, shape: bool) -> PyResult<Bound<'py, PyAny>> {
         let py = board.py();
-        let board = if shape { position_of(board)? } else { board_of(board)? };
-        as_dict(py, &py.detach(|| self.0.shape_stats(&board, Detail::grundy_if(grundy))).map_err(raise)?)
+        let board = counted_position(board, shape)?;
+        as_dict(py, &py.detach(|| self.0.stats(&board, Detail::grundy_if(grundy))).map_err(raise)?)
     }
 
     /// The rows of `chomp stats --by cells`, or of `--by length`.
-    fn stats_by<'py>(&self, board: &Object<'py>, by: &str) -> PyResult<Object<'py>> {
+    #[pyo3(signature = (board, by, *, max_cells = None))]
+    fn stats_by<'py>(&self, board: &Object<'py>, by: &str, max_cells: Option<u64>) -> PyResult<Object<'py>> {
         let py = board.py();
-        let board = board_of(board)?;
+        let board = counted_position(board, false)?;
         let by_length = || self.0.stats_by_length(&board, Detail::Outcome)?.collect::<Result<Vec<_>>>();
         match by {
-            "cells" => as_dict(py, &py.detach(|| self.0.stats_by_cells(&board)).map_err(raise)?),
+            "cells" => as_dict(py, &py.detach(|| self.0.stats_by_cells(&board, max_cells)).map_err(raise)?),
+            "length" if max_cells.is_some() => {
+                Err(raise(Error::bad_input("'length' counts whole boards; drop max_cells")))
+            }
             "length" => as_dict(py, &py.detach(by_length).map_err(raise)?),
             _ => Err(raise(Error::bad_input("counts go by 'cells' or by 'length'; choose one"))),
         }

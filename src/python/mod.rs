@@ -24,7 +24,11 @@ use self::{
 fn default_database(py: Python<'_>) -> PyResult<Database> {
     // It stays open, so that one search serves later questions.
     static DEFAULT: Mutex<Option<Arc<crate::Database>>> = Mutex::new(None);
-    let directory = crate::database::default_directory().map(|path| convert::anchored(py, path)).transpose()?;
+    let usual = crate::front::DefaultDirectory::find();
+    if let Some(warning) = usual.as_ref().and_then(|usual| usual.warning.as_deref()) {
+        py.import("warnings")?.call_method1("warn", (warning,))?;
+    }
+    let directory = usual.map(|usual| convert::anchored(py, usual.path)).transpose()?;
     let known = DEFAULT.lock().unwrap_or_else(PoisonError::into_inner).clone();
     let database = match known.filter(|database| database.directory() == directory.as_deref()) {
         Some(database) => database,

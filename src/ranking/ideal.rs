@@ -56,7 +56,7 @@ impl Ideal {
 /// Turns the ranks of a space into positions of the same game as one whole position.
 #[derive(Clone)]
 pub struct Embedding {
-    whole: Position,
+    pub whole: Position,
     ideal: Ideal,
     /// The whole position's elements in the space.
     pub elements: ElementSet,

@@ -3,7 +3,10 @@
 //! With x the first element of what remains, the ideals without x (and so without anything above it) come before
 //! the ideals with x. Memoised on what remains, that rule is a small decision diagram.
 
-use std::cmp::Reverse;
+use std::{
+    cmp::Reverse,
+    sync::atomic::{AtomicBool, Ordering::Relaxed},
+};
 
 use hashbrown::HashMap;
 
@@ -52,21 +55,30 @@ pub enum Obstacle {
 
 /// When to give up ranking a poset.
 #[derive(Clone, Copy)]
-pub struct RankingLimits {
+pub struct RankingLimits<'a> {
     pub most_positions: f64,
     /// Words of the decision diagram's keys that may be hashed.
     pub effort: usize,
     pub budget: Budget,
+    /// Set once the caller wants the work to stop.
+    pub is_stopped: &'a AtomicBool,
 }
 
-impl RankingLimits {
+static NEVER: AtomicBool = AtomicBool::new(false);
+
+impl RankingLimits<'_> {
     /// Counts that leave room for sums of ranks; a second or two and a few hundred megabytes.
-    pub const FULL: RankingLimits =
-        RankingLimits { most_positions: 4e18, effort: 60_000_000, budget: Budget::UNLIMITED };
+    pub const FULL: RankingLimits<'static> =
+        RankingLimits { most_positions: 4e18, effort: 60_000_000, budget: Budget::UNLIMITED, is_stopped: &NEVER };
 
     /// With this share of the effort.
-    pub fn divided_by(self, divisor: usize) -> RankingLimits {
+    pub fn divided_by(self, divisor: usize) -> Self {
         RankingLimits { effort: self.effort / divisor, ..self }
+    }
+
+    /// Whether the time has run out, or the work was stopped.
+    pub fn are_over(&self) -> bool {
+        self.budget.is_late() || self.is_stopped.load(Relaxed)
     }
 }
 
@@ -81,8 +93,7 @@ impl Ideals {
 
     pub fn build(poset: &Poset, limits: RankingLimits) -> Result<Ideals, TooMany> {
         const BITS: usize = usize::BITS as usize;
-        /// What a node costs besides its key, in words.
-        const NODE_OVERHEAD: usize = 16;
+        const NODES_BETWEEN_CHECKS: usize = 1024;
         let mut effort = 0;
         let levels = poset.levels();
         let mut widths = vec![0; poset.len()];
@@ -96,14 +107,12 @@ impl Ideals {
             nodes: vec![Node { element: u32::MAX, without: Self::END, with: Self::END, count: 1 }],
             paths: vec![0.0],
             waiting: vec![HashMap::new(); poset.len()],
+            waiting_words: 0,
         };
         let root = builder.reach(poset.elements_where(|_| true).words().to_vec(), 0, 1.0);
         let mut order = Vec::new();
         let mut all_paths = 1.0;
         for element in 0..poset.len() {
-            if !limits.budget.allows(effort * size_of::<usize>()) {
-                return Err(TooMany { at_least, obstacle: Obstacle::Effort });
-            }
             let first_word = element / BITS;
             let bitten = poset.upper(element).words();
             let mut level: Vec<_> = std::mem::take(&mut builder.waiting[element]).into_iter().collect();
@@ -112,11 +121,15 @@ impl Ideals {
                 let paths = builder.paths[id as usize];
                 all_paths += paths;
                 at_least = at_least.max(all_paths);
-                effort += remaining.len() + NODE_OVERHEAD;
+                effort += effort_for(&remaining);
+                builder.waiting_words -= remaining.len();
                 if at_least > limits.most_positions {
                     return Err(TooMany { at_least, obstacle: Obstacle::Positions });
                 }
-                if effort > limits.effort {
+                let words = effort.max(builder.waiting_words);
+                let is_over_budget = words as u64 * size_of::<usize>() as u64 > limits.budget.bytes();
+                let is_over = order.len() % NODES_BETWEEN_CHECKS == 0 && limits.are_over();
+                if words > limits.effort || is_over_budget || is_over {
                     return Err(TooMany { at_least, obstacle: Obstacle::Effort });
                 }
                 let without = remaining.iter().zip(&bitten[first_word..]).map(|(word, bitten)| word & !bitten);
@@ -255,12 +268,21 @@ impl Ideals {
     }
 }
 
+/// What splitting a node costs. A long key is copied and hashed in vectors, so its later words count for little.
+fn effort_for(key: &[usize]) -> usize {
+    const NODE_OVERHEAD: usize = 16;
+    const WORDS_IN_VECTOR: usize = 8;
+    NODE_OVERHEAD + key.len().min(WORDS_IN_VECTOR) + key.len() / WORDS_IN_VECTOR
+}
+
 struct Builder {
     nodes: Vec<Node>,
     /// How many ways lead from the root to each node.
     paths: Vec<f64>,
     /// Nodes still to be split, by first element. A key is the remaining set, from that element's word on.
     waiting: Vec<HashMap<Vec<usize>, NodeId>>,
+    /// The size of those keys.
+    waiting_words: usize,
 }
 
 impl Builder {
@@ -268,7 +290,8 @@ impl Builder {
         let Some(skipped) = remaining.iter().position(|&word| word != 0) else { return Ideals::END };
         remaining.drain(..skipped);
         let element = (first_word + skipped) as u32 * usize::BITS + remaining[0].trailing_zeros();
-        let id = *self.waiting[element as usize].entry(remaining).or_insert_with(|| {
+        let id = *self.waiting[element as usize].entry(remaining).or_insert_with_key(|key| {
+            self.waiting_words += key.len();
             self.nodes.push(Node { element, without: Ideals::END, with: Ideals::END, count: 0 });
             self.paths.push(0.0);
             self.nodes.len() as NodeId - 1

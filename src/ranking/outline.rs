@@ -12,7 +12,6 @@ use crate::position::Diagram;
 pub const MAX_OUTLINE_CELLS: u64 = 1 << 22;
 
 pub struct Outline {
-    pub diagram: Diagram,
     /// The length of each row.
     bounds: Vec<usize>,
     /// For each row and each length up to one past its bound: the settings of the rows from there on that are shorter.
@@ -25,8 +24,17 @@ impl Outline {
         if diagram.area() > MAX_OUTLINE_CELLS {
             return Err(TooMany { at_least: diagram.area() as f64, obstacle: Obstacle::Cells(MAX_OUTLINE_CELLS) });
         }
-        let bounds: Vec<usize> = diagram.row_lengths().map(|length| length as usize).collect();
-        let mut outline = Outline { diagram, shorter: vec![vec![0, 1]; bounds.len() + 1], bounds };
+        let outline = Outline::of_rows(diagram.row_lengths().map(|length| length as usize).collect());
+        let at_least = outline.rank_end() as f64;
+        if at_least > RankingLimits::FULL.most_positions {
+            return Err(TooMany { at_least, obstacle: Obstacle::Positions });
+        }
+        Ok(outline)
+    }
+
+    /// For falling lengths of any size, zeros allowed. Counts too large for 64 bits saturate.
+    pub fn of_rows(bounds: Vec<usize>) -> Outline {
+        let mut outline = Outline { shorter: vec![vec![0, 1]; bounds.len() + 1], bounds };
         for row in (0..outline.rows()).rev() {
             let mut shorter = vec![0u64];
             for length in 0..=outline.bounds[row] {
@@ -34,11 +42,17 @@ impl Outline {
             }
             outline.shorter[row] = shorter;
         }
-        let at_least = outline.rank_end() as f64;
-        if at_least > RankingLimits::FULL.most_positions {
-            return Err(TooMany { at_least, obstacle: Obstacle::Positions });
-        }
-        Ok(outline)
+        outline
+    }
+
+    pub fn diagram(&self) -> Diagram {
+        Diagram::from_rows(self.bounds.iter().map(|&length| length as u32))
+    }
+
+    pub fn contains(&self, diagram: &Diagram) -> bool {
+        diagram
+            .numbered_runs()
+            .all(|(first, length, count)| length as usize <= self.bound((first + count - 1) as usize))
     }
 
     pub fn rows(&self) -> usize {
@@ -93,7 +107,24 @@ impl Outline {
 
     /// For a diagram that lies inside.
     pub fn rank(&self, diagram: &Diagram) -> u64 {
-        diagram.row_lengths().enumerate().map(|(row, length)| self.below(row, length as usize)).sum()
+        self.rank_of_rows(diagram.row_lengths().map(|length| length as usize))
+    }
+
+    /// The rank of these first rows, with none below them.
+    #[inline]
+    pub fn rank_of_rows(&self, lengths: impl Iterator<Item = usize>) -> u64 {
+        lengths.enumerate().map(|(row, length)| self.below(row, length)).sum()
+    }
+
+    /// Changes the length of every row to that at this rank. Only those that differ are searched for.
+    #[inline]
+    pub fn move_to(&self, mut rank: u64, lengths: &mut [usize]) {
+        for (length, shorter) in lengths.iter_mut().zip(&self.shorter) {
+            if !(shorter[*length]..shorter[*length + 1]).contains(&rank) {
+                *length = shorter.partition_point(|&count| count <= rank) - 1;
+            }
+            rank -= shorter[*length];
+        }
     }
 
     /// The lengths of the rows that have cells.

@@ -3,9 +3,9 @@
 //! A diagram here is a falling list of lengths `d₀ ≥ d₁ ≥ …`, zeros allowed. Its rank among the diagrams with as many
 //! rows is its place in lexicographic order, so every bite lowers the rank and a fixed prefix is a contiguous range.
 
-use std::ops::Range;
+use super::Outline;
 
-/// Binomial coefficients, laid out for ranking. Entries too large for 64 bits saturate.
+/// The counts of an [`Outline`], laid out by length and counted from the last row, as the grid kernels read them.
 pub struct Ranks {
     counts: Vec<u64>,
     stride: usize,
@@ -25,14 +25,10 @@ impl Ranks {
     pub fn bounded(length: usize, row_bounds: &[usize]) -> Ranks {
         let stride = row_bounds.len() + 1;
         let bounds: Vec<usize> = [usize::MAX].into_iter().chain(row_bounds.iter().rev().copied()).collect();
-        let mut counts = vec![0u64; (length + 2) * stride];
-        for at in stride..counts.len() {
-            let first_row = at / stride - 1;
-            counts[at] = match at % stride {
-                0 => 1,
-                rows if first_row > bounds[rows] => counts[at - stride],
-                _ => counts[at - stride].saturating_add(counts[at - 1]),
-            };
+        let outline = Outline::of_rows(row_bounds.iter().map(|&bound| bound.min(length)).collect());
+        let mut counts = Vec::with_capacity((length + 2) * stride);
+        for length in 0..length + 2 {
+            counts.extend((0..stride).rev().map(|row| outline.below(row, length)));
         }
         let rows_too_short =
             (0..length + 2).map(|length| bounds[1..].partition_point(|&bound| bound < length)).collect();
@@ -78,11 +74,7 @@ impl Ranks {
 
     /// The lengths of the diagram of `rows` rows that has this rank.
     pub fn unrank(&self, rank: u64, rows: usize) -> impl Iterator<Item = usize> + '_ {
-        self.unrank_up_to(self.longest_known(), rank, rows)
-    }
-
-    fn longest_known(&self) -> usize {
-        self.counts.len() / self.stride - 2
+        self.unrank_up_to(self.counts.len() / self.stride - 2, rank, rows)
     }
 
     /// The same, for a diagram that is known to be at most `length` long.
@@ -126,35 +118,5 @@ impl Ranks {
             self.advance(&mut lengths);
         }
         results
-    }
-}
-
-/// Unranks ascending ranks, redoing only the rows that change.
-pub struct RowCursor<'a> {
-    ranks: &'a Ranks,
-    lengths: Vec<usize>,
-    /// For each row, the ranks that share the rows above it.
-    blocks: Vec<Range<u64>>,
-}
-
-impl<'a> RowCursor<'a> {
-    pub fn new(ranks: &'a Ranks, rows: usize) -> Self {
-        RowCursor { ranks, lengths: vec![0; rows], blocks: vec![0..0; rows] }
-    }
-
-    #[inline]
-    pub fn lengths_at(&mut self, rank: u64) -> &[usize] {
-        let rows = self.lengths.len();
-        let changed = (1..rows).rfind(|&row| self.blocks[row].contains(&rank)).unwrap_or(0);
-        let mut start = self.blocks[changed].start;
-        let longest = if changed == 0 { self.ranks.longest_known() } else { self.lengths[changed - 1] };
-        for (row, length) in (changed..).zip(self.ranks.unrank_up_to(longest, rank - start, rows - changed)) {
-            start += self.ranks.below(length, rows - row);
-            self.lengths[row] = length;
-            if let Some(block) = self.blocks.get_mut(row + 1) {
-                *block = start..start + self.ranks.within(length, rows - row - 1);
-            }
-        }
-        &self.lengths
     }
 }

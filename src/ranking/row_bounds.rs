@@ -1,89 +1,105 @@
-//! The ranks, in one family, of the positions whose rows lie between bounds.
+//! The ranks, in one outline, of the row lengths that lie between bounds.
 
 use std::ops::Range;
 
-use smallvec::SmallVec;
+use super::Outline;
 
-use super::Ranks;
-use crate::position::Diagram;
-
-/// Both lists fall, have one length for each row of the family, and count the first column.
+/// Both lists fall, and have one length for each row of the outline.
+#[derive(Clone)]
 pub struct RowBounds {
     least: Vec<usize>,
     most: Vec<usize>,
     most_cells: usize,
+    /// For each row, what the bounds say of the rows below it.
+    below: Vec<Below>,
+}
+
+#[derive(Clone, Copy)]
+struct Below {
+    least_cells: usize,
+    most_cells: usize,
+    /// The least bound there that is stricter than the outline's own.
+    tightest: usize,
 }
 
 impl RowBounds {
-    /// For the positions of exactly `rows` rows that lie between two diagrams, and are at least `shortest` long.
-    pub fn between(rows: u32, least: &Diagram, most: &Diagram, shortest: u32, most_cells: u64) -> Option<RowBounds> {
-        if !(least.rows()..=most.rows()).contains(&rows) || most.columns() < shortest {
+    /// `None` if no lengths keep them.
+    pub fn new(outline: &Outline, least: Vec<usize>, most: Vec<usize>, most_cells: usize) -> Option<RowBounds> {
+        if least.iter().zip(&most).any(|(least, most)| least > most) || least.iter().sum::<usize>() > most_cells {
             return None;
         }
-        let mut least: Vec<usize> = (0..rows).map(|row| least.row_length(row).max(1) as usize).collect();
-        least[0] = least[0].max(shortest as usize);
-        let most = (0..rows).map(|row| most.row_length(row) as usize).collect();
-        Some(RowBounds { least, most, most_cells: most_cells as usize })
-    }
-
-    /// Bounds that admit the positions of both.
-    pub fn widened(mut self, other: RowBounds) -> RowBounds {
-        for row in 0..self.least.len() {
-            self.least[row] = self.least[row].min(other.least[row]);
-            self.most[row] = self.most[row].max(other.most[row]);
+        let mut below = vec![Below { least_cells: 0, most_cells: 0, tightest: usize::MAX }; least.len()];
+        for row in (1..least.len()).rev() {
+            let own_bound = if most[row] < outline.bound(row) { most[row] } else { usize::MAX };
+            below[row - 1] = Below {
+                least_cells: below[row].least_cells + least[row],
+                most_cells: below[row].most_cells + most[row],
+                tightest: below[row].tightest.min(own_bound),
+            };
         }
-        self
+        Some(RowBounds { least, most, most_cells, below })
     }
 
-    /// The first ranks at or after `rank` whose positions keep the bounds.
-    pub fn ranks_from(&self, ranks: &Ranks, rank: u64) -> Option<Range<u64>> {
-        let rows = self.least.len();
-        if rank >= ranks.below(self.most[0], rows) {
+    /// From the least rank that keeps the bounds, to past the greatest.
+    pub fn span(&self, outline: &Outline) -> Range<u64> {
+        outline.rank_of_rows(self.least.iter().copied())..outline.rank_of_rows(self.most.iter().copied()) + 1
+    }
+
+    /// The first ranks at or after `rank` that keep the bounds. `lengths` may be those of any rank, and is changed.
+    pub fn ranks_from(&self, outline: &Outline, rank: u64, lengths: &mut [usize]) -> Option<Range<u64>> {
+        if rank >= outline.within(0, self.most[0]) {
             return None;
         }
-        let mut lengths: SmallVec<[usize; 32]> = ranks.unrank(rank, rows).map(|past_first| past_first + 1).collect();
-        self.advance_into_bounds(&mut lengths)?;
+        outline.move_to(rank, lengths);
+        self.advance_into_bounds(lengths)?;
         // The range runs to the end of the first row under which nothing is bounded.
-        let row = (0..rows - 1).find(|&row| self.is_free_below(&lengths, row)).unwrap_or(rows - 1);
-        let start = first_rank(ranks, &lengths, rows);
-        let end = first_rank(ranks, &lengths[..row], rows) + ranks.below(self.longest(&lengths, row), rows - row);
-        Some(start..end)
+        let mut row = 0;
+        let mut cells_above = 0;
+        while !self.is_free_below(lengths, row, cells_above) {
+            cells_above += lengths[row];
+            row += 1;
+        }
+        let start = outline.rank_of_rows(lengths.iter().copied());
+        let block_start = outline.rank_of_rows(lengths[..row].iter().copied());
+        Some(start..block_start + outline.within(row, self.longest(lengths, row, cells_above)))
     }
 
-    /// Moves on to the first position that keeps the bounds; `None` if there is no more.
+    /// Moves on to the first lengths that keep the bounds; `None` if there are no more.
     fn advance_into_bounds(&self, lengths: &mut [usize]) -> Option<()> {
-        let Some(broken) = (0..lengths.len()).find(|&row| !self.admits(lengths, row)) else { return Some(()) };
-        for row in (0..=broken).rev() {
+        let mut row = 0;
+        let mut cells_above = 0;
+        while (self.least[row]..=self.longest(lengths, row, cells_above)).contains(&lengths[row]) {
+            cells_above += lengths[row];
+            row += 1;
+            if row == lengths.len() {
+                return Some(());
+            }
+        }
+        loop {
             let raised = self.least[row].max(lengths[row] + 1);
-            if raised <= self.longest(lengths, row) {
+            if raised <= self.longest(lengths, row, cells_above) {
                 lengths[row] = raised;
                 lengths[row + 1..].copy_from_slice(&self.least[row + 1..]);
                 return Some(());
             }
+            row = row.checked_sub(1)?;
+            cells_above -= lengths[row];
         }
-        None
-    }
-
-    fn admits(&self, lengths: &[usize], row: usize) -> bool {
-        (self.least[row]..=self.longest(lengths, row)).contains(&lengths[row])
     }
 
     /// The most cells that a row may have, given the rows above it.
-    fn longest(&self, lengths: &[usize], row: usize) -> usize {
-        let in_other_rows: usize = lengths[..row].iter().chain(&self.least[row + 1..]).sum();
-        let longest = self.most[row].min(self.most_cells.saturating_sub(in_other_rows));
+    fn longest(&self, lengths: &[usize], row: usize, cells_above: usize) -> usize {
+        let spare_cells = self.most_cells.saturating_sub(cells_above + self.below[row].least_cells);
+        let longest = self.most[row].min(spare_cells);
         if row == 0 { longest } else { longest.min(lengths[row - 1]) }
     }
 
-    fn is_free_below(&self, lengths: &[usize], row: usize) -> bool {
-        let rows = lengths.len();
-        let longest = self.longest(lengths, row);
-        let most_cells = lengths[..row].iter().sum::<usize>() + longest * (rows - row);
-        self.least[row + 1] == 1 && self.most[rows - 1] >= longest && most_cells <= self.most_cells
+    /// It holds for the last row.
+    fn is_free_below(&self, lengths: &[usize], row: usize, cells_above: usize) -> bool {
+        let below = self.below[row];
+        let longest = self.longest(lengths, row, cells_above);
+        let most_cells_below = below.most_cells.min(longest * (lengths.len() - row - 1));
+        let keeps_cells = cells_above + longest + most_cells_below <= self.most_cells;
+        below.least_cells == 0 && below.tightest >= longest && keeps_cells
     }
-}
-
-/// The least rank among the positions of `rows` rows that begin with these.
-fn first_rank(ranks: &Ranks, lengths: &[usize], rows: usize) -> u64 {
-    lengths.iter().enumerate().map(|(row, length)| ranks.below(length - 1, rows - row)).sum()
 }

@@ -1,6 +1,7 @@
 //! All the positions inside a box or a poset, ranked.
 
 use hashbrown::HashMap;
+use itertools::{Itertools, iproduct};
 
 use super::{Ideals, Obstacle, RankingLimits, TooMany};
 use crate::position::{Cell, ElementSet, MAX_ELEMENTS, Poset, Remainder, Shape, Solid, digest};
@@ -38,26 +39,24 @@ impl Space {
         let mut by_level = own.clone();
         let levels = whole.poset().levels();
         by_level.sort_by_key(|&element| levels[element]);
+        // The order relation of a large poset takes long to build, so that is done once for each order, if at all.
+        let mut orders: Vec<_> = [own, by_level].into_iter().dedup().map(|order| (order, None)).collect();
         let mut at_least = 0f64;
-        for (share, order) in [256, 16, 1].into_iter().flat_map(|share| [(share, &own), (share, &by_level)]) {
-            if limits.budget.is_late() {
+        for (share, turn) in iproduct!([256, 16, 1], 0..orders.len()) {
+            if limits.are_over() {
                 break;
             }
-            let poset = whole.poset().restricted(order);
+            let (order, built) = &mut orders[turn];
+            let poset = built.take().unwrap_or_else(|| whole.poset().restricted(order));
             match Ideals::build(&poset, limits.divided_by(share)) {
                 Ok(ideals) => {
-                    let words = order.iter().map(|&element| whole.names()[element].clone()).collect();
-                    return Ok(Space {
-                        poset,
-                        ideals,
-                        names: Names::Words(words),
-                        title: Some(whole.short_title()),
-                        shape: None,
-                    });
+                    let names = Names::Words(order.iter().map(|&element| whole.names()[element].clone()).collect());
+                    return Ok(Space { poset, ideals, names, title: Some(whole.short_title()), shape: None });
                 }
                 Err(too_many) if too_many.at_least > limits.most_positions => return Err(too_many),
                 Err(too_many) => at_least = at_least.max(too_many.at_least),
             }
+            *built = Some(poset);
         }
         Err(TooMany { at_least, obstacle: Obstacle::Effort })
     }

@@ -1,5 +1,7 @@
 //! The ranks of the positions inside one position of a poset.
 
+use std::sync::Arc;
+
 use super::{Ideals, Range};
 use crate::position::ElementSet;
 
@@ -12,10 +14,11 @@ struct NodeFacts {
 }
 
 /// A walk over those ranks.
+#[derive(Clone)]
 pub struct Within {
     allowed: ElementSet,
     required: ElementSet,
-    facts: Vec<NodeFacts>,
+    facts: Arc<[NodeFacts]>,
     /// Ranges still to visit, each with the number of elements that may yet be taken.
     stack: Vec<(Range, u64)>,
 }
@@ -39,17 +42,20 @@ impl Within {
                 required: with.required + u32::from(required[element]),
             };
         }
-        Within { allowed, required, facts, stack: vec![(ideals.whole(), most)] }
+        Within { allowed, required, facts: facts.into(), stack: vec![(ideals.whole(), most)] }
     }
 
-    /// The next ranks, ascending.
-    pub fn next(&mut self, ideals: &Ideals) -> Option<std::ops::Range<u64>> {
+    /// The next ranks, ascending, without those before `from`.
+    pub fn next(&mut self, ideals: &Ideals, from: u64) -> Option<std::ops::Range<u64>> {
         loop {
             let (range, most) = self.stack.pop()?;
             let node = ideals.node(range.node);
+            if range.start + node.count <= from {
+                continue;
+            }
             let facts = self.facts[range.node as usize];
             if facts.allowed_count == node.count && facts.required == 0 && u64::from(facts.elements) <= most {
-                return Some(range.start..range.start + node.count);
+                return Some(range.start.max(from)..range.start + node.count);
             }
             if u64::from(facts.required) <= most {
                 let element = node.element as usize;
@@ -84,8 +90,8 @@ impl Within {
         range.start
     }
 
-    /// How many of them have each number of elements.
-    pub fn counts_by_size(&self, ideals: &Ideals) -> Vec<u64> {
+    /// How many of them have each number of elements, up to `most`.
+    pub fn counts_by_size(&self, ideals: &Ideals, most: usize) -> Vec<u64> {
         // The paths to each node, by the elements taken on them. A node's list is dropped once it is passed on.
         let mut paths = vec![Vec::new(); ideals.node_count()];
         paths[ideals.whole().node as usize] = vec![1];
@@ -94,7 +100,7 @@ impl Within {
             let own = std::mem::take(&mut paths[id as usize]);
             add_shifted(&mut paths[node.without as usize], &own, 0);
             if self.allowed[node.element as usize] && !own.is_empty() {
-                add_shifted(&mut paths[node.with as usize], &own, 1);
+                add_shifted(&mut paths[node.with as usize], &own[..own.len().min(most)], 1);
             }
         }
         paths.swap_remove(Ideals::END as usize)

@@ -13,7 +13,7 @@ use super::{
     socket::STALL_LIMIT,
 };
 use crate::{
-    Database, Detail, Info, Position, Result, Source,
+    Database, Detail, Info, OpeningsOptions, Position, QueryOptions, Result, Source,
     position::Kind,
     sources::{Effort, Moves, Question},
 };
@@ -63,7 +63,7 @@ impl Wanted {
     }
 
     fn search(self, database: &Database, position: &Position) -> Reply {
-        Ok(Body::of(&database.search_for(position, self.detail, self.moves)?))
+        Ok(Body::of(&database.query(position, QueryOptions::from(self.detail).any(self.moves == Moves::One))?))
     }
 }
 
@@ -190,7 +190,7 @@ pub(super) async fn openings(service: Shared, parameters: Parameters) -> Reply {
     parameters.allow_only(&["board", "grundy", "any", "min_moves"])?;
     let board = parameters.position("board")?;
     let detail = parameters.detail()?;
-    let list_boards = if parameters.flag("any")? { Database::openings_any } else { Database::openings };
+    let options = OpeningsOptions::from(detail).any(parameters.flag("any")?);
     let min_moves = parameters.text("min_moves").map_or(Ok(0), str::parse);
     let min_moves: usize = min_moves.map_err(|_| Refusal::bad("`min_moves` must be a whole number"))?;
     let is_stored = {
@@ -198,8 +198,7 @@ pub(super) async fn openings(service: Shared, parameters: Parameters) -> Reply {
         service.reading.run(move |database| is_stored(database, &board, detail)).await?
     };
     let list = move |database: &Database| {
-        let mut rows =
-            list_boards(database, &board, detail)?.take(MAX_OPENINGS + 1).collect::<crate::Result<Vec<_>>>()?;
+        let mut rows = database.openings(&board, options)?.take(MAX_OPENINGS + 1).collect::<crate::Result<Vec<_>>>()?;
         if rows.len() > MAX_OPENINGS {
             return Err(Refusal::too_large(format!(
                 "more than {MAX_OPENINGS} boards lie inside it; ask for a smaller one"

@@ -18,7 +18,6 @@ use super::{
     log::log_error,
     socket::{STALL_LIMIT, Socket},
 };
-use crate::platform;
 
 /// As many as Linux lets wait on a socket by default.
 const MOST_CONNECTIONS: u64 = 4096;
@@ -29,11 +28,12 @@ const MOST_HEADER_BYTES: usize = 96 << 10;
 
 pub(super) async fn listen(address: SocketAddr, router: Router, announce: impl FnOnce(SocketAddr)) -> io::Result<()> {
     let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
-    platform::allow_quick_restart(&socket)?;
+    // It lets a server restart at once. Windows does that anyway, and would take the port from a running server.
+    socket.set_reuseaddr(cfg!(unix))?;
     socket.bind(address)?;
     let listener = socket.listen(MOST_CONNECTIONS as u32)?;
     announce(listener.local_addr()?);
-    let descriptors = platform::most_descriptors().unwrap_or(u64::MAX);
+    let descriptors = most_descriptors();
     let most = descriptors.saturating_sub(RESERVED_DESCRIPTORS).max(descriptors / 4).min(MOST_CONNECTIONS);
     let places = Arc::new(Semaphore::new(most as usize));
     // Further clients wait in the system's queue until a place is free.
@@ -71,4 +71,14 @@ async fn converse(stream: TcpStream, router: Router) -> io::Result<()> {
     let _ = stream.shutdown().await;
     timeout(STALL_LIMIT, tokio::io::copy(&mut stream, &mut tokio::io::sink())).await??;
     Ok(())
+}
+
+#[cfg(unix)]
+fn most_descriptors() -> u64 {
+    rustix::process::getrlimit(rustix::process::Resource::Nofile).current.unwrap_or(u64::MAX)
+}
+
+#[cfg(windows)]
+fn most_descriptors() -> u64 {
+    u64::MAX
 }

@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     Database, Detail, ErrorKind, Move, Position,
-    picture::Stacks,
+    front::picture::Stacks,
     position::{Kind, Labels, Syntax},
 };
 

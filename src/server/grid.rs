@@ -11,7 +11,11 @@ use super::{
     queues::Shared,
     reply::{Body, Reply},
 };
-use crate::{Database, Detail, Opening, Position, Result};
+use crate::{
+    Database, Detail, Opening, OpeningsOptions, Result,
+    database::openings::known_opening,
+    known::{Known, Wanted},
+};
 
 /// The rows and the columns of one window on the grid.
 const WINDOW_SIDE: u32 = 48;
@@ -24,8 +28,7 @@ pub(super) async fn window(service: Shared, parameters: Parameters) -> Reply {
 }
 
 fn window_from(database: &Database, first: [u32; 2]) -> Reply {
-    let reach = Reach::of(database)?;
-    let longest = reach.longest();
+    let longest = longest_side(database)?;
     let [rows, columns] = first.map(|from| {
         let from = from.clamp(1, longest);
         from..=longest.min(from + WINDOW_SIDE - 1)
@@ -35,13 +38,13 @@ fn window_from(database: &Database, first: [u32; 2]) -> Reply {
         "columns": [columns.start(), columns.end()],
         "step": WINDOW_SIDE,
         "longest": longest,
-        "openings": reach.openings(database, rows, columns)?,
+        "openings": openings(database, rows, columns)?,
     })))
 }
 
 pub(super) async fn overview(service: Shared) -> Reply {
     let list = |database: &Database| {
-        let openings = Reach::of(database)?.openings(database, 1..=OVERVIEW_SIDE, 1..=OVERVIEW_SIDE)?;
+        let openings = openings(database, 1..=OVERVIEW_SIDE, 1..=OVERVIEW_SIDE)?;
         Ok(Body::of(&json!({"side": OVERVIEW_SIDE, "openings": openings})))
     };
     service.reading.run(list).await.map_err(for_page)
@@ -50,47 +53,24 @@ pub(super) async fn overview(service: Shared) -> Reply {
 /// The boards with several known winning openings.
 pub(super) async fn several(service: Shared) -> Reply {
     let list = |database: &Database| {
-        let known = database.known_openings_any(Detail::Outcome, 2)?;
+        let known = database.known_openings(OpeningsOptions::default().any(true).min_moves(2))?;
         let flat = known.take_while(|row| row.as_ref().map_or(true, |row| row.board.len() == 2));
         Ok(Body::of(&flat.collect::<Result<Vec<_>>>()?))
     };
     service.reading.run(list).await.map_err(for_page)
 }
 
-/// For 1, 2 and more rows, the longest board of which every opening is known.
-struct Reach(Vec<u32>);
+/// Of any 2D board that is stored or bundled.
+fn longest_side(database: &Database) -> Result<u32> {
+    let tables = database.tables.current()?;
+    let boards = Known::new(&tables, Detail::Outcome).boards(Wanted { inside: None, min_moves: 0, surveyed: false })?;
+    Ok(boards.take_while(|sides| sides.len() == 2).map(|sides| sides[1]).max().unwrap_or(1))
+}
 
-impl Reach {
-    fn of(database: &Database) -> Result<Reach> {
-        let mut reach = Reach(database.known_lengths(Detail::Outcome)?);
-        let longest = reach.longest();
-        // A theorem gives one and two rows at any length.
-        for length in reach.0.iter_mut().take(2) {
-            *length = longest;
-        }
-        Ok(reach)
-    }
-
-    fn longest(&self) -> u32 {
-        self.0.iter().copied().max().unwrap_or(1)
-    }
-
-    /// Leaves out the boards with no known opening.
-    fn openings(
-        &self,
-        database: &Database,
-        rows: RangeInclusive<u32>,
-        columns: RangeInclusive<u32>,
-    ) -> Result<Vec<Opening>> {
-        let mut openings = Vec::new();
-        for (rows, columns) in iproduct!(rows, columns) {
-            let sides = vec![rows, columns];
-            if self.0.get(rows.min(columns) as usize - 1).is_some_and(|&longest| rows.max(columns) <= longest) {
-                openings.push(database.opening(sides, Detail::Outcome)?);
-            } else if let Some(answer) = database.known_opening(&Position::full(&sides), Detail::Outcome)? {
-                openings.push(Opening::of(sides, answer));
-            }
-        }
-        Ok(openings)
-    }
+/// Leaves out the boards with no known opening.
+fn openings(database: &Database, rows: RangeInclusive<u32>, columns: RangeInclusive<u32>) -> Result<Vec<Opening>> {
+    let tables = database.tables.current()?;
+    let each =
+        iproduct!(rows, columns).map(|(rows, columns)| known_opening(vec![rows, columns], Detail::Outcome, &tables));
+    each.filter_map(Result::transpose).collect()
 }

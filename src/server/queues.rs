@@ -6,7 +6,7 @@ use hyper::StatusCode;
 use tokio::sync::Semaphore;
 
 use super::{log::log_error, reply::Refusal};
-use crate::{Database, Result, machine};
+use crate::{Database, Result, platform};
 
 const MOST_WAITING: usize = 16;
 const LONGEST_WAIT: Duration = Duration::from_secs(5);
@@ -25,7 +25,7 @@ pub struct Service {
 impl Service {
     pub fn new(database: Database) -> Service {
         let database = Arc::new(database);
-        let cores = machine::cores();
+        let cores = platform::cores();
         let reading = WorkQueue::new(database.clone(), cores.clamp(2, 8));
         let searching = WorkQueue::new(database.clone(), (cores / 2).clamp(1, 4));
         Service { reading, searching, database }

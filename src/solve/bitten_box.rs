@@ -1,6 +1,9 @@
 //! What one bite leaves of a full board. One sweep of it decides every thinner bite of every smaller board.
 
-use crate::position::{Bites, Board, Cell, Shape, Solid};
+use crate::{
+    position::{Bites, Board, Cell, MAX_ELEMENTS, Shape, Solid},
+    ranking::MAX_OUTLINE_CELLS,
+};
 
 #[derive(Clone, PartialEq)]
 pub struct BittenBox {
@@ -25,6 +28,14 @@ impl BittenBox {
 
     pub fn shape(&self) -> Board {
         Board::Shape(Shape::of_solid(&Solid::bitten_box(&self.sides, &self.bite)))
+    }
+
+    /// Whether the engine takes a shape of so many cells.
+    pub fn is_within_limits(&self) -> bool {
+        let volume = |sides: &mut dyn Iterator<Item = u32>| sides.map(f64::from).product::<f64>();
+        let bitten = volume(&mut self.sides.iter().zip(&self.bite).map(|(side, x)| side - x));
+        let most_cells = if self.sides.len() == 2 { MAX_OUTLINE_CELLS as f64 } else { MAX_ELEMENTS as f64 };
+        volume(&mut self.sides.iter().copied()) - bitten <= most_cells
     }
 
     /// Roughly the nanoseconds of its sweep. It only puts bites in order, and is far quicker to find than a plan.

@@ -12,8 +12,8 @@ use crate::{
         cost::{Cost, Span},
         poset::Extent,
     },
-    machine,
-    machine::Memory,
+    platform,
+    platform::Memory,
     position::Board,
     table::Content,
     units::{bytes, count, duration},
@@ -45,7 +45,7 @@ const VOLUME_NANOSECONDS: f64 = 1e6;
 const SCALING_POWER: f64 = 0.9;
 
 /// Asking the system reads several files, and one query may make a hundred estimates.
-static CORES: LazyLock<usize> = LazyLock::new(machine::cores);
+static CORES: LazyLock<usize> = LazyLock::new(platform::cores);
 
 impl Estimate {
     pub(crate) fn of(cost: Cost, threads: usize, backend: Backend) -> Estimate {
@@ -81,7 +81,7 @@ impl Estimate {
     }
 
     /// Of this work followed by `next`.
-    pub(super) fn then(self, next: Estimate) -> Estimate {
+    pub(crate) fn then(self, next: Estimate) -> Estimate {
         Estimate {
             positions: self.positions + next.positions,
             seconds: self.seconds + next.seconds,

@@ -19,8 +19,9 @@ use crate::{
     },
     ranking::Numbering,
     store::{Stored, TableKey, Tables},
+    summary::Summary,
     sweep::{Schedule, Sweep},
-    table::{Checkpoint, Content, Summary, Table, VolumeDirectory, VolumeName},
+    table::{Checkpoint, Content, Table, VolumeDirectory, VolumeName},
 };
 
 #[derive(Clone)]
@@ -45,9 +46,11 @@ impl Job {
         request: &Request,
     ) -> Job {
         let span = Span { rows: key.domain.rows(), from: lengths.start, to: lengths.end };
-        let widest_of_use = Tuning::width_for(request.threads * request.processes);
+        let forced_width = request.tuning.forced_width;
+        let widest_of_use = forced_width.unwrap_or(Tuning::width_for(request.threads * request.processes));
         // Of two cuts that are expected to take equally long, the finer is the safer on many threads.
-        let finest_first = Tuning::WIDTHS.into_iter().rev();
+        let finest_first =
+            Tuning::WIDTHS.into_iter().rev().filter(|&width| forced_width.is_none_or(|forced| forced == width));
         let mut jobs = Job::fastest_first(
             &key,
             span,
@@ -150,12 +153,6 @@ impl Job {
         Ok((narrower, own))
     }
 
-    /// Its own table, once it has run.
-    #[cfg(feature = "cli")]
-    pub fn finished<'t>(&self, tables: &'t Tables) -> Result<&'t Table> {
-        table_reaching(self.to, &self.key, tables)
-    }
-
     pub fn run_on_disk(&self, sweep: Sweep, tables: &Tables, volumes: &VolumeDirectory, tuning: &Tuning) -> Result<()> {
         let (narrower, own) = sweep.team.agree(self.sources(tables))?;
         sweep.to_disk(&*self.kernel(&narrower, tuning), own, volumes, &self.volume())
@@ -169,7 +166,7 @@ impl Job {
             None => Summary::default(),
         };
         summary.absorb(added);
-        tables.insert(Stored::in_memory(self.key.clone(), table, self.to, summary, self.numbering.clone()));
+        tables.insert(Stored::in_memory(self.key.clone(), table, self.to, summary, self.numbering.clone()).into());
         Ok(())
     }
 }

@@ -2,20 +2,14 @@
 
 mod bitten_box;
 mod candidates;
-#[cfg(feature = "cli")]
-pub mod cluster_model;
 mod estimate;
-#[cfg(feature = "cli")]
-pub mod grow;
-#[cfg(feature = "cli")]
 pub mod hunt;
-mod job;
+pub mod job;
 mod numbering;
 mod options;
 mod plan;
 mod planner;
 mod prune;
-#[cfg(feature = "cli")]
 pub mod ration;
 mod repair;
 mod room;
@@ -28,7 +22,7 @@ pub use self::{
     numbering::positions_inside,
     options::{Request, SolveOptions, thread_count},
     plan::Plan,
-    planner::{Forecast, Planner},
+    planner::Planner,
     prune::{PruneOptions, Pruned, prune},
     self_test::vetted,
     writer::Writer,

@@ -36,7 +36,7 @@ fn flat_shape(board: &Board) -> Option<Diagram> {
 
 /// The outline or its mirror image. Arms are cheaper than legs, and the longer the top row, the fewer the fibres.
 fn with_more_arms_than_legs(outline: Outline) -> Result<Outline, TooMany> {
-    let mirror = Outline::new(outline.diagram.mirror())?;
+    let mirror = Outline::new(outline.diagram().mirror())?;
     Ok(if aptness(&mirror) > aptness(&outline) { mirror } else { outline })
 }
 

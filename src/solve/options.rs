@@ -4,8 +4,8 @@ use crate::{
     answer::Detail,
     error::Result,
     kernel::Tuning,
-    machine,
-    machine::Memory,
+    platform,
+    platform::Memory,
     position::{Board, Position},
     ranking::RankingLimits,
     store::Scope,
@@ -79,12 +79,12 @@ pub struct Request<'a> {
     pub processes: usize,
     pub memory: Memory,
     pub tuning: &'a Tuning,
-    pub limits: RankingLimits,
+    pub limits: RankingLimits<'a>,
 }
 
 impl<'a> Request<'a> {
     /// For one thread that solves in memory.
-    pub fn in_memory(detail: Detail, limits: RankingLimits, tuning: &'a Tuning) -> Self {
+    pub fn in_memory(detail: Detail, limits: RankingLimits<'a>, tuning: &'a Tuning) -> Self {
         Request {
             detail,
             scope: Scope::EveryPosition,
@@ -99,5 +99,5 @@ impl<'a> Request<'a> {
 
 /// The threads to start when this many are asked for; 0 means one for each core.
 pub fn thread_count(asked: usize) -> usize {
-    if asked == 0 { machine::cores() } else { asked.min(MAX_THREADS) }
+    if asked == 0 { platform::cores() } else { asked.min(MAX_THREADS) }
 }

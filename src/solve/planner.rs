@@ -16,13 +16,6 @@ pub struct Planner {
     pub room: Room,
 }
 
-/// What solving one board would take, and the refusal that it would meet.
-pub struct Forecast {
-    pub estimate: Estimate,
-    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the program reports it"))]
-    pub refusal: Option<Error>,
-}
-
 impl Planner {
     pub fn new(directory: Option<&Path>, request: &Request) -> Result<Planner> {
         let room = Room::at(directory.unwrap_or(Path::new(".")), request.memory);
@@ -42,7 +35,7 @@ impl Planner {
         Plan::new(boards, request, &self.tables, &self.checkpoints)
     }
 
-    fn refuse(&self, hopeless: &Hopeless, request: &Request) -> Error {
+    pub fn refuse(&self, hopeless: &Hopeless, request: &Request) -> Error {
         self.room.refuse(&hopeless.board, &hopeless.reason(), request, &self.tables)
     }
 
@@ -59,12 +52,20 @@ impl Planner {
         self.jobs(boards, request).map_err(|hopeless| self.refuse(&hopeless, request))
     }
 
-    pub fn forecast(&self, board: &Board, request: &Request) -> Forecast {
+    /// What solving one board would take, whether or not it fits.
+    pub fn estimate(&self, board: &Board, request: &Request) -> Estimate {
         match self.jobs(std::slice::from_ref(board), request) {
-            Ok(plan) => {
-                Forecast { estimate: plan.estimate_for(board), refusal: self.ensure_room(&plan, board, request).err() }
-            }
-            Err(hopeless) => Forecast { estimate: hopeless.estimate, refusal: Some(self.refuse(&hopeless, request)) },
+            Ok(plan) => plan.estimate_for(board),
+            Err(hopeless) => hopeless.estimate,
         }
+    }
+
+    /// The jobs for one board, or else why this machine cannot do them.
+    pub fn fitting(&self, board: &Board, request: &Request) -> Result<Plan, String> {
+        let plan = self.jobs(std::slice::from_ref(board), request).map_err(|hopeless| hopeless.reason())?;
+        if !plan.jobs.is_empty() && !self.room.holds(&plan.estimate()) {
+            return Err(self.room.shortfall(&plan.estimate_for(board)));
+        }
+        Ok(plan)
     }
 }

@@ -5,8 +5,8 @@ use std::path::Path;
 use super::{Estimate, Plan, Request};
 use crate::{
     error::{Error, ErrorKind},
-    machine::Memory,
     platform,
+    platform::Memory,
     position::Board,
     store::Tables,
     units,

@@ -11,7 +11,7 @@ use crate::{
     position::Board,
     ranking::RankingLimits,
     store::Tables,
-    table::Summary,
+    summary::Summary,
 };
 
 /// The tuning to solve with: this one, or the same on the portable back end if its own gives other results.

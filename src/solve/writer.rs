@@ -1,18 +1,19 @@
 //! The one path that writes to a database.
 
-use std::path::Path;
+use std::{collections::BTreeMap, path::Path, sync::Arc};
 
 use rayon::prelude::*;
 
 use super::{Planner, Request, SolveOptions, candidates::Method, job::Job, plan::Plan, vetted};
 use crate::{
-    error::Result,
+    error::{Error, Result},
     kernel::{LossOutput, Tuning},
-    machine::Memory,
+    platform::Memory,
     position::Board,
-    store::{Layout, Scope, Stored, TableKey, Tables, needs},
+    store::{Domain, Layout, Scope, Stored, TableKey, Tables, needs},
+    summary::Counts,
     sweep::{Control, Sweep, Team},
-    table::{Content, Contents, Counts, Table, WriteLock},
+    table::{Content, Contents, Table, VolumeName, WriteLock},
 };
 
 pub struct Writer<'a> {
@@ -24,10 +25,16 @@ pub struct Writer<'a> {
 
 impl<'a> Writer<'a> {
     /// Every member plans for the one with least memory, so that all choose the same kernels.
-    pub fn new(directory: &Path, team: &'a dyn Team, options: &SolveOptions, tuning: &'a Tuning) -> Result<Self> {
+    pub fn new(
+        directory: &Path,
+        team: &'a dyn Team,
+        options: &SolveOptions,
+        tuning: &'a Tuning,
+        control: &'a Control,
+    ) -> Result<Self> {
         let own = options.request(tuning);
         let memory = team.gather(Ok(own.memory))?.into_iter().fold(Memory::UNLIMITED, Memory::least);
-        let request = Request { memory, processes: team.size(), ..own };
+        let request = Request { memory, processes: team.size(), limits: control.ranking_limits(), ..own };
         Ok(Writer { team, request, layout: Layout::new(directory), tolerates_damage: options.repair })
     }
 
@@ -70,10 +77,19 @@ impl<'a> Writer<'a> {
         Ok(())
     }
 
+    /// For what the directory holds now.
+    pub fn planner(&self) -> Result<Planner> {
+        Planner::new(Some(self.layout.main.directory()), &self.request)
+    }
+
     /// The jobs for `boards`, unless they cannot fit.
     pub fn plan(&self, boards: &[Board], request: &Request) -> Result<Plan> {
         let planner = Planner::new(Some(self.layout.main.directory()), request)?;
-        let plan = planner.plan(boards, request)?;
+        let plan = planner.plan(boards, request);
+        if request.limits.are_over() {
+            return Err(Error::interrupted());
+        }
+        let plan = plan?;
         let largest = boards.iter().max_by(|a, b| a.least_positions().total_cmp(&b.least_positions()));
         if let Some(board) = largest
             && self.team.member() == 0
@@ -85,7 +101,12 @@ impl<'a> Writer<'a> {
 
     pub fn solve(&self, boards: &[Board], request: &Request, control: &Control) -> Result<()> {
         self.team.agree(self.refuse_gaps())?;
-        let mut plan = self.team.agree(self.plan(boards, request))?;
+        let plan = self.team.agree(self.plan(boards, request))?;
+        self.carry_out(plan, boards, request, control)
+    }
+
+    /// The plan is the one for these boards.
+    pub fn carry_out(&self, mut plan: Plan, boards: &[Board], request: &Request, control: &Control) -> Result<()> {
         self.follow_leader(&mut plan.jobs)?;
         control.expect(plan.estimate().positions.round() as u64);
         let mut counted_only = None;
@@ -109,48 +130,53 @@ impl<'a> Writer<'a> {
         Ok(())
     }
 
-    fn refuse_gaps(&self) -> Result<()> {
+    pub fn refuse_gaps(&self) -> Result<()> {
         if self.tolerates_damage {
             return Ok(());
         }
         self.layout.main_catalog()?.refuse_gaps()
     }
 
-    /// Runs one job. One that stores no losses yields the tables with its summary in memory.
-    pub fn run(&self, job: &Job, scope: Scope, control: &Control) -> Result<Option<Tables>> {
+    /// Runs one job. One that stores no losses yields its table, with the summary in memory.
+    pub fn run(&self, job: &Job, scope: Scope, control: &Control) -> Result<Option<Arc<Stored>>> {
         let sweep = Sweep { team: self.team, control, threads: self.request.threads };
         let tuning = &vetted(self.request.tuning);
-        let mut tables = self.team.agree(self.layout.tables(scope))?;
+        // Only a family builds on other tables, and a run of many shapes must not list them all for each.
+        let is_family = matches!(job.key.domain, Domain::Family(_));
+        let mut tables = if is_family { self.team.agree(self.layout.tables(scope))? } else { Tables::default() };
         if job.method != Method::Fibres(LossOutput::OnlyCounted) {
             job.run_on_disk(sweep, &tables, self.layout.target(scope), tuning)?;
             return Ok(None);
         }
         self.team.lead(|| job.run_in_memory(sweep, &mut tables, tuning))?;
-        Ok(Some(tables))
+        Ok(tables.get(&job.key).cloned())
     }
 
     /// Seals the summaries of the scratch tables as tables of their own, then removes the scratch tables.
-    fn keep_openings(&self, boards: &[Board], request: &Request, solved: Option<Tables>) -> Result<()> {
-        let solved = match solved {
-            Some(tables) => tables,
-            None => self.layout.tables(Scope::Openings)?,
-        };
+    fn keep_openings(&self, boards: &[Board], request: &Request, in_memory: Option<Arc<Stored>>) -> Result<()> {
         let content = request.detail.content();
-        let mut used = Vec::new();
+        let mut lengths = BTreeMap::<TableKey, u32>::new();
         for (domain, to) in boards.iter().flat_map(|board| needs(board, content)) {
-            let key = TableKey::full(content, domain);
-            let kept = self.layout.tables(Scope::EveryPosition)?;
-            if let Some(stored) = solved.get(&key).filter(|stored| stored.length >= to)
-                && !kept.has_summary(&key, to)
+            let length = lengths.entry(TableKey::full(content, domain)).or_default();
+            *length = to.max(*length);
+        }
+        let kept = self.layout.tables(Scope::EveryPosition)?;
+        let mut solved = self.layout.tables(Scope::Openings)?;
+        if let Some(stored) = in_memory {
+            solved.insert(stored);
+        }
+        for (key, &to) in &lengths {
+            if let Some(stored) = solved.get(key).filter(|stored| stored.length >= to)
+                && !kept.has_summary(key, to)
             {
                 self.seal_summary(stored, kept.length(&key.with_scope(Scope::Openings)), to)?;
             }
-            used.push(key.to_string());
         }
         // NFS and Windows cannot remove a file that is still mapped.
         drop(solved);
-        self.layout.scratch.remove_sealed(|name| used.contains(&name.table))?;
-        self.layout.scratch.remove_unfinished(|name| used.contains(&name.table))
+        let is_used = |name: &VolumeName| TableKey::parse(&name.table).is_some_and(|key| lengths.contains_key(&key));
+        self.layout.scratch.remove_sealed(is_used)?;
+        self.layout.scratch.remove_unfinished(is_used)
     }
 
     pub fn seal_summary(&self, stored: &Stored, from: u32, to: u32) -> Result<()> {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Means, Oracle, Question};
+use super::{Finding, Means, Oracle, Question};
 use crate::{
     analysis::{Analysis, on_flat},
     answer::{Detail, Source},
@@ -11,7 +11,7 @@ use crate::{
     position::{Board, Kind, Position},
     ranking::RankingLimits,
     solve::{Estimate, Plan, Request, vetted},
-    store::{Region, Scope, Tables, analyse_stored},
+    store::{Scope, Tables, analyse_stored},
 };
 
 /// Too short for anyone to notice, so nothing cleverer is tried first.
@@ -28,25 +28,26 @@ pub enum InMemory {
 }
 
 impl Oracle for InMemory {
-    fn source(&self) -> Source {
-        Source::Search
+    fn is_search(&self) -> bool {
+        true
     }
 
-    fn ask(&self, question: &Question, means: &Means) -> Result<Option<Analysis>> {
+    fn ask(&self, question: &Question, means: &Means) -> Result<Option<Finding>> {
         let position = question.position;
         if matches!(position.kind, Kind::Nim(_) | Kind::Tokens(_)) {
             return Ok(None);
         }
-        if position.flattened().is_none() {
-            return self.analyse(position, question, means);
-        }
-        on_flat(position, |diagram| {
-            let diagram = match question.detail {
-                Detail::Outcome => diagram.with_arms_capped(),
-                Detail::Grundy => diagram.clone(),
-            };
-            self.analyse(&Kind::Diagram(diagram).into(), question, means)
-        })
+        let analysis = match position.flattened() {
+            None => self.analyse(position, question, means)?,
+            Some(_) => on_flat(position, |diagram| {
+                let diagram = match question.detail {
+                    Detail::Outcome => diagram.with_arms_capped(),
+                    Detail::Grundy => diagram.clone(),
+                };
+                self.analyse(&Kind::Diagram(diagram).into(), question, means)
+            })?,
+        };
+        Ok(Finding::of(analysis, Source::Search))
     }
 }
 
@@ -58,11 +59,11 @@ impl InMemory {
                 InMemory::Thorough => Ok(None),
             };
         };
-        let seconds = match self {
-            InMemory::Quick => QUICK_SECONDS,
-            InMemory::Thorough => SEARCH_SECONDS,
-        };
-        Search { seconds, ..Search::new(means, question.detail, budget) }.analyse(position)
+        let search = Search::new(means, question.detail, budget);
+        match self {
+            InMemory::Quick => search.quick().analyse(position),
+            InMemory::Thorough => search.analyse(position),
+        }
     }
 }
 
@@ -85,43 +86,48 @@ pub struct Search<'a> {
 
 impl<'a> Search<'a> {
     pub fn new(means: &Means<'a>, detail: Detail, budget: Budget) -> Self {
-        Search { means: *means, detail, budget, seconds: SEARCH_SECONDS }
+        Search { means: *means, detail, budget, seconds: means.search_seconds }
     }
 
-    /// Solves the position's whole board, or only what lies inside the position, whichever is cheaper. A whole board
-    /// serves later questions too, so it is also chosen once shapes have cost as much.
+    /// Only what takes next to no time.
+    pub fn quick(&self) -> Self {
+        Search { seconds: self.seconds.min(QUICK_SECONDS), ..*self }
+    }
+
     pub(super) fn analyse(&self, position: &Position) -> Result<Option<Analysis>> {
         if let Some(analysis) = recall(position, self.detail, &self.means)? {
             return Ok(Some(analysis));
         }
-        if let Some(analysis) = self.by_whole_board(position, QUICK_SECONDS)? {
-            return Ok(Some(analysis));
-        }
-        let Some(plan) = self.plan_inside(&Board::inside(position)?, Scope::EveryPosition, self.seconds) else {
-            return self.by_whole_board(position, self.seconds);
-        };
-        if let Some(analysis) = self.by_whole_board(position, plan.estimate().seconds)? {
-            return Ok(Some(analysis));
-        }
-        let Some(tables) = self.solve_shape(&plan)? else { return Ok(None) };
+        let Some(tables) = self.solve(position)? else { return Ok(None) };
         analyse_stored(&tables, position, self.detail)
     }
 
-    /// The positions inside this one, if they can be solved in time.
-    pub fn region(&self, position: &Position) -> Result<Option<Region>> {
-        let inside = Board::inside(position)?;
-        let mut tables = self.board(&inside.whole())?;
-        if tables.is_none() && matches!(inside, Board::Shape(_)) {
-            tables = self.shape(&inside)?;
+    /// Tables in memory with every position inside this one, if they can be had in time.
+    pub fn tables(&self, position: &Position) -> Result<Option<Arc<Tables>>> {
+        let board = Board::inside(position)?;
+        let kept = {
+            let kept = self.means.kept.lock();
+            [kept.boards.clone(), kept.shape.clone()]
+        };
+        match kept.into_iter().find(|tables| tables.hold(&board, self.detail)) {
+            Some(tables) => Ok(Some(tables)),
+            None => self.solve(position),
         }
-        let Some(tables) = tables else { return Ok(None) };
-        Region::find(&tables, position, self.detail)
     }
 
-    /// Tables in memory that cover the shape, if they can be had in time.
-    pub fn shape(&self, shape: &Board) -> Result<Option<Arc<Tables>>> {
-        let Some(plan) = self.plan_inside(shape, Scope::EveryPosition, self.seconds) else { return Ok(None) };
-        self.solve_shape(&plan)
+    /// Solves the position's whole board, or only what lies inside the position, whichever is cheaper. A whole board
+    /// serves later questions too, so it is also chosen once shapes have cost as much.
+    fn solve(&self, position: &Position) -> Result<Option<Arc<Tables>>> {
+        if let Some(tables) = self.whole_board(position, QUICK_SECONDS)? {
+            return Ok(Some(tables));
+        }
+        let Some(plan) = self.plan_inside(&Board::inside(position)?, Scope::EveryPosition, self.seconds) else {
+            return self.whole_board(position, self.seconds);
+        };
+        match self.whole_board(position, plan.estimate().seconds)? {
+            Some(tables) => Ok(Some(tables)),
+            None => self.solve_shape(&plan),
+        }
     }
 
     /// Tables with at least the summary of the shape, if they can be had in the time left, which this uses up.
@@ -136,28 +142,28 @@ impl<'a> Search<'a> {
         self.solve_board(board, self.seconds)
     }
 
-    fn by_whole_board(&self, position: &Position, seconds: f64) -> Result<Option<Analysis>> {
+    fn whole_board(&self, position: &Position, seconds: f64) -> Result<Option<Arc<Tables>>> {
         let board = Board::around(position)?;
         // Other boards would have to be ranked before their cost is known.
         if !(2..=3).contains(&board.sides().len()) {
             return Ok(None);
         }
         let spent = self.means.kept.lock().spent_on_shapes;
-        let Some(tables) = self.solve_board(&board, seconds + spent)? else { return Ok(None) };
-        analyse_stored(&tables, position, self.detail)
+        self.solve_board(&board, seconds + spent)
     }
 
-    fn limits(&self, seconds: f64) -> RankingLimits {
+    fn limits(&self, seconds: f64) -> RankingLimits<'static> {
         RankingLimits {
             most_positions: MOST_POSITIONS_A_SECOND * seconds,
             effort: (RANKING_EFFORT_A_SECOND * seconds) as usize,
             budget: self.budget,
+            ..RankingLimits::FULL
         }
     }
 
     fn affords(&self, estimate: &Estimate, seconds: f64) -> bool {
         let bytes = estimate.disk_bytes + estimate.memory_bytes;
-        estimate.seconds <= seconds.min(SEARCH_SECONDS) && self.budget.allows(bytes as usize)
+        estimate.seconds <= seconds.min(self.means.search_seconds) && self.budget.allows(bytes as usize)
     }
 
     fn plan(&self, board: &Board, tables: &Tables, seconds: f64) -> Option<Plan> {

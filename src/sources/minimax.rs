@@ -1,8 +1,7 @@
 //! Backward induction, for the token games.
 
-use super::{Means, Oracle, Question};
+use super::{Finding, Means, Oracle, Question};
 use crate::{
-    analysis::Analysis,
     answer::Source,
     budget::Budget,
     error::Result,
@@ -19,16 +18,16 @@ pub enum Induction {
 }
 
 impl Oracle for Induction {
-    fn source(&self) -> Source {
-        Source::Search
+    fn is_search(&self) -> bool {
+        true
     }
 
-    fn ask(&self, question: &Question, _: &Means) -> Result<Option<Analysis>> {
+    fn ask(&self, question: &Question, _: &Means) -> Result<Option<Finding>> {
         let minimax = match (self, question.budget) {
             (Induction::SmallGames, _) => Minimax::of(question.position, SMALL_GAME_EFFORT, Budget::UNLIMITED),
             (Induction::LargeGames, Some(budget)) => Minimax::of(question.position, FULL_EFFORT, budget),
             (Induction::LargeGames, None) => None,
         };
-        Ok(minimax.map(|minimax| minimax.into_analysis(question.detail)))
+        Ok(Finding::of(minimax.map(|minimax| minimax.into_analysis(question.detail)), Source::Search))
     }
 }

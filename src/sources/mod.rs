@@ -7,35 +7,38 @@ mod openings;
 mod parts;
 mod periods;
 mod question;
-mod records;
 mod tables;
 mod theorems;
 mod thin_bites;
 
-#[cfg(feature = "cli")]
-pub use self::openings::known_bites;
 use self::{
-    in_memory::InMemory, minimax::Induction, openings::Openings, parts::ByParts, periods::Periods, records::Records,
+    in_memory::InMemory, minimax::Induction, openings::Openings, parts::ByParts, periods::Periods,
     tables::StoredTables, theorems::Theorems, thin_bites::ThinBites,
 };
 pub use self::{
     kept::Kept,
+    openings::by_openings,
     question::{Effort, Moves, Question},
 };
-use crate::{analysis::Analysis, answer::Source, error::Result, kernel::Tuning, position::Position, store::LiveTables};
+use crate::{
+    analysis::Analysis,
+    answer::{Answer, Detail, Source},
+    error::Result,
+    kernel::Tuning,
+    position::Position,
+    store::LiveTables,
+};
 
 /// Cheapest first. Some come twice, since a quick try may spare the slow ones after it.
 const ORDER: &[&dyn Oracle] = &[
     &StoredTables,
+    &Openings::Complete,
     &Induction::SmallGames,
     &Theorems,
-    &Records,
     &Periods::LongRows,
     &Induction::LargeGames,
     &InMemory::Quick,
-    &Openings::Stored,
-    &Openings::Bundled,
-    &Openings::Hooks,
+    &Openings::Partial,
     &ByParts::Quick,
     &InMemory::Thorough,
     &ByParts::Thorough,
@@ -45,17 +48,11 @@ const ORDER: &[&dyn Oracle] = &[
 
 /// One source of answers.
 trait Oracle {
-    /// What its answers name as their source.
-    fn source(&self) -> Source;
-
     /// Whether it works out every position inside the one that is asked about.
-    #[cfg(feature = "cli")]
-    fn is_search(&self) -> bool {
-        self.source() == Source::Search
-    }
+    fn is_search(&self) -> bool;
 
     /// What it can tell within the question's budget, which may be less than the question wants.
-    fn ask(&self, question: &Question, means: &Means) -> Result<Option<Analysis>>;
+    fn ask(&self, question: &Question, means: &Means) -> Result<Option<Finding>>;
 }
 
 /// What the sources work with.
@@ -64,6 +61,8 @@ pub struct Means<'a> {
     pub tables: &'a LiveTables,
     pub kept: &'a Kept,
     pub tuning: &'a Tuning,
+    /// The longest that a solve in memory may be expected to take.
+    pub search_seconds: f64,
 }
 
 pub struct Finding {
@@ -71,33 +70,30 @@ pub struct Finding {
     pub source: Source,
 }
 
+impl Finding {
+    pub fn into_answer(self, position: &Position, detail: Detail) -> Answer {
+        self.analysis.into_answer(position, detail, self.source)
+    }
+
+    fn of(analysis: Option<Analysis>, source: Source) -> Option<Finding> {
+        analysis.map(|analysis| Finding { analysis, source })
+    }
+}
+
 /// `None` if no source tells all that the question wants.
 pub fn consult(question: &Question, means: &Means) -> Result<Option<Finding>> {
     question.ensure_meaningful()?;
     for oracle in ORDER {
-        if let Some(analysis) = oracle.ask(question, means)?
-            && question.is_answered_by(&analysis)
+        if let Some(finding) = oracle.ask(question, means)?
+            && question.is_answered_by(&finding.analysis)
         {
-            return Ok(Some(Finding { analysis, source: oracle.source() }));
-        }
-    }
-    Ok(None)
-}
-
-/// The winning moves that records of openings know, which may not be all; `None` if they know none.
-pub fn known_moves(position: &Position, means: &Means) -> Result<Option<Finding>> {
-    for openings in Openings::ALL {
-        if let Some(analysis) = openings.analyse(position, means)?
-            && !analysis.winning_moves.is_empty()
-        {
-            return Ok(Some(Finding { analysis, source: openings.source() }));
+            return Ok(Some(finding));
         }
     }
     Ok(None)
 }
 
 /// Whether a search answers the question, and so every question about a position inside this one.
-#[cfg(feature = "cli")]
 pub fn can_search(question: &Question, means: &Means) -> Result<bool> {
     for oracle in ORDER.iter().filter(|oracle| oracle.is_search()) {
         if oracle.ask(question, means)?.is_some() {

@@ -1,6 +1,6 @@
 //! Posets that fall apart, by the values of their parts.
 
-use super::{Means, Oracle, Question, in_memory::Search};
+use super::{Finding, Means, Oracle, Question, in_memory::Search};
 use crate::{
     analysis::Analysis,
     answer::{Detail, Source},
@@ -21,11 +21,11 @@ pub enum ByParts {
 }
 
 impl Oracle for ByParts {
-    fn source(&self) -> Source {
-        Source::Search
+    fn is_search(&self) -> bool {
+        true
     }
 
-    fn ask(&self, question: &Question, means: &Means) -> Result<Option<Analysis>> {
+    fn ask(&self, question: &Question, means: &Means) -> Result<Option<Finding>> {
         let Kind::Poset(remainder) = &question.position.kind else { return Ok(None) };
         let Some(budget) = question.budget else { return Ok(None) };
         let mut analyses = Vec::new();
@@ -39,7 +39,8 @@ impl Oracle for ByParts {
             let Some(analysis) = analysis else { return Ok(None) };
             analyses.push(analysis);
         }
-        Ok(parts::of_whole(analyses).map(|analysis| analysis.with_only(question.detail)))
+        let analysis = parts::of_whole(analyses).map(|analysis| analysis.with_only(question.detail));
+        Ok(Finding::of(analysis, Source::Search))
     }
 }
 

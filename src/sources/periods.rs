@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Means, Oracle, Question};
+use super::{Finding, Means, Oracle, Question};
 use crate::{
     analysis::{Analysis, on_flat},
     answer::Source,
@@ -27,21 +27,17 @@ pub enum Periods {
 }
 
 impl Oracle for Periods {
-    fn source(&self) -> Source {
-        Source::Theorem
-    }
-
-    #[cfg(feature = "cli")]
     fn is_search(&self) -> bool {
         true
     }
 
-    fn ask(&self, question: &Question, means: &Means) -> Result<Option<Analysis>> {
+    fn ask(&self, question: &Question, means: &Means) -> Result<Option<Finding>> {
         let is_last_resort = matches!(self, Periods::AnyRows);
         if question.detail.has_values() || is_last_resort && question.budget.is_none() {
             return Ok(None);
         }
-        on_flat(question.position, |diagram| self.either_way_round(diagram, question, means))
+        let analysis = on_flat(question.position, |diagram| self.either_way_round(diagram, question, means))?;
+        Ok(Finding::of(analysis, Source::Theorem))
     }
 }
 

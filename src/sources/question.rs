@@ -22,7 +22,6 @@ pub enum Moves {
 }
 
 impl Moves {
-    #[cfg(any(feature = "cli", feature = "python"))]
     pub(crate) fn one_if(is_enough: bool) -> Moves {
         if is_enough { Moves::One } else { Moves::EveryWinning }
     }

@@ -1,6 +1,6 @@
 //! The database's own tables.
 
-use super::{Means, Moves, Oracle, Question};
+use super::{Finding, Means, Moves, Oracle, Question};
 use crate::{
     analysis::Analysis,
     answer::Source,
@@ -11,18 +11,18 @@ use crate::{
 pub struct StoredTables;
 
 impl Oracle for StoredTables {
-    fn source(&self) -> Source {
-        Source::Table
+    fn is_search(&self) -> bool {
+        false
     }
 
-    fn ask(&self, question: &Question, means: &Means) -> Result<Option<Analysis>> {
+    fn ask(&self, question: &Question, means: &Means) -> Result<Option<Finding>> {
         let found = means.tables.ask(|tables| read(tables, question))?;
         if found.is_some() || question.detail.has_values() {
-            return Ok(found);
+            return Ok(Finding::of(found, Source::Table));
         }
         let Some(capped) = question.position.with_arms_capped() else { return Ok(None) };
         let found = means.tables.ask(|tables| read(tables, &Question { position: &capped, ..*question }))?;
-        Ok(found.map(|analysis| analysis.with_only(question.detail)))
+        Ok(Finding::of(found.map(|analysis| analysis.with_only(question.detail)), Source::Table))
     }
 }
 

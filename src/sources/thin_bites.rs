@@ -1,28 +1,24 @@
 //! Tries the cheapest bites of a full board in memory, until one wins or the time is spent.
 
-use super::{
-    Means, Moves, Oracle, Question,
-    in_memory::Search,
-    openings::{decide, known_bites},
-};
+use super::{Finding, Means, Moves, Oracle, Question, in_memory::Search};
 use crate::{
-    analysis::Analysis,
     answer::{Detail, Source},
-    budget::{Budget, SEARCH_SECONDS},
+    budget::Budget,
     error::Result,
+    known::{self, Known},
     position::{Bites, Board},
     solve::BittenBox,
-    store::survey_bites,
+    store::Tables,
 };
 
 pub struct ThinBites;
 
 impl Oracle for ThinBites {
-    fn source(&self) -> Source {
-        Source::Search
+    fn is_search(&self) -> bool {
+        false
     }
 
-    fn ask(&self, question: &Question, means: &Means) -> Result<Option<Analysis>> {
+    fn ask(&self, question: &Question, means: &Means) -> Result<Option<Finding>> {
         let Some(budget) = question.budget.filter(|_| question.moves == Moves::One && !question.detail.has_values())
         else {
             return Ok(None);
@@ -35,23 +31,23 @@ impl Oracle for ThinBites {
         let kept = means.kept.lock().bites.clone().filter(|bites| bites.sides() == board.sides());
         let bites = match kept {
             Some(bites) => bites,
-            None => try_bites(known_bites(&board, &*means.tables.current()?)?, means, budget)?,
+            None => try_bites(&board, means, budget)?,
         };
-        let analysis = decide(&solid, &bites);
+        let analysis = known::analyse(&bites, &solid).map(|analysis| analysis.on_long_axes_of(&solid));
         means.kept.lock().bites = analysis.is_some().then_some(bites);
-        Ok(analysis)
+        Ok(Finding::of(analysis, Source::Search))
     }
 }
 
-fn try_bites(mut bites: Bites, means: &Means, budget: Budget) -> Result<Bites> {
+fn try_bites(board: &Board, means: &Means, budget: Budget) -> Result<Bites> {
+    let bites_in = |tables: &Tables| Known::new(tables, Detail::Outcome).bites(board);
+    let mut bites = bites_in(&*means.tables.current()?)?;
     let search = Search::new(means, Detail::Outcome, budget);
-    let mut seconds_left = SEARCH_SECONDS;
+    let mut seconds_left = means.search_seconds;
     while bites.winning().is_empty() {
         let Some((cheapest, _)) = BittenBox::cheapest_open(&bites) else { break };
         let Some(tables) = search.survey(&cheapest.shape(), &mut seconds_left)? else { break };
-        for stored in tables.iter() {
-            survey_bites(stored, &mut bites)?;
-        }
+        bites.merge(&bites_in(&tables)?);
     }
     Ok(bites)
 }

@@ -1,6 +1,6 @@
 //! Which table is which, and what its files are called.
 
-use std::fmt;
+use std::{fmt, ops::RangeInclusive};
 
 use crate::{
     position::{Board, Cell, Labels, Shape, Solid, is_off_axes, joined},
@@ -34,6 +34,41 @@ pub enum Domain {
     Shape { sides: Cell, fingerprint: u64 },
     /// The positions inside a part of a poset file.
     Part { poset: u64, fingerprint: u64 },
+}
+
+/// In the order of their domains.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum DomainKind {
+    Family,
+    Box,
+    Shape,
+    Part,
+}
+
+impl DomainKind {
+    pub const ALL: RangeInclusive<DomainKind> = DomainKind::Family..=DomainKind::Part;
+    pub const BOARDS: RangeInclusive<DomainKind> = DomainKind::Family..=DomainKind::Box;
+    pub const BOXES: RangeInclusive<DomainKind> = DomainKind::Box..=DomainKind::Box;
+    pub const SHAPES: RangeInclusive<DomainKind> = DomainKind::Shape..=DomainKind::Shape;
+    pub const PARTS: RangeInclusive<DomainKind> = DomainKind::Part..=DomainKind::Part;
+
+    pub(super) fn least(self) -> Domain {
+        match self {
+            DomainKind::Family => Domain::Family(0),
+            DomainKind::Box => Domain::Box(Cell::new()),
+            DomainKind::Shape => Domain::Shape { sides: Cell::new(), fingerprint: 0 },
+            DomainKind::Part => Domain::Part { poset: 0, fingerprint: 0 },
+        }
+    }
+
+    pub(super) fn past_greatest(self) -> Domain {
+        match self {
+            DomainKind::Family => DomainKind::Box.least(),
+            DomainKind::Box => Domain::Poset(0),
+            DomainKind::Shape => DomainKind::Part.least(),
+            DomainKind::Part => Domain::Part { poset: u64::MAX, fingerprint: u64::MAX },
+        }
+    }
 }
 
 /// A family of more rows has more positions than 64 bits can rank, even at its least useful length.
@@ -80,6 +115,14 @@ impl Domain {
 
     pub fn is_shape(&self) -> bool {
         matches!(self, Domain::Shape { .. } | Domain::Part { .. })
+    }
+
+    /// The fingerprint of the poset file that it is all or part of.
+    pub fn poset(&self) -> Option<u64> {
+        match *self {
+            Domain::Poset(poset) | Domain::Part { poset, .. } => Some(poset),
+            _ => None,
+        }
     }
 
     /// The sides around a shape of cells; empty for anything else.

@@ -1,24 +1,26 @@
-//! Which table holds what, and the readers of positions.
+//! Which table holds what, and the readers of positions. Nothing above this module knows how a table is laid out.
 
-pub mod grid_reader;
+mod counts;
+mod coverage;
+mod grid_reader;
 mod key;
 mod layout;
 mod live;
 mod placed;
 mod reader;
+mod records;
 mod region;
-mod shape_records;
 mod stored;
 mod tables;
 
 pub use self::{
-    key::{Domain, Scope, TableKey, needs, square_by_rule},
+    counts::{CountsByLength, stored_counts},
+    key::{Domain, DomainKind, Scope, TableKey, needs, square_by_rule},
     layout::{Layout, bytes_under},
     live::LiveTables,
-    placed::{Place, Placed},
-    reader::{analyse_stored, probe_stored, stored_opening, value_elsewhere},
-    region::{Families, FamilyRanks, InOutline, Orientation, Region},
-    shape_records::{own_record, survey_bites},
+    reader::{analyse_enclosed, analyse_stored, probe_stored, value_elsewhere},
+    records::stored_opening,
+    region::{Entries, Filter, Population, Region},
     stored::Stored,
     tables::Tables,
 };

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use super::{Domain, Orientation, Stored, Tables};
+use super::{DomainKind, Scope, Stored, Tables};
 use crate::{
     analysis::Analysis,
     answer::Detail,
     error::Result,
-    position::{Board, Diagram, ElementSet, Kind, Move, Placement, Position},
+    position::{Board, Diagram, ElementSet, Kind, Move, Orientation, Placement, Position, Remainder},
     ranking::{Ideal, Outline, Space},
     table::Table,
 };
@@ -26,7 +26,7 @@ pub enum Place<'t> {
     },
     /// The diagram is turned as the table has it.
     Rows {
-        outline: &'t Outline,
+        outline: &'t Arc<Outline>,
         diagram: Diagram,
         orientation: Orientation,
     },
@@ -35,25 +35,40 @@ pub enum Place<'t> {
 impl<'t> Placed<'t> {
     /// In a box or poset if there is one, and otherwise in a shape.
     pub fn find(tables: &'t Tables, position: &Position, detail: Detail) -> Result<Option<Placed<'t>>> {
-        for stored in tables.enclosing(&Board::around(position)?, detail).into_iter().chain(tables.shapes(detail)) {
-            if let Some(placed) = Placed::inside(stored, position)? {
+        if let Some(stored) = tables.enclosing(&Board::around(position)?, detail) {
+            return Placed::in_space(stored, Ideal::of(position));
+        }
+        if let Kind::Poset(part) = &position.kind {
+            return Placed::in_part(tables, part, detail);
+        }
+        let Some(solid) = position.as_solid() else { return Ok(None) };
+        let Some(stored) = tables.around(&solid, detail, Scope::EveryPosition).next().transpose()? else {
+            return Ok(None);
+        };
+        let (Some(outline), Some(own)) = (stored.outline()?, position.flattened()) else {
+            let placement = Placement::inside(&solid, stored.shape()?);
+            return Placed::in_space(stored, placement.map(|placement| Ideal::Placed(solid, placement)));
+        };
+        let orientation = if outline.contains(&own) { Orientation::AsStored } else { Orientation::Mirrored };
+        Ok(Some(Placed { stored, place: Place::Rows { outline, diagram: orientation.turn(own), orientation } }))
+    }
+
+    fn in_part(tables: &'t Tables, part: &Remainder, detail: Detail) -> Result<Option<Placed<'t>>> {
+        for stored in tables.of_kind(DomainKind::PARTS, detail, Scope::EveryPosition) {
+            if stored.key.domain.poset() == Some(part.poset().fingerprint())
+                && let Some(placed) = Placed::in_space(stored, Some(Ideal::Words(part.clone())))?
+            {
                 return Ok(Some(placed));
             }
         }
         Ok(None)
     }
 
-    /// `None` if the position reaches outside the table.
-    pub fn inside(stored: &'t Arc<Stored>, position: &Position) -> Result<Option<Placed<'t>>> {
-        let place = match (&stored.key.domain, &position.kind) {
-            (Domain::Shape { .. }, _) => place_in_shape(stored, position)?,
-            (&Domain::Part { poset, .. }, Kind::Poset(part)) if poset == part.poset().fingerprint() => {
-                place_in_space(stored, Ideal::of(position))?
-            }
-            (Domain::Part { .. }, _) => None,
-            _ => place_in_space(stored, Ideal::of(position))?,
-        };
-        Ok(place.map(|place| Placed { stored, place }))
+    /// `None` if it reaches outside the table.
+    fn in_space(stored: &'t Arc<Stored>, ideal: Option<Ideal>) -> Result<Option<Placed<'t>>> {
+        let Some(ideal) = ideal else { return Ok(None) };
+        let space = stored.space()?;
+        Ok(ideal.elements(space).map(|elements| Placed { stored, place: Place::Elements { space, ideal, elements } }))
     }
 
     pub fn rank(&self) -> u64 {
@@ -80,26 +95,6 @@ impl<'t> Placed<'t> {
             }
         }
     }
-}
-
-fn place_in_space(stored: &Stored, ideal: Option<Ideal>) -> Result<Option<Place<'_>>> {
-    let Some(ideal) = ideal else { return Ok(None) };
-    let space = stored.space()?;
-    Ok(ideal.elements(space).map(|elements| Place::Elements { space, ideal, elements }))
-}
-
-fn place_in_shape<'t>(stored: &'t Stored, position: &Position) -> Result<Option<Place<'t>>> {
-    // The name rules most shapes out before their summaries are read.
-    if !Board::around(position)?.fits_inside(stored.key.domain.bounds()) {
-        return Ok(None);
-    }
-    let Some(solid) = position.as_solid() else { return Ok(None) };
-    let Some(placement) = Placement::inside(&solid, stored.shape()?) else { return Ok(None) };
-    let (Some(outline), Some(own)) = (stored.outline()?, position.flattened()) else {
-        return place_in_space(stored, Some(Ideal::Placed(solid, placement)));
-    };
-    let orientation = if outline.diagram.contains(&own) { Orientation::AsStored } else { Orientation::Mirrored };
-    Ok(Some(Place::Rows { outline, diagram: orientation.turn(own), orientation }))
 }
 
 struct Reading<'t> {

@@ -1,11 +1,15 @@
 //! Answers about any position from whichever table has it.
 
-use super::{Domain, Placed, Scope, Stored, Tables, grid_reader, own_record};
+use super::{
+    Stored, Tables, grid_reader,
+    placed::Placed,
+    records::{own_record, stored_opening},
+};
 use crate::{
-    analysis::{Analysis, on_flat, on_full},
+    analysis::{Analysis, on_flat},
     answer::Detail,
     error::Result,
-    position::{Board, Diagram, Kind, Move, Outcome, Position, square},
+    position::{Board, Diagram, Kind, Outcome, Position},
 };
 
 /// What `tables` know of a position. It has the Grundy value if any of them does.
@@ -25,6 +29,11 @@ pub fn value_elsewhere(tables: &Tables, position: &Position) -> Result<Option<u6
     if !tables.has_values() {
         return Ok(None);
     }
+    if position.is_full_board()
+        && let Some(recorded) = stored_opening(tables, &Board::around(position)?, Detail::Grundy)?
+    {
+        return Ok(recorded.grundy);
+    }
     let fuller = from_first_table(tables, position, Detail::Grundy)?;
     Ok(fuller.and_then(|fuller| fuller.grundy))
 }
@@ -33,39 +42,15 @@ fn from_first_table(tables: &Tables, position: &Position, detail: Detail) -> Res
     if let Some(analysis) = on_flat(position, |diagram| grid_reader::analyse(tables, diagram, detail))? {
         return Ok(Some(analysis));
     }
-    if let Some(placed) = Placed::find(tables, position, detail)? {
-        return Ok(Some(placed.analyse(position, detail)?));
-    }
-    if let Some(analysis) = own_record(tables, position, detail)? {
+    if let Some(analysis) = analyse_enclosed(tables, position, detail)? {
         return Ok(Some(analysis));
     }
-    on_full(position, |board| stored_opening(tables, board, detail))
+    own_record(tables, position, detail)
 }
 
-/// The answer that a table's summary has for a full board, on its ascending sides.
-pub fn stored_opening(tables: &Tables, board: &Board, detail: Detail) -> Result<Option<Analysis>> {
-    if let &Board::Flat { short, long } = board
-        && let Some(family) = tables.find(&Domain::Family(short), long, detail, Scope::Openings)
-    {
-        return Ok(Some(recorded_opening(family, board)?));
-    }
-    if tables.leave_to_rule(board, detail, Scope::Openings) {
-        return Ok(Some(Analysis::of_winning_moves(vec![square::opening()], None)));
-    }
-    let Some(stored) = tables.find_box(board, detail, Scope::Openings) else { return Ok(None) };
-    Ok(Some(recorded_opening(stored, board)?))
-}
-
-fn recorded_opening(stored: &Stored, board: &Board) -> Result<Analysis> {
-    let own_sides = board.sides();
-    // In a box of more dimensions, the board has sides of 1 along the first.
-    let padding = stored.key.domain.sides().len().saturating_sub(own_sides.len());
-    let sides = [vec![1; padding], own_sides].concat();
-    let Some(record) = stored.summary()?.opening(&sides).filter(|record| record.is_well_formed()) else {
-        return Err(stored.inconsistent("its summary lacks a board"));
-    };
-    let moves = record.cells.iter().map(|cell| Move::from_cell(&cell[padding..])).collect();
-    Ok(Analysis::of_winning_moves(moves, record.grundy.map(u64::from)))
+/// What the one table of a box, a poset or a shape knows of a position.
+pub fn analyse_enclosed(tables: &Tables, position: &Position, detail: Detail) -> Result<Option<Analysis>> {
+    Placed::find(tables, position, detail)?.map(|placed| placed.analyse(position, detail)).transpose()
 }
 
 /// What one lookup tells.

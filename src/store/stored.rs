@@ -1,19 +1,18 @@
 //! One finished table, with what it takes to read it.
 
-use std::{
-    ops::Range,
-    sync::{Arc, OnceLock},
-};
+use std::{ops::Range, sync::Arc};
 
 use rayon::prelude::*;
+
+use once_cell::sync::OnceCell;
 
 use super::key::{Domain, TableKey};
 use crate::{
     error::{Error, Result},
-    once::get_or_try_init,
-    position::{Bites, Diagram, Labels, Placement, Shape, Solid},
-    ranking::{Bitboard, Numbering, Outline, RankingLimits, Ranks, Space},
-    table::{BoardRecord, Content, Counts, Summary, Table},
+    position::{Cell, Labels, Placement, Shape, Solid},
+    ranking::{Numbering, Outline, RankingLimits, Ranks, Space},
+    summary::{BoardRecord, Counts, Summary},
+    table::{Content, Table},
 };
 
 /// No table that can be computed comes near this value, and a histogram up to it still fits in memory.
@@ -26,10 +25,13 @@ pub struct Stored {
     pub key: TableKey,
     pub table: Table,
     pub length: u32,
-    summary: OnceLock<Summary>,
-    ranks: OnceLock<Ranks>,
-    numbering: OnceLock<Numbering>,
-    shape: OnceLock<Solid>,
+    summary: OnceCell<Summary>,
+    ranks: OnceCell<Ranks>,
+    numbering: OnceCell<Numbering>,
+    shape: OnceCell<Solid>,
+    bound: OnceCell<Solid>,
+    /// Shared by the shapes of one fingerprint, so that one summary serves to tell what all of them hold.
+    pub(super) bites: Arc<OnceCell<Vec<Cell>>>,
 }
 
 impl Stored {
@@ -38,10 +40,12 @@ impl Stored {
             key,
             table,
             length,
-            summary: OnceLock::new(),
-            ranks: OnceLock::new(),
-            numbering: OnceLock::new(),
-            shape: OnceLock::new(),
+            summary: OnceCell::new(),
+            ranks: OnceCell::new(),
+            numbering: OnceCell::new(),
+            shape: OnceCell::new(),
+            bound: OnceCell::new(),
+            bites: Arc::default(),
         }
     }
 
@@ -54,14 +58,16 @@ impl Stored {
     }
 
     pub fn summary(&self) -> Result<&Summary> {
-        get_or_try_init(&self.summary, || self.read_summary())
+        self.summary.get_or_try_init(|| self.read_summary())
     }
 
     fn read_summary(&self) -> Result<Summary> {
         let mut summary = Summary::default();
         let mut reach = 0;
         for volume in self.table.volumes() {
-            let mut added = volume.summary()?;
+            let Some(mut added) = Summary::from_bytes(volume.note()?) else {
+                return Err(Error::damaged(&volume.index_path(), "its summary cannot be decoded"));
+            };
             if volume.name().from < reach {
                 added.retain_lengths(reach + 1..=volume.name().to);
             }
@@ -94,11 +100,6 @@ impl Stored {
         Ok(self.ranks_of_length(self.length)?.end)
     }
 
-    /// The position of a family that has this rank.
-    pub fn diagram(&self, rank: u64) -> Result<Diagram> {
-        Ok(Diagram::from(&Bitboard::unrank(self.ranks()?, self.key.domain.rows() as usize, rank)))
-    }
-
     pub fn counts(&self, length: u32) -> Result<Counts> {
         let counts = &self.summary()?.counts;
         match counts.binary_search_by_key(&length, |counts| counts.length) {
@@ -127,14 +128,8 @@ impl Stored {
     /// Counts that have only the histogram of these ranks.
     pub fn histogram(&self, ranks: Range<u64>) -> Result<Counts> {
         let mut counts = Counts::default();
-        self.table.scan_values(ranks, |_, value| self.count_value(value, &mut counts))?;
+        self.table.scan_values(ranks, |_, value| self.plausible(value).map(|value| counts.count_value(value)))?;
         Ok(counts)
-    }
-
-    #[inline(always)]
-    pub fn count_value(&self, value: u32, counts: &mut Counts) -> Result<()> {
-        counts.count_value(self.plausible(value)?);
-        Ok(())
     }
 
     /// Refuses a value that must not size a histogram.
@@ -149,7 +144,7 @@ impl Stored {
     /// The ranks of a family.
     #[inline]
     pub fn ranks(&self) -> Result<&Ranks> {
-        get_or_try_init(&self.ranks, || self.make_ranks())
+        self.ranks.get_or_try_init(|| self.make_ranks())
     }
 
     fn make_ranks(&self) -> Result<Ranks> {
@@ -178,7 +173,7 @@ impl Stored {
     }
 
     fn numbering(&self) -> Result<&Numbering> {
-        get_or_try_init(&self.numbering, || self.make_numbering())
+        self.numbering.get_or_try_init(|| self.make_numbering())
     }
 
     fn make_numbering(&self) -> Result<Numbering> {
@@ -208,7 +203,7 @@ impl Stored {
 
     /// The cells of a shape, on the table's own axes.
     pub fn shape(&self) -> Result<&Solid> {
-        get_or_try_init(&self.shape, || {
+        self.shape.get_or_try_init(|| {
             let solid =
                 self.summary()?.shape.as_ref().and_then(|record| Solid::with_bites(&record.sides, &record.bites));
             let mut boards = self.summary()?.openings.iter().filter(|record| !record.sides.is_empty());
@@ -225,20 +220,19 @@ impl Stored {
         matches!(self.key.domain, Domain::Shape { .. }) && self.key.content == Content::Losses
     }
 
-    /// Whether it tells all that a table of this shape and content would.
-    pub fn stands_in_for(&self, solid: &Solid, content: Content) -> bool {
-        self.key.content == content && self.key.has_blocks() && self.encloses(solid)
+    /// The same cells, turned as the table's name has them.
+    pub fn bound(&self) -> Result<&Solid> {
+        self.bound.get_or_try_init(|| {
+            let bites =
+                self.bites.get_or_try_init(|| Ok::<_, Error>(self.shape()?.turned_as_shape().bites().to_vec()))?;
+            let solid = Solid::with_bites(self.key.domain.bounds(), bites);
+            solid.ok_or_else(|| self.inconsistent("it is named like a shape that cannot exist"))
+        })
     }
 
-    /// Whether it is of a shape that holds this one, in as many dimensions. One that cannot be read holds nothing.
-    pub fn encloses(&self, solid: &Solid) -> bool {
-        let is_alike = self.key.domain.bounds().len() == solid.sides().len();
-        is_alike && self.shape().is_ok_and(|own| Placement::inside(solid, own).is_some())
-    }
-
-    /// Whether it is a survey that may tell of this board's bites.
-    pub fn surveys(&self, bites: &Bites) -> bool {
-        self.is_survey() && bites.fits_inside(self.key.domain.bounds())
+    /// For the table of a shape: whether it has all these cells, some way round.
+    pub fn encloses(&self, solid: &Solid) -> Result<bool> {
+        Ok(Placement::inside(solid, self.bound()?).is_some())
     }
 
     /// `None` for a table in memory.

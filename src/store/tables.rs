@@ -1,16 +1,18 @@
 //! A set of finished tables, on disk or in memory.
 
-use std::{collections::BTreeMap, path::Path, sync::Arc};
+use std::{collections::BTreeMap, ops::RangeInclusive, path::Path, sync::Arc};
+
+use itertools::Itertools;
 
 use super::{
-    key::{Domain, Scope, TableKey, needs},
+    key::{Domain, DomainKind, Scope, TableKey, needs},
     square_by_rule,
     stored::Stored,
 };
 use crate::{
     answer::Detail,
     error::Result,
-    position::{Board, Shape},
+    position::Board,
     table::{Access, Cache, Catalog, Content, Table},
 };
 
@@ -26,10 +28,15 @@ impl Tables {
     pub fn on_disk(directories: &[&Path], access: Access) -> Result<Tables> {
         let catalog = Catalog::scan(directories, &access)?;
         let mut by_key = BTreeMap::new();
+        let mut bites = BTreeMap::new();
         for name in catalog.tables() {
             let Some(key) = TableKey::parse(name) else { continue };
             let table = Table::new(key.content, catalog.volumes_of(name).to_vec());
-            by_key.insert(key.clone(), Arc::new(Stored::on_disk(key, table, catalog.length(name))));
+            let mut stored = Stored::on_disk(key.clone(), table, catalog.length(name));
+            if let Domain::Shape { sides, fingerprint } = &key.domain {
+                stored.bites = bites.entry((sides.len(), *fingerprint)).or_insert(stored.bites).clone();
+            }
+            by_key.insert(key, Arc::new(stored));
         }
         let cache = if let Access::Copied(cache) = access { Some(cache) } else { None };
         Ok(Tables { catalog: Arc::new(catalog), by_key, cache })
@@ -46,7 +53,7 @@ impl Tables {
     }
 
     pub fn has_values(&self) -> bool {
-        self.by_key.keys().any(|key| Detail::of(key.content).has_values())
+        self.of_kind(DomainKind::ALL, Detail::Grundy, Scope::Openings).next().is_some()
     }
 
     /// Whether the tables reach far enough for the rule on squares to stand in for the last family of `board`.
@@ -59,17 +66,34 @@ impl Tables {
         &self.catalog
     }
 
-    pub fn insert(&mut self, stored: Stored) {
-        self.by_key.insert(stored.key.clone(), Arc::new(stored));
+    pub fn insert(&mut self, stored: Arc<Stored>) {
+        self.by_key.insert(stored.key.clone(), stored);
+    }
+
+    /// Goes on as if the table were not there. The catalog stays as it is.
+    pub fn remove(&mut self, key: &TableKey) {
+        self.by_key.remove(key);
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Arc<Stored>> {
         self.by_key.values()
     }
 
-    /// The tables that have this detail, or more.
-    pub fn telling(&self, detail: Detail) -> impl Iterator<Item = &Arc<Stored>> {
-        self.iter().filter(move |stored| Detail::of(stored.key.content).tells(detail))
+    /// The tables of some kinds that can tell this detail and scope, those of the largest domains first. The order of
+    /// the keys is the index that spares a look at all the others.
+    pub fn of_kind(
+        &self,
+        kinds: RangeInclusive<DomainKind>,
+        detail: Detail,
+        scope: Scope,
+    ) -> impl Iterator<Item = &Arc<Stored>> {
+        let scopes = [Scope::EveryPosition, Scope::Openings].into_iter().filter(move |own| own.serves(scope));
+        let contents = [Content::Losses, Content::Values].into_iter().filter(move |&own| Detail::of(own).tells(detail));
+        scopes.cartesian_product(contents).flat_map(move |(scope, content)| {
+            let key = |domain| TableKey { scope, content, domain };
+            let tables = self.by_key.range(key(kinds.start().least())..key(kinds.end().past_greatest()));
+            tables.rev().map(|(_, stored)| stored)
+        })
     }
 
     pub fn heap_bytes(&self) -> u64 {
@@ -101,21 +125,21 @@ impl Tables {
         None
     }
 
-    /// The smallest stored box that `board` fits in.
+    /// The smallest stored box that `board` fits in. Of equal ones, that with Grundy values.
     pub fn find_box(&self, board: &Board, detail: Detail, scope: Scope) -> Option<&Arc<Stored>> {
-        let domains = self.by_key.keys().map(|key| &key.domain);
-        let boxes = domains.filter(|domain| matches!(domain, Domain::Box(sides) if board.fits_inside(sides)));
-        let fitting = boxes.filter_map(|domain| self.find(domain, 1, detail, scope));
-        fitting.min_by_key(|stored| cells_in(stored.key.domain.sides()))
+        let boxes = self.of_kind(DomainKind::BOXES, detail, scope).map(|stored| &stored.key.domain);
+        let fitting = boxes.filter(|domain| board.fits_inside(domain.sides()));
+        self.find(fitting.min_by_key(|&domain| (cells_in(domain.sides()), domain))?, 1, detail, scope)
     }
 
     /// How far the families of 1, 2 and more rows all reach, by tables that `counts` accepts. A square left to its
     /// rule is included.
     pub fn flat_reach(&self, detail: Detail, counts: impl Fn(&TableKey) -> bool) -> Vec<u32> {
+        let families: Vec<_> = self.iter().filter(|stored| stored.is_family()).collect();
         let mut reach: Vec<u32> = Vec::new();
         for rows in 1.. {
             let of_family =
-                self.iter().filter(|stored| stored.key.domain == Domain::Family(rows) && counts(&stored.key));
+                families.iter().filter(|stored| stored.key.domain == Domain::Family(rows) && counts(&stored.key));
             let stored_length = of_family.map(|stored| stored.length).max().unwrap_or(0);
             let by_rule = square_by_rule(&Board::with_sides(&[rows, rows]), detail.content()).unwrap_or(0);
             let so_far = reach.last().copied().unwrap_or(u32::MAX);
@@ -139,42 +163,6 @@ impl Tables {
             Board::Poset(poset) => self.find(&Domain::Poset(poset.fingerprint()), 1, detail, Scope::EveryPosition),
             _ => self.find_box(board, detail, Scope::EveryPosition),
         }
-    }
-
-    /// Whether some table has the summary that this one would have up to `length`.
-    pub fn has_summary(&self, key: &TableKey, length: u32) -> bool {
-        // The summary of a shape's values says nothing of other boards.
-        if let Domain::Shape { .. } = key.domain {
-            return self.get(key).is_some() || self.get(&key.with_scope(Scope::Openings)).is_some();
-        }
-        self.find(&key.domain, length, Detail::of(key.content), Scope::Openings).is_some()
-    }
-
-    /// The tables of every position inside a shape that can tell this detail.
-    pub fn shapes(&self, detail: Detail) -> impl Iterator<Item = &Arc<Stored>> {
-        self.telling(detail).filter(|stored| stored.key.domain.is_shape() && stored.key.has_blocks())
-    }
-
-    fn cover_shape(&self, shape: &Shape, detail: Detail, scope: Scope) -> bool {
-        let key = TableKey::full(detail.content(), Domain::of_shape(shape));
-        if scope == Scope::Openings && self.has_summary(&key, 1) {
-            return true;
-        }
-        match shape {
-            Shape::Cells(solid) => {
-                self.get(&key).is_some() || self.iter().any(|stored| stored.stands_in_for(solid, key.content))
-            }
-            Shape::Part(_) => self.find(&key.domain, 1, detail, scope).is_some(),
-        }
-    }
-
-    /// Whether solving `board` would add nothing.
-    pub fn cover(&self, board: &Board, detail: Detail, scope: Scope) -> bool {
-        if let Board::Shape(shape) = board {
-            return self.cover_shape(shape, detail, scope) || self.cover(&board.whole(), detail, Scope::EveryPosition);
-        }
-        let is_flat = matches!(board, Board::Flat { .. });
-        self.own_tables(board, detail, scope).is_some() || !is_flat && self.enclosing(board, detail).is_some()
     }
 }
 

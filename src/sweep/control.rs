@@ -14,6 +14,7 @@ use crate::{
     budget::Budget,
     error::{Error, ErrorKind, Result},
     platform,
+    ranking::RankingLimits,
 };
 
 const REPORT_INTERVAL: Duration = Duration::from_millis(100);
@@ -49,7 +50,9 @@ impl Progress {
 
 pub struct Control {
     pass: Mutex<Pass>,
-    budget: Budget,
+    deadline: Option<Instant>,
+    /// For the tables that the work adds.
+    most_bytes: AtomicU64,
     stopped: AtomicBool,
     total: AtomicU64,
     done: AtomicU64,
@@ -67,7 +70,8 @@ impl Control {
     pub fn new(budget: Budget) -> Control {
         Control {
             pass: Mutex::new(Pass { name: None, began: Instant::now() }),
-            budget,
+            deadline: budget.deadline(),
+            most_bytes: budget.bytes().into(),
             stopped: false.into(),
             total: 0.into(),
             done: 0.into(),
@@ -90,10 +94,18 @@ impl Control {
         self.restart(None, 0);
     }
 
+    /// Counts from zero again, for one of several solves. It may add this many bytes.
+    pub fn begin_step(&self, most_bytes: u64) {
+        self.restart(None, 0);
+        self.bytes.store(0, Relaxed);
+        self.most_bytes.store(most_bytes, Relaxed);
+    }
+
     fn restart(&self, name: Option<&'static str>, total: u64) {
         let mut pass = self.pass.lock().unwrap_or_else(PoisonError::into_inner);
         *pass = Pass { name, began: Instant::now() };
         self.done.store(0, Relaxed);
+        self.resumed.store(0, Relaxed);
         self.total.store(total, Relaxed);
     }
 
@@ -112,7 +124,21 @@ impl Control {
 
     /// Fails once the work should stop.
     pub fn check(&self) -> Result<()> {
-        if self.budget.is_late() || self.stopped.load(Relaxed) { Err(Error::interrupted()) } else { Ok(()) }
+        if self.ranking_limits().are_over() { Err(Error::interrupted()) } else { Ok(()) }
+    }
+
+    /// Ranking under these ends when the work does.
+    pub fn ranking_limits(&self) -> RankingLimits<'_> {
+        RankingLimits { budget: Budget::new(self.deadline, u64::MAX), is_stopped: &self.stopped, ..RankingLimits::FULL }
+    }
+
+    pub fn seconds_left(&self) -> f64 {
+        self.deadline.map_or(f64::INFINITY, |end| end.saturating_duration_since(Instant::now()).as_secs_f64())
+    }
+
+    /// Whether the tables have outgrown their budget.
+    pub fn is_overspent(&self) -> bool {
+        self.bytes.load(Relaxed) > self.most_bytes.load(Relaxed)
     }
 
     pub fn check_and_advance(&self, positions: u64) -> Result<()> {
@@ -123,7 +149,7 @@ impl Control {
 
     pub(super) fn spend_bytes(&self, bytes: u64) -> Result<()> {
         let spent = self.bytes.fetch_add(bytes, Relaxed) + bytes;
-        self.budget.check_bytes(spent)
+        Budget::new(None, self.most_bytes.load(Relaxed)).check_bytes(spent)
     }
 
     pub fn progress(&self) -> Progress {

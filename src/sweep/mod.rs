@@ -2,15 +2,11 @@
 
 mod control;
 mod journal;
-#[cfg(feature = "mpi")]
-mod mpi;
 mod queue;
 mod round;
 mod schedule;
 mod team;
 
-#[cfg(feature = "mpi")]
-pub use self::mpi::MpiTeam;
 pub use self::{
     control::{Control, Progress, Report, thread_pool},
     schedule::{Schedule, share_out},
@@ -23,7 +19,8 @@ use self::{
 use crate::{
     error::{Error, Result},
     kernel::{Kernel, Tile},
-    table::{Receipt, Summary, Table, VolumeDirectory, VolumeName},
+    summary::Summary,
+    table::{Receipt, Table, VolumeDirectory, VolumeName},
 };
 
 /// Threads meet after about this many tiles each, to merge what they have finished into the table. The wait for the last

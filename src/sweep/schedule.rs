@@ -17,11 +17,6 @@ impl Schedule {
         &self.0
     }
 
-    #[cfg(feature = "cli")]
-    pub fn into_tiles(self) -> Vec<Tile> {
-        self.0
-    }
-
     /// Runs of whole layers, each with at least `least_tiles` tiles until they run out.
     pub fn rounds(&self, least_tiles: usize) -> impl Iterator<Item = Range<usize>> + '_ {
         let mut start = 0;

@@ -6,7 +6,7 @@ use std::sync::{
 };
 
 use super::Allowance;
-use crate::machine::Memory;
+use crate::platform::Memory;
 
 /// Blocks are kept up to this share of the process's memory, and up to [`MOST_BYTES`], as the manual promises.
 const SHARE_OF_MEMORY: f64 = 1.0 / 8.0;

@@ -3,21 +3,16 @@
 use std::{
     cmp::Reverse,
     collections::BTreeMap,
-    fs,
     path::{Path, PathBuf},
     sync::Arc,
 };
 
 use super::{
-    Access, Volume, VolumeName,
-    file::read_start,
-    format::{
-        header::{INDEX_MAGIC, PREAMBLE_BYTES, read_version},
-        name::Role,
-    },
+    Access, Volume, VolumeFiles, VolumeName,
+    format::name::Role,
     listing::{FileId, Listing, WORK},
 };
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 
 #[derive(Default)]
 pub struct Catalog {
@@ -40,17 +35,16 @@ impl Catalog {
             let listing = Listing::of(directory)?;
             catalog.strays.extend(listing.strays);
             catalog.files.extend(listing.files);
-            found.extend(
-                listing.volumes.into_iter().map(|(name, roles)| (name, directory, roles.contains(&Role::Index))),
-            );
+            found.extend(listing.volumes.into_iter().map(|(name, roles)| (name, directory, roles)));
         }
         found.sort_by(|a, b| a.0.cmp(&b.0));
         for table in found.chunk_by(|a, b| a.0.table == b.0.table) {
             let mut accounted_for = 0;
             let mut volumes = Vec::new();
-            for &(ref name, directory, has_index) in table {
-                if has_index {
-                    volumes.push(Arc::new(Volume::new(directory, name.clone(), access.clone())));
+            for &(ref name, directory, ref roles) in table {
+                if roles.contains(&Role::Index) {
+                    let files = VolumeFiles { name: name.clone(), roles: roles.clone() };
+                    volumes.push(Arc::new(Volume::new(directory, files, access.clone())));
                 } else {
                     catalog.note_missing(directory, name.clone());
                 }
@@ -127,36 +121,17 @@ impl Catalog {
         &self.files
     }
 
-    /// The sizes of a volume's files, whatever state they are in.
-    pub fn bytes_of(&self, volume: &Volume) -> u64 {
-        let prefix = format!("{}.", volume.name());
-        let mut bytes = 0;
-        for file in &self.files {
-            if file.path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(&prefix)) {
-                bytes += fs::metadata(&file.path).map_or(0, |file| file.len());
-            }
-        }
-        bytes
-    }
-
     /// Fails on the first index whose first bytes are damaged, foreign or of a newer format.
     pub fn check_headers(&self) -> Result<()> {
         for volume in self.volumes() {
-            check_header(volume)?;
+            volume.check_header()?;
         }
         Ok(())
     }
 
     /// Like [`Catalog::check_headers`], but leaves damage to whoever reads or repairs the volume.
     pub fn refuse_newer_formats(&self) -> Result<()> {
-        for volume in self.volumes() {
-            if let Err(error) = check_header(volume)
-                && error.kind() != ErrorKind::Damaged
-            {
-                return Err(error);
-            }
-        }
-        Ok(())
+        self.volumes().try_for_each(|volume| volume.refuse_newer_format())
     }
 
     /// Fails if other files show that a volume has gone.
@@ -166,12 +141,6 @@ impl Catalog {
             None => Ok(()),
         }
     }
-}
-
-fn check_header(volume: &Volume) -> Result<()> {
-    let path = volume.index_path();
-    read_version(&read_start(&path, PREAMBLE_BYTES)?, INDEX_MAGIC, &path)?;
-    Ok(())
 }
 
 /// The place of the volume that reaches furthest among those that go on from this length.

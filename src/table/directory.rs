@@ -1,6 +1,7 @@
 //! A directory of volumes, as its one writer sees it: starting, resuming, sealing and removing them.
 
 use std::{
+    collections::BTreeSet,
     fs,
     fs::{File, OpenOptions},
     io,
@@ -11,7 +12,7 @@ use std::{
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Contents, FORMAT_VERSION, Log, Receipt, Table, VolumeName,
+    Contents, FORMAT_VERSION, Log, Receipt, Table, VolumeFiles, VolumeName,
     file::{read_index, read_start},
     format::{
         header::{PART_MAGIC, read_version},
@@ -201,7 +202,7 @@ impl VolumeDirectory {
                 }
                 other => other?,
             };
-            for role in Listing::roles_of(name, &self.directory)?.into_iter().rev() {
+            for role in self.sealed_roles(name)?.into_iter().rev() {
                 if !matches!(role, Role::Part(part) if index.has_part(part)) {
                     let replaced = self.directory.join(name.file(role));
                     platform::remove_file(&replaced).or_cannot("replace", &replaced)?;
@@ -219,16 +220,25 @@ impl VolumeDirectory {
         Ok(())
     }
 
+    /// As a rule there are none, and finding that out must not take a listing of all the other volumes.
+    fn sealed_roles(&self, name: &VolumeName) -> Result<BTreeSet<Role>> {
+        let exists = |role| self.directory.join(name.file(role)).exists();
+        if !exists(Role::Index) && !exists(Role::Part(0)) {
+            return Ok(BTreeSet::new());
+        }
+        Listing::roles_of(name, &self.directory)
+    }
+
     pub fn remove_sealed(&self, doomed: impl Fn(&VolumeName) -> bool) -> Result<()> {
         remove_volumes(&self.directory, doomed)
     }
 
     /// Removes a volume by undoing its sealing. So after a crash it is either restored or mere unfinished work, and
     /// readers never miss a file.
-    pub fn unseal_and_remove(&self, name: &VolumeName) -> Result<()> {
+    pub fn unseal_and_remove(&self, VolumeFiles { name, roles }: &VolumeFiles) -> Result<()> {
         let work = self.work();
         create_directory(&work)?;
-        for role in Listing::roles_of(name, &self.directory)?.into_iter().rev() {
+        for &role in roles.iter().rev() {
             let path = self.directory.join(name.file(role));
             platform::rename(&path, &work.join(name.file(role))).or_cannot("remove", &path)?;
             sync_directory(&work)?;

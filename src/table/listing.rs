@@ -2,6 +2,7 @@
 
 use std::{
     collections::{BTreeMap, BTreeSet},
+    ffi::OsString,
     fs, io,
     path::{Path, PathBuf},
 };
@@ -26,7 +27,7 @@ pub struct Listing {
 /// A file that is replaced keeps its name and changes its stamp.
 #[derive(PartialEq)]
 pub struct FileId {
-    pub path: PathBuf,
+    name: OsString,
     stamp: u64,
 }
 
@@ -39,10 +40,11 @@ impl Listing {
         };
         for entry in entries {
             let entry = entry.or_cannot("list", directory)?;
-            let file = entry.file_name().to_string_lossy().into_owned();
+            let file_name = entry.file_name();
+            let file = file_name.to_string_lossy();
             if let Some((name, role)) = VolumeName::parse(&file) {
                 listing.volumes.entry(name).or_default().insert(role);
-                listing.files.push(FileId { path: entry.path(), stamp: platform::stamp_of(&entry) });
+                listing.files.push(FileId { name: file_name, stamp: platform::stamp_of(&entry) });
             } else if VolumeName::has_our_extension(&file) && !file.starts_with('.') {
                 listing.strays.push(entry.path());
             }

@@ -37,12 +37,11 @@ pub use self::{
         index::Contents,
         name::VolumeName,
         record::{Blocks, Receipt},
-        summary::{BoardRecord, Counts, ShapeRecord, Summary},
         values::Run,
     },
     lock::WriteLock,
     log::Log,
     lookup::Table,
     segment::{FreshBlock, Segment},
-    volume::{Access, Volume},
+    volume::{Access, Volume, VolumeFiles},
 };

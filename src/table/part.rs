@@ -3,11 +3,10 @@
 use std::{
     fs::File,
     path::PathBuf,
-    sync::{
-        OnceLock,
-        atomic::{AtomicBool, Ordering::Relaxed},
-    },
+    sync::atomic::{AtomicBool, Ordering::Relaxed},
 };
+
+use once_cell::sync::OnceCell;
 
 use super::{
     Cache,
@@ -22,7 +21,6 @@ use super::{
 };
 use crate::{
     error::{Error, Result},
-    once::get_or_try_init,
     platform::read_ahead,
 };
 
@@ -33,15 +31,15 @@ pub struct Part {
     pub path: PathBuf,
     size: u64,
     header: Vec<u8>,
-    mapping: OnceLock<Mapping>,
-    file: OnceLock<File>,
+    mapping: OnceCell<Mapping>,
+    file: OnceCell<File>,
     /// Which windows have been read ahead.
-    fetched: OnceLock<Vec<AtomicBool>>,
+    fetched: OnceCell<Vec<AtomicBool>>,
 }
 
 impl Part {
     pub fn new(path: PathBuf, size: u64, header: Vec<u8>) -> Part {
-        Part { path, size, header, mapping: OnceLock::new(), file: OnceLock::new(), fetched: OnceLock::new() }
+        Part { path, size, header, mapping: OnceCell::new(), file: OnceCell::new(), fetched: OnceCell::new() }
     }
 
     fn ensure_matches(&self, start: &[u8], size: u64) -> Result<()> {
@@ -57,7 +55,7 @@ impl Part {
 
     #[inline(always)]
     pub fn mapped(&self) -> Result<&[u8]> {
-        Ok(get_or_try_init(&self.mapping, || self.map())?)
+        Ok(self.mapping.get_or_try_init(|| self.map())?)
     }
 
     fn map(&self) -> Result<Mapping> {

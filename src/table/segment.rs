@@ -4,7 +4,7 @@ use std::{
     ops::Range,
     path::PathBuf,
     sync::{
-        Arc, OnceLock,
+        Arc,
         atomic::{
             AtomicBool,
             Ordering::{Relaxed, SeqCst},
@@ -12,8 +12,10 @@ use std::{
     },
 };
 
+use once_cell::sync::OnceCell;
+
 use super::{Allowance, Receipt, block::Block, file::open_table_file, format::record::Entry, mapping::Mapping};
-use crate::{error::Result, once::get_or_try_init, platform::CAN_MAP_PAST_END};
+use crate::{error::Result, platform::CAN_MAP_PAST_END};
 
 /// Every page size is a multiple of the first and a divisor of the second.
 const SMALLEST_PAGE: u64 = 4096;
@@ -30,7 +32,7 @@ pub struct FileRange {
     path: PathBuf,
     bytes: Range<u64>,
     /// Made on first use, since many ranges are never read. Without one, each block is read by itself.
-    mapping: OnceLock<Option<Mapping>>,
+    mapping: OnceCell<Option<Mapping>>,
     /// Set before the mapping is made.
     is_in_use: AtomicBool,
     mappings_left: Option<Arc<Allowance>>,
@@ -42,7 +44,7 @@ impl Segment {
         Arc::new(Segment::File(FileRange {
             path,
             bytes,
-            mapping: OnceLock::new(),
+            mapping: OnceCell::new(),
             is_in_use: false.into(),
             mappings_left,
         }))
@@ -76,7 +78,7 @@ impl Segment {
 impl FileRange {
     #[inline(always)]
     fn mapping(&self) -> Result<&Option<Mapping>> {
-        get_or_try_init(&self.mapping, || {
+        self.mapping.get_or_try_init(|| {
             if self.mappings_left.as_ref().is_some_and(|left| !left.take(1)) {
                 return Ok(None);
             }

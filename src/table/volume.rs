@@ -1,26 +1,27 @@
 //! A sealed volume, and checked access to its blocks.
 
 use std::{
+    collections::BTreeSet,
     path::{Path, PathBuf},
-    sync::{Arc, OnceLock, atomic::AtomicBool},
+    sync::{Arc, atomic::AtomicBool},
 };
 
+use once_cell::sync::OnceCell;
+
 use super::{
-    Cache, Summary, VolumeName,
+    Cache, VolumeName,
     block::Block,
     copies::{Copies, Purpose},
-    file::read_index,
+    file::{read_index, read_start},
     format::{
+        header::{INDEX_MAGIC, PREAMBLE_BYTES, read_version},
         index::{Index, part_header},
         name::Role,
         record::Entry,
     },
     part::Part,
 };
-use crate::{
-    error::{Error, Result},
-    once::get_or_try_init,
-};
+use crate::error::{Error, ErrorKind, Result};
 
 /// How blocks are read.
 #[derive(Clone)]
@@ -31,12 +32,19 @@ pub enum Access {
     Copied(Arc<Cache>),
 }
 
+/// The files that a volume had when its directory was listed.
+#[derive(Clone)]
+pub struct VolumeFiles {
+    pub name: VolumeName,
+    pub(super) roles: BTreeSet<Role>,
+}
+
 /// A volume on disk. Nothing is read until it is used.
 pub struct Volume {
     directory: PathBuf,
-    name: VolumeName,
+    files: VolumeFiles,
     access: Access,
-    opened: OnceLock<Opened>,
+    opened: OnceCell<Opened>,
 }
 
 pub(super) struct Opened {
@@ -66,21 +74,32 @@ impl Opened {
 }
 
 impl Volume {
-    pub(super) fn new(directory: &Path, name: VolumeName, access: Access) -> Volume {
-        Volume { directory: directory.to_owned(), name, access, opened: OnceLock::new() }
+    pub(super) fn new(directory: &Path, files: VolumeFiles, access: Access) -> Volume {
+        Volume { directory: directory.to_owned(), files, access, opened: OnceCell::new() }
     }
 
     pub fn name(&self) -> &VolumeName {
-        &self.name
+        &self.files.name
+    }
+
+    pub fn files(&self) -> &VolumeFiles {
+        &self.files
+    }
+
+    /// The sizes of its files, whatever state they are in.
+    pub fn bytes(&self) -> u64 {
+        let files =
+            self.files.roles.iter().filter_map(|&role| self.directory.join(self.files.name.file(role)).metadata().ok());
+        files.map(|file| file.len()).sum()
     }
 
     pub fn index_path(&self) -> PathBuf {
-        self.directory.join(self.name.file(Role::Index))
+        self.directory.join(self.files.name.file(Role::Index))
     }
 
     #[inline(always)]
     pub(super) fn opened(&self) -> Result<&Opened> {
-        get_or_try_init(&self.opened, || Opened::read(&self.directory, &self.name))
+        self.opened.get_or_try_init(|| Opened::read(&self.directory, &self.files.name))
     }
 
     #[inline(always)]
@@ -88,9 +107,24 @@ impl Volume {
         Ok(self.opened()?.index.rank_end)
     }
 
-    pub fn summary(&self) -> Result<Summary> {
-        let summary = Summary::from_bytes(self.opened()?.index.note());
-        summary.ok_or_else(|| Error::damaged(&self.index_path(), "its summary cannot be decoded"))
+    /// What its writer gave the index besides the blocks.
+    pub fn note(&self) -> Result<&[u8]> {
+        Ok(self.opened()?.index.note())
+    }
+
+    /// Fails if the first bytes of the index are damaged, foreign or of a newer format.
+    pub fn check_header(&self) -> Result<()> {
+        let path = self.index_path();
+        read_version(&read_start(&path, PREAMBLE_BYTES)?, INDEX_MAGIC, &path)?;
+        Ok(())
+    }
+
+    /// The same, but it leaves damage to whoever reads or repairs the volume.
+    pub fn refuse_newer_format(&self) -> Result<()> {
+        match self.check_header() {
+            Err(error) if error.kind() == ErrorKind::Damaged => Ok(()),
+            other => other,
+        }
     }
 
     /// Checks the index, and the header and size of each part.

@@ -5,8 +5,8 @@ use std::{cmp::Ordering, str::Split, sync::LazyLock};
 use crate::{
     analysis::Analysis,
     answer::Detail,
-    position::{Bites, Board, Cell, Diagram, Labels, Move, Solid},
-    table::Counts,
+    position::{Bites, Board, Cell, Diagram, Labels, Move, Solid, fits_inside},
+    summary::Counts,
 };
 
 /// One kind of record, with a file for each number of dimensions from two on. Each is sorted by the ascending sides that
@@ -32,7 +32,7 @@ static SURVEYED_SHAPES: LazyLock<Vec<Solid>> = LazyLock::new(|| {
     let mut shapes = Vec::new();
     for (dimensions, row) in SURVEYS.all_rows() {
         let mut fields = row.split(',');
-        let board = Solid::full(&take_sides(&mut fields, dimensions), Labels::Coordinates);
+        let board = Solid::full(&sides_in(&mut fields, dimensions).collect::<Cell>(), Labels::Coordinates);
         shapes.extend(cells_in(fields.next().unwrap_or_default()).map(|bite| board.clone().bite(bite)));
     }
     shapes
@@ -56,7 +56,7 @@ impl Files {
         let has_enough = move |&(dimensions, row): &(usize, &str)| {
             row.bytes().filter(|&byte| byte == b':').count() >= least_bites.saturating_mul(dimensions - 1)
         };
-        self.all_rows().filter(has_enough).map(|(dimensions, row)| take_sides(&mut row.split(','), dimensions))
+        self.all_rows().filter(has_enough).map(|(dimensions, row)| sides_in(&mut row.split(','), dimensions).collect())
     }
 
     /// The fields after the sides, in the board's line.
@@ -67,7 +67,7 @@ impl Files {
             let start = rows[..rows.len() / 2].rfind('\n').map_or(0, |end| end + 1);
             let (row, later) = rows[start..].split_once('\n')?;
             let mut fields = row.split(',');
-            match take_sides(&mut fields, sides.len()).cmp(&sides) {
+            match sides_in(&mut fields, sides.len()).cmp(sides.iter().copied()) {
                 Ordering::Equal => return Some(fields),
                 Ordering::Less => rows = later,
                 Ordering::Greater => rows = &rows[..start],
@@ -81,8 +81,8 @@ impl Files {
     }
 }
 
-fn take_sides(fields: &mut Split<char>, dimensions: usize) -> Vec<u32> {
-    fields.take(dimensions).filter_map(|side| side.parse().ok()).collect()
+fn sides_in(fields: &mut Split<char>, dimensions: usize) -> impl Iterator<Item = u32> {
+    fields.take(dimensions).filter_map(|side| side.parse().ok())
 }
 
 fn parse_bite(bite: &str) -> Option<Move> {
@@ -94,25 +94,24 @@ fn cells_in(field: &str) -> impl Iterator<Item = Cell> {
     field.split_whitespace().filter_map(|bite| parse_bite(bite)?.to_cell())
 }
 
-/// `None` if neither a complete record nor a survey speaks of the board.
-pub fn bites(board: &Board) -> Option<Bites> {
-    let sides = board.sides();
-    if let Some(opening) = opening(board, Detail::Outcome) {
-        return Some(Bites::complete(&sides, &opening.winning_moves));
-    }
+/// What the surveys tell; `None` if none of them speaks of the board.
+pub fn surveyed_bites(board: &Board) -> Option<Bites> {
     // The files leave out what the theorem on two rows gives.
     if matches!(board, Board::Flat { short: ..=2, .. }) {
         return None;
     }
+    let sides = board.sides();
+    let is_around = |shape: &&Solid| shape.sides().len() == sides.len() && fits_inside(&sides, shape.sides());
+    let mut shapes = SURVEYED_SHAPES.iter().filter(is_around).peekable();
+    shapes.peek()?;
     let mut bites = Bites::new(&sides);
-    let shapes: Vec<&Solid> = SURVEYED_SHAPES.iter().filter(|shape| bites.fits_inside(shape.sides())).collect();
     for bite in cells_in(HUNTED.first_field(board).unwrap_or_default()) {
         bites.add_winning(bite);
     }
-    for shape in &shapes {
+    for shape in shapes {
         bites.add_survey(shape, |_| &[]);
     }
-    (!shapes.is_empty()).then_some(bites)
+    Some(bites)
 }
 
 /// The ascending sides of the boards that a survey has won: all with at least this many known moves, and perhaps others.

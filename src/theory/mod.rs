@@ -2,6 +2,7 @@
 
 pub mod bundled;
 mod depth;
+pub mod few_cells;
 mod minimax;
 pub mod parts;
 mod periodic;

@@ -55,6 +55,11 @@ pub fn connected_parts(position: &Remainder) -> Vec<Vec<usize>> {
 
 /// One connected part of a position; `None` if it takes more than this effort, or more than the budget.
 pub fn analyse(position: &Remainder, part: &[usize], most_effort: usize, budget: Budget) -> Option<Analysis> {
+    if is_chain(position.poset().poset(), part) {
+        // It is a Nim heap.
+        let move_values = part.iter().zip(0..).map(|(&element, left)| (position.label(element), left)).collect();
+        return Some(Analysis::of_values(part.len() as u64, move_values));
+    }
     let poset = &position.poset().poset().restricted(part);
     let minimal = (0..poset.len()).filter(|&element| poset.lower()[element].is_empty()).collect();
     let mut search = Search { poset, minimal, values: HashMap::new(), effort: 0, most_effort, next_check: 0, budget };
@@ -65,6 +70,10 @@ pub fn analyse(position: &Remainder, part: &[usize], most_effort: usize, budget:
         move_values.push((position.label(element), search.value_after(&whole, own, 0)?.into()));
     }
     Some(Analysis::of_values(value.into(), move_values))
+}
+
+fn is_chain(poset: &Poset, ascending: &[usize]) -> bool {
+    ascending.windows(2).all(|pair| poset.upper(pair[0])[pair[1]])
 }
 
 /// A search that remembers the value of each connected part.

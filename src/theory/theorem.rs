@@ -111,11 +111,10 @@ pub fn diagram(diagram: &Diagram, detail: Detail) -> Option<Analysis> {
     Some(Analysis::of_winning_moves(moves_to(diagram, 0)?, Some(grundy)))
 }
 
-/// For a board of one or two rows, without the value of every move.
+/// For a full board of one or two rows, or a square. The moves are on its ascending sides.
 pub fn opening(board: &Board) -> Option<Analysis> {
     let &Board::Flat { short, long } = board else { return None };
-    let diagram = Diagram::rectangle(short, long);
-    Some(Analysis::of_winning_moves(moves_to(&diagram, 0)?, value(&diagram)))
+    diagram(&Diagram::rectangle(short, long), Detail::Outcome)
 }
 
 /// Bouton's rule: play as in ordinary Nim, but where no heap above 1 would remain, leave an odd number of ones.

@@ -2,17 +2,18 @@
 
 use super::{
     findings::Verification,
-    rules::{Elements, Rows, Rules},
-    shape_rows::ShapeRows,
+    row_rules::Rows,
+    rules::{Elements, Rules},
     summaries::SummaryCheck,
     values::{Sample, ValueCheck},
 };
 use crate::{
     answer::Detail,
     error::{ErrorKind, Result},
-    store::{Stored, Tables},
+    store::{Stored, TableKey, Tables},
+    summary::Summary,
     sweep::Control,
-    table::Summary,
+    table::Content,
 };
 
 /// Under a sample, digests are re-derived for a table with up to this many losses, which takes a few seconds.
@@ -70,15 +71,19 @@ impl<'a> DeepCheck<'a> {
         let narrower = stored.key.narrower().filter_map(|key| self.tables.get(&key));
         let mut families: Vec<_> = narrower.map(|family| &family.table).collect();
         families.push(&stored.table);
-        Rows::new(families, stored.length as usize)
+        Rows::of_family(families, stored.length as usize)
+    }
+
+    fn rules_of(&self, stored: &'a Stored) -> Result<Box<dyn Rules + 'a>> {
+        Ok(match stored.outline()? {
+            Some(outline) => Box::new(Rows::of_shape(&stored.table, outline.bounds())),
+            None if stored.is_family() => Box::new(self.rules_of_family(stored)),
+            None => Box::new(Elements::of(stored)?),
+        })
     }
 
     fn check_values(&mut self, stored: &'a Stored) -> Result<()> {
-        let rules: &dyn Rules = match stored.outline()? {
-            Some(outline) => &ShapeRows::new(&stored.table, &outline.diagram),
-            None if stored.is_family() => &self.rules_of_family(stored),
-            None => &Elements::of(stored)?,
-        };
+        let rules = &*self.rules_of(stored)?;
         let ranks = stored.ranks_of_length(1)?.start..stored.rank_end()?;
         let values = ValueCheck { stored, rules, ranks, control: self.control };
         let checked = match self.sample {
@@ -95,10 +100,10 @@ impl<'a> DeepCheck<'a> {
         let samples_needed = losses.div_ceil(DIGESTED_PER_SAMPLE);
         let with_digests = losses <= MOST_DIGESTED || self.sample.is_none_or(|sample| sample.count >= samples_needed);
         let summary = SummaryCheck { stored, with_digests, control: self.control };
-        let derived = match stored.outline()? {
-            Some(outline) => summary.of_outline(&ShapeRows::new(&stored.table, &outline.diagram), &outline.diagram)?,
-            None if stored.is_family() => summary.of_family(&self.rules_of_family(stored))?,
-            None => summary.of_space(&Elements::of(stored)?)?,
+        let derived = if stored.is_family() {
+            summary.of_family(&self.rules_of_family(stored))?
+        } else {
+            summary.of_whole(&*self.rules_of(stored)?)?
         };
         self.found.checked_openings += summary.compare(derived, stored.length)?;
         if !with_digests {
@@ -112,8 +117,8 @@ impl<'a> DeepCheck<'a> {
     fn compare_with_full(&mut self, stored: &Stored) -> Result<()> {
         let key = &stored.key;
         let detail = Detail::of(key.content);
-        let twins =
-            self.tables.telling(detail).filter(|other| other.key.has_blocks() && other.key.domain == key.domain);
+        let contents = [Content::Losses, Content::Values].into_iter().filter(|&own| Detail::of(own).tells(detail));
+        let twins = contents.filter_map(|content| self.tables.get(&TableKey::full(content, key.domain.clone())));
         // The summary of a shape's values says nothing of other boards.
         let twins = twins.filter(|full| full.is_survey() == stored.is_survey());
         let mut longest = 0;

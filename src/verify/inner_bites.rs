@@ -2,7 +2,7 @@
 //!
 //! Each leaves some full rows over a shorter rectangle. Taken row by row, they lead to ascending ranks.
 
-use super::rules::Rows;
+use super::row_rules::Rows;
 
 pub struct InnerBites<'a> {
     rules: &'a Rows<'a>,

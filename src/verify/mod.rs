@@ -4,14 +4,14 @@ mod deep;
 mod files;
 mod findings;
 mod inner_bites;
+mod row_rules;
 mod rules;
-mod shape_rows;
 mod summaries;
 mod values;
 
-use self::{deep::DeepCheck, values::Sample};
+use self::{deep::DeepCheck, files::file_problems, values::Sample};
 pub use self::{
-    files::{check_volumes, file_problems, volume_faults},
+    files::{check_volumes, volume_faults},
     findings::Verification,
 };
 use crate::{

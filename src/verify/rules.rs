@@ -1,11 +1,10 @@
-//! The rules of Chomp, one move at a time, on plain row lists and element sets.
+//! The rules of Chomp, one move at a time, and their form on sets of elements.
 //!
-//! Nothing here uses a kernel, and 2D ranks come from the formula in `docs/format.md`. Boxes and posets are ranked by
-//! the same decision diagram as in the kernels.
+//! Nothing here uses a kernel. Boxes and posets are ranked by the same decision diagram as in the kernels.
 
 use crate::{
     error::Result,
-    position::{ElementSet, digest, joined},
+    position::{ElementSet, Solid},
     ranking::Space,
     store::Stored,
     table::Table,
@@ -20,96 +19,12 @@ pub trait Rules: Sync {
     fn digester(&self) -> Box<dyn FnMut(u64) -> u64 + '_>;
 
     fn describe(&self, rank: u64) -> String;
-}
 
-/// Positions of exactly `tables.len()` rows; `tables` holds this family and the narrower ones.
-pub struct Rows<'a> {
-    pub tables: Vec<&'a Table>,
-    /// For each row, the digest key of its first `n` cells.
-    keys: Vec<Vec<u64>>,
-    /// `choose[k][n]` is C(n, k).
-    choose: Vec<Vec<u64>>,
-}
+    /// For the table of a shape or a box: the rank of these cells on its axes, or else of all that it has.
+    fn rank_of(&self, cells: Option<&Solid>) -> u64;
 
-impl<'a> Rows<'a> {
-    pub fn new(tables: Vec<&'a Table>, longest: usize) -> Self {
-        let mut choose = vec![vec![1u64; longest + tables.len()]];
-        for k in 1..=tables.len() {
-            let sums =
-                choose[k - 1].iter().scan(0u64, |sum, &above| Some(std::mem::replace(sum, sum.saturating_add(above))));
-            choose.push(sums.collect());
-        }
-        Rows { keys: (0..tables.len()).map(|row| digest::row_keys(row, longest)).collect(), tables, choose }
-    }
-
-    pub fn rank(&self, lengths: &[usize]) -> u64 {
-        lengths.iter().rev().zip(1..).map(|(length, k)| self.choose[k][length + k - 2]).sum()
-    }
-
-    /// The rank, in their own family, of `rows` rows of this length.
-    pub fn rectangle(&self, rows: usize, length: usize) -> u64 {
-        self.choose[rows][length + rows - 1] - 1
-    }
-
-    /// The least length at which a rectangle of `rows` rows has at least this rank.
-    pub fn shortest_rectangle_from(&self, rows: usize, rank: u64) -> usize {
-        self.choose[rows].partition_point(|&count| count <= rank) + 1 - rows
-    }
-
-    pub fn is_rectangle_a_loss(&self, rows: usize, length: usize) -> Result<bool> {
-        self.tables[rows - 1].is_loss(self.rectangle(rows, length))
-    }
-
-    fn lengths(&self, rank: u64) -> Vec<usize> {
-        let mut lengths = vec![1; self.tables.len()];
-        self.move_to(rank, &mut lengths);
-        lengths
-    }
-
-    /// Changes the row lengths of any position to those of this rank, and searches only for those that differ.
-    fn move_to(&self, mut rank: u64, lengths: &mut [usize]) {
-        for (length, k) in lengths.iter_mut().zip((1..=self.tables.len()).rev()) {
-            let counts = &self.choose[k];
-            let mut n = *length + k - 2;
-            if counts[n] > rank || counts.get(n + 1).is_some_and(|&next| next <= rank) {
-                n = counts.partition_point(|&count| count <= rank) - 1;
-            }
-            rank -= counts[n];
-            *length = n + 2 - k;
-        }
-    }
-}
-
-impl Rules for Rows<'_> {
-    fn options(&self, rank: u64, visit: &mut dyn FnMut(&Table, u64) -> Result<bool>) -> Result<()> {
-        let lengths = self.lengths(rank);
-        let mut left = Vec::new();
-        for (row, column) in
-            (0..lengths.len()).flat_map(|row| (0..lengths[row]).map(move |column| (row, column))).skip(1)
-        {
-            left.clear();
-            left.extend(&lengths[..row]);
-            left.extend(lengths[row..].iter().map(|&length| length.min(column)).filter(|&length| length > 0));
-            if !visit(self.tables[left.len() - 1], self.rank(&left))? {
-                break;
-            }
-        }
-        Ok(())
-    }
-
-    fn digester(&self) -> Box<dyn FnMut(u64) -> u64 + '_> {
-        let mut lengths = self.lengths(0);
-        Box::new(move |rank| {
-            self.move_to(rank, &mut lengths);
-            digest::of_loss(
-                self.keys.iter().zip(&lengths).fold(0, |sum, (keys, &length)| sum.wrapping_add(keys[length])),
-            )
-        })
-    }
-
-    fn describe(&self, rank: u64) -> String {
-        joined(self.lengths(rank), ",")
-    }
+    /// For such a table: each bite of a position as a summary names it, with the rank that it leads to.
+    fn bites(&self, rank: u64) -> Vec<(Vec<u32>, u64)>;
 }
 
 pub struct Elements<'a> {
@@ -123,7 +38,7 @@ impl<'a> Elements<'a> {
     }
 
     /// Each element of the position, with the rank of what biting it leaves.
-    pub fn bites(&self, position: &ElementSet) -> impl Iterator<Item = (usize, u64)> {
+    fn options_of(&self, position: &ElementSet) -> impl Iterator<Item = (usize, u64)> {
         let mut left = position.clone();
         position.ones().map(move |element| {
             left.clone_from(position);
@@ -135,7 +50,7 @@ impl<'a> Elements<'a> {
 
 impl Rules for Elements<'_> {
     fn options(&self, rank: u64, visit: &mut dyn FnMut(&Table, u64) -> Result<bool>) -> Result<()> {
-        for (_, left) in self.bites(&self.space.elements_at(rank)) {
+        for (_, left) in self.options_of(&self.space.elements_at(rank)) {
             if !visit(self.table, left)? {
                 break;
             }
@@ -149,5 +64,17 @@ impl Rules for Elements<'_> {
 
     fn describe(&self, rank: u64) -> String {
         format!("the position of rank {rank}")
+    }
+
+    fn rank_of(&self, cells: Option<&Solid>) -> u64 {
+        match cells {
+            Some(cells) => self.space.ideals.rank(&self.space.elements_of_placed(cells)),
+            None => self.space.ideals.len() - 1,
+        }
+    }
+
+    fn bites(&self, rank: u64) -> Vec<(Vec<u32>, u64)> {
+        let position = self.space.elements_at(rank);
+        self.options_of(&position).map(|(element, left)| (self.space.coordinates(element), left)).collect()
     }
 }

@@ -4,18 +4,14 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::{
-    findings::wrong,
-    inner_bites::InnerBites,
-    rules::{Elements, Rows, Rules},
-    shape_rows::ShapeRows,
-};
+use super::{findings::wrong, inner_bites::InnerBites, row_rules::Rows, rules::Rules};
 use crate::{
     error::{Error, Result},
-    position::{Diagram, ElementSet, Solid, boards_inside, joined},
+    position::{Labels, Solid, boards_inside, joined},
     store::Stored,
+    summary::{BoardRecord, Counts, Summary},
     sweep::Control,
-    table::{BoardRecord, Content, Counts, Summary},
+    table::Content,
 };
 
 /// A thread takes about this many losses, or this many values, at a time.
@@ -115,42 +111,40 @@ impl SummaryCheck<'_> {
         Ok((scanned.counts, BoardRecord { sides: vec![rows as u32, length as u32], grundy, cells }))
     }
 
-    pub fn of_space(&self, rules: &Elements) -> Result<Summary> {
+    /// For any table that is no family.
+    pub fn of_whole(&self, rules: &dyn Rules) -> Result<Summary> {
         let mut summary = Summary::default();
         for sides in boards_inside(self.stored.key.domain.sides()).filter(|sides| !sides.is_empty()) {
-            let board = rules.space.elements_of_box(&sides);
-            summary.openings.push(opening_of(rules, sides, &board)?);
+            let rank = rules.rank_of(Some(&Solid::full(&sides, Labels::Coordinates)));
+            summary.openings.push(self.record_of(rules, sides, rank)?);
         }
         if self.stored.key.domain.is_shape() {
-            summary.openings.push(opening_of(rules, Vec::new(), &rules.space.poset.elements_where(|_| true))?);
+            summary.openings.push(self.record_of(rules, Vec::new(), rules.rank_of(None))?);
         }
-        self.add_bitten_boxes(&mut summary, |solid| rules.space.ideals.rank(&rules.space.elements_of_placed(solid)))?;
+        self.add_bitten_boxes(&mut summary, rules)?;
         summary.counts.push(self.scan(rules, 1, &|_| u64::MAX)?.counts);
         Ok(summary)
     }
 
-    pub fn of_outline(&self, rules: &ShapeRows, shape: &Diagram) -> Result<Summary> {
-        let mut own = Vec::new();
-        for [row, column] in shape.cells().skip(1) {
-            if rules.table.is_loss(rules.rank(shape.bite(row, column).row_lengths()))? {
-                own.push(vec![row, column]);
+    fn record_of(&self, rules: &dyn Rules, sides: Vec<u32>, rank: u64) -> Result<BoardRecord> {
+        let table = &self.stored.table;
+        let mut cells = Vec::new();
+        for (cell, left) in rules.bites(rank) {
+            if table.is_loss(left)? {
+                cells.push(cell);
             }
         }
-        let mut summary = Summary { openings: vec![BoardRecord::of_shape(own, None)], ..Summary::default() };
-        self.add_bitten_boxes(&mut summary, |solid| {
-            solid.as_diagram().map_or(0, |left| rules.rank(left.row_lengths()))
-        })?;
-        summary.counts.push(self.scan(rules, 1, &|_| u64::MAX)?.counts);
-        Ok(summary)
+        cells.sort();
+        Ok(BoardRecord { sides, grundy: table.grundy(rank)?, cells })
     }
 
     /// Adds the winning bites of full boards that lead into a shape.
-    fn add_bitten_boxes(&self, summary: &mut Summary, rank_of: impl Fn(&Solid) -> u64) -> Result<()> {
+    fn add_bitten_boxes(&self, summary: &mut Summary, rules: &dyn Rules) -> Result<()> {
         if !self.stored.is_survey() {
             return Ok(());
         }
         self.stored.shape()?.for_each_bitten_box(|sides, bite| {
-            if self.stored.table.is_loss(rank_of(&Solid::bitten_box(sides, bite)))? {
+            if self.stored.table.is_loss(rules.rank_of(Some(&Solid::bitten_box(sides, bite))))? {
                 summary.add_opening(BoardRecord { sides: sides.to_vec(), grundy: None, cells: vec![bite.to_vec()] });
             }
             self.control.check()
@@ -190,17 +184,6 @@ impl SummaryCheck<'_> {
         let volume = volumes.iter().find(|volume| length <= volume.name().to).or(volumes.last());
         wrong(&volume.map(|volume| volume.index_path()).unwrap_or_default(), cause)
     }
-}
-
-fn opening_of(rules: &Elements, sides: Vec<u32>, board: &ElementSet) -> Result<BoardRecord> {
-    let mut cells = Vec::new();
-    for (element, left) in rules.bites(board) {
-        if rules.table.is_loss(left)? {
-            cells.push(rules.space.coordinates(element));
-        }
-    }
-    cells.sort();
-    Ok(BoardRecord { sides, grundy: rules.table.grundy(rules.space.ideals.rank(board))?, cells })
 }
 
 fn first_difference<'a, T: PartialEq>(recorded: &'a [T], derived: &'a [T]) -> Option<&'a T> {

@@ -187,3 +187,17 @@ def test_the_stubs_match_the_module():
 def test_the_examples_in_the_docs(name):
     result = doctest.testfile(str(Path(__file__).parents[2] / "docs" / name), module_relative=False)
     assert result.attempted > 0 and result.failed == 0
+
+
+def test_a_hunt_gives_the_rows_of_the_command(tmp_path):
+    database = chompdb.Database(tmp_path)
+    assert database.hunt("19x64", "8x10") == [
+        {"board": [19, 64], "winning_moves": [[2, 6]], "complete": False},
+        {"board": [8, 10], "winning_moves": [[4, 9], [5, 6]], "complete": True},
+    ]
+    assert database.query("19x64", any=True).source == "table"
+    assert database.hunt("4000x4001", seconds=0)[0]["winning_moves"] == []
+    with pytest.raises(chompdb.NotInTablesError, match="max-disk"):
+        database.hunt("100x101", inside=True, max_disk=1)
+    assert database.stats_by("30x30", "cells", max_cells=3)[-1] == {"cells": 3, "positions": 3, "p_positions": 1}
+    assert database.stats("5,3,2")["positions"] == database.stats([5, 3, 2], shape=True)["positions"]

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use chompdb::{Database, Detail, Move, Source};
+use chompdb::{Database, Move, Source};
 use serde_json::{Value, json};
 
 use crate::support::{Sandbox, joined, position};
@@ -70,7 +70,9 @@ fn every_hunted_board_is_answered_either_way_round_without_a_database() {
     for (board, bites) in records("hunted", 2).into_iter().filter(|(board, _)| !complete.contains_key(board)) {
         for is_turned in [false, true] {
             let turned = |cell: &Vec<u32>| if is_turned { vec![cell[1], cell[0]] } else { cell.clone() };
-            let answer = database.query_any(&position(&joined(turned(&board), "x")), Detail::Outcome).unwrap();
+            let answer = database
+                .query(&position(&joined(turned(&board), "x")), chompdb::QueryOptions::default().any(true))
+                .unwrap();
             let expected: BTreeSet<Move> = bites.iter().map(|bite| Move::Cell(turned(bite))).collect();
             assert_eq!(
                 (BTreeSet::from_iter(answer.winning_moves), answer.source),

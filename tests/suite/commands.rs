@@ -214,7 +214,7 @@ fn a_benchmark_times_chosen_jobs_and_tells_a_difference_from_noise() {
     let verdicts: Vec<_> = compared["comparison"].as_array().unwrap().iter().map(|row| &row["exceeds_noise"]).collect();
     assert_eq!(json!(verdicts), json!([true, false, null]));
     assert_eq!(std::fs::read_to_string(sandbox.path("scaling.svg")).unwrap().matches("<circle").count(), 3);
-    assert!(sandbox.json("bench 8x10 --threads 1")["workloads"][0]["thread_scaling"].is_null());
+    assert!(sandbox.json("bench 8x10 --threads 1")["workloads"][0]["timings"].as_array().unwrap().len() == 1);
     sandbox.run("bench 8x10 --compare scaling.svg").fails(2, "--format json");
 }
 

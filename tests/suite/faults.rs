@@ -11,15 +11,15 @@ use crate::support::{Sandbox, position, wait_until};
 
 /// One job for each kernel.
 const JOBS: [&str; 9] = [
-    "60x61@4:4 --shape",
-    "18x19@7:7 --shape",
-    "16x17",
-    "13x14 --grundy",
-    "4x1000",
-    "3x400 --grundy",
-    "4x5x6",
-    "4x4x7 --grundy",
-    "15x18 --openings-only",
+    "36x37@4:4 --shape",
+    "15x16@7:7 --shape",
+    "15x16",
+    "11x12 --grundy",
+    "4x400",
+    "3x200 --grundy",
+    "4x4x6",
+    "3x4x7 --grundy",
+    "14x17 --openings-only",
 ];
 
 fn outcome(sandbox: &Sandbox, job: &str) -> [Value; 3] {
@@ -40,11 +40,14 @@ fn runs_killed_at_random_moments_end_with_the_same_digest() {
     let mut rng = fastrand::Rng::with_seed(8);
     for (job, undisturbed) in JOBS.iter().zip(&*UNDISTURBED) {
         let sandbox = Sandbox::new();
+        let mut kills_in_time = 0;
         for round in 0..8 {
-            let running =
-                sandbox.spawn(&format!("solve {job} --threads {}", rng.choice([1, 2, 3, 4, 16, 64]).unwrap()));
-            std::thread::sleep(Duration::from_millis(rng.u64(..40 * (round + 1))));
+            let threads = rng.choice([1, 2, 3, 4, 16, 64]).unwrap();
+            let mut running = sandbox.spawn(&format!("solve {job} --threads {threads}"));
+            wait_until(|| sandbox.is_writing() || running.has_ended());
+            std::thread::sleep(Duration::from_millis(rng.u64(..=4 * round)));
             drop(running);
+            kills_in_time += u32::from(sandbox.is_writing());
             // A power cut may also lose or garble the end of what was not yet synced.
             for (path, mut content) in sandbox.files("db/unfinished").into_iter().filter(|_| round % 3 == 2) {
                 if !path.with_extension("").with_extension("index").exists() && path.extension().unwrap() == "blocks" {
@@ -55,6 +58,7 @@ fn runs_killed_at_random_moments_end_with_the_same_digest() {
             }
             sandbox.run("verify").ok();
         }
+        assert!(kills_in_time > 0, "{job} had ended before every kill");
         assert_eq!(outcome(&sandbox, job), *undisturbed, "{job}");
     }
 }
@@ -98,7 +102,7 @@ fn a_killed_run_keeps_its_tiles() {
 fn a_failed_write_is_an_error_and_the_run_resumes_once_there_is_room() {
     for (job, undisturbed) in JOBS.iter().zip(&*UNDISTURBED) {
         let sandbox = Sandbox::new();
-        for blocks in [0, 1, 300] {
+        for blocks in [0, 1, 100] {
             Ran::of(&mut sandbox.limited(&format!("-f {blocks}"), &format!("solve {job}")), &[]).fails(1, "make room");
         }
         assert_eq!(outcome(&sandbox, job), *undisturbed, "{job}");

@@ -221,7 +221,6 @@ fn explain_uses_the_words_of_each_game() {
     assert!(!without_passes.contains("passes") && without_passes.contains("stops at 100 tokens"));
     assert!(explain("tokens:9,take=2,passes=7/1").contains("stops at 5 passes"));
     for (spoken, spelling) in [("divisors of 720", "divisors:720"), ("Nim 3,4,5", "nim:3,4,5")] {
-        let error = spoken.parse::<chompdb::Position>().unwrap_err().to_string();
-        assert!(error.ends_with(spelling), "{error}");
+        assert_eq!(spoken.parse::<chompdb::Position>().unwrap(), spelling.parse().unwrap());
     }
 }

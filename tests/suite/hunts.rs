@@ -1,8 +1,11 @@
 //! Hunts for one opening, and answers that know only some of the winning moves. The hunted boards lie past the atlas.
 
+use std::ops::ControlFlow;
+
+use chompdb::{ErrorKind, HuntEvent, HuntOptions};
 use serde_json::{Value, json};
 
-use crate::support::{Sandbox, wait_until};
+use crate::support::{Sandbox, position, wait_until};
 
 fn has_move(row: &Value, choice: &Value) -> bool {
     row["winning_moves"].as_array().unwrap().contains(choice)
@@ -32,22 +35,30 @@ fn a_hunt_finds_the_known_openings_and_repeats_nothing() {
 #[test]
 fn every_opening_of_a_hunt_inside_a_board_leaves_a_loss() {
     let sandbox = Sandbox::new();
-    let ran = sandbox.run("hunt 20x70 --inside --max-disk 200K --for 5s --format json");
-    assert!(ran.status == Some(0) && ran.lines().len() > 1, "{ran:?}");
-    for row in ran.lines() {
-        for choice in row["winning_moves"].as_array().unwrap().iter().filter(|choice| choice[1].as_u64() < Some(8)) {
+    let mut steps = 0;
+    let options = HuntOptions::default().inside(true).max_disk(Some(20_000_000));
+    let stop_after_some_steps = |event| {
+        steps += u32::from(matches!(event, HuntEvent::Step(_)));
+        if steps > 12 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    };
+    let hunted = sandbox.open().hunt(&[position("20x70")], &options, stop_after_some_steps).unwrap();
+    assert!(hunted.steps >= 12 && hunted.boards.len() >= 10, "{hunted:?}");
+    assert_eq!(hunted.shortfall.unwrap().kind(), ErrorKind::Interrupted);
+    let rows: Vec<Value> = hunted.boards.iter().map(|board| json!(board)).collect();
+    assert!(rows.iter().any(|row| row["board"] == json!([19, 64])));
+    for row in &rows {
+        for choice in row["winning_moves"].as_array().unwrap() {
             let left = format!("{}x{}@{}:{}", row["board"][0], row["board"][1], choice[0], choice[1]);
-            let answer = sandbox.json(&format!("query {left} --db none"));
-            assert_eq!([&answer["outcome"], &answer["source"]], ["loss", "search"], "{left}");
+            let solved = Sandbox::new().json(&format!("solve {left} --shape --openings-only"));
+            assert_eq!(solved["outcome"], "loss", "{left}");
         }
     }
-    assert!(sandbox.json("info")["bytes"].as_u64() <= Some(200_000));
     let listed = sandbox.run("openings 20x70 --any --format json");
     let known = sandbox.run("openings --known --any --min-moves 1 --format json").lines();
     assert!(listed.status == Some(0) && listed.err.contains("left out"), "{}", listed.err);
-    for rows in [listed.lines(), known] {
-        for hunted in ran.lines() {
-            let row = rows.iter().find(|row| row["board"] == hunted["board"]).unwrap();
+    for listing in [listed.lines(), known] {
+        for hunted in &rows {
+            let row = listing.iter().find(|row| row["board"] == hunted["board"]).unwrap();
             assert_eq!([&row["winning_moves"], &row["complete"]], [&hunted["winning_moves"], &hunted["complete"]]);
         }
     }
@@ -78,7 +89,13 @@ fn a_budget_that_is_too_small_names_the_remedy() {
     sandbox.run("hunt 5,3,2").fails(2, "not a full board");
     sandbox.run("hunt nim:3").fails(2, "chomp query");
     assert!(sandbox.json("hunt 4000x4001 --dry-run")["estimated_seconds"].is_number());
+    sandbox.run("hunt 1000x1000x1000").fails(3, "more than 32768 cells");
+    assert!(!sandbox.run("query 1000x1000x1000").err.contains("hunt"));
     assert!(sandbox.files("db").is_empty());
+    let ran = sandbox.run("hunt 20x70 --inside --max-disk 30K");
+    assert!(ran.ok().contains("raise --max-disk") && sandbox.json("info")["bytes"].as_u64() <= Some(30_000));
+    #[cfg(unix)]
+    crate::support::Ran::of(&mut sandbox.limited("-f 1", "hunt 2002x3003"), &[]).fails(1, "make room");
 }
 
 #[test]

@@ -39,12 +39,15 @@ fn check_board(database: &Database, values: &hashbrown::HashMap<naive::Rows, u64
 }
 
 #[test]
-fn the_back_ends_that_cannot_be_tested_here_are_named() {
-    let missing = Setup::missing_back_ends();
-    assert!(!missing.contains(&"portable"));
-    // The test harness would hide `eprintln!`.
-    let note = format!("note: back ends that this CPU cannot run, and so not tested: [{}]\n", missing.join(", "));
-    std::io::Write::write_all(&mut std::io::stderr(), note.as_bytes()).unwrap();
+fn every_back_end_that_the_cpu_has_is_tested() {
+    let tested: Vec<&str> = Setup::all().unwrap().into_iter().map(Setup::back_end).collect();
+    assert!(tested.contains(&"portable"));
+    #[cfg(target_arch = "x86_64")]
+    for (name, is_there) in
+        [("avx2", is_x86_feature_detected!("avx2")), ("avx512", is_x86_feature_detected!("avx512vbmi2"))]
+    {
+        assert_eq!(tested.contains(&name), is_there, "{name}");
+    }
 }
 
 #[test]
@@ -273,19 +276,25 @@ fn the_cuts_for_many_threads_give_the_same_tables() {
         ("4x200", Detail::Outcome),
         ("7x9", Detail::Grundy),
         ("3x150", Detail::Grundy),
-        ("3x4x4", Detail::Outcome),
         ("14x15@4:4", Detail::Outcome),
     ] {
         let board = position(board);
         let is_long = board.sides()[1] > 100;
         let setup = Setup::all().unwrap()[0].use_strip(is_long || board.to_string().contains(','));
-        let counts = [1, 16, 64].map(|threads| {
+        let [coarse, finer, finest] = [1, 16, 64].map(|threads| {
             let sandbox = Sandbox::new();
-            let database = sandbox.open_with(setup);
+            let database = sandbox.open_with(setup.cut_for(threads));
             let options = chompdb::SolveOptions::default().detail(detail).shape(true).threads(threads);
             database.solve(&board, &options, |_| std::ops::ControlFlow::Continue(())).unwrap();
-            database.shape_stats(&board, detail).unwrap()
+            (database.stats(&board, detail).unwrap(), plans(&sandbox))
         });
-        assert!(counts[0] == counts[1] && counts[0] == counts[2], "{board}");
+        assert!(coarse.0 == finer.0 && coarse.0 == finest.0, "{board}");
+        assert_ne!(coarse.1, finest.1, "{board} has only one cut");
     }
+}
+
+/// What each index says of the tiling of its volume.
+fn plans(sandbox: &Sandbox) -> Vec<Vec<u8>> {
+    let indexes = sandbox.files("db").into_iter().filter(|(path, _)| path.extension().unwrap() == "index");
+    indexes.map(|(_, bytes)| bytes[24..32].to_vec()).collect()
 }

@@ -1,9 +1,12 @@
 //! The tests that use chompdb from outside. They are one program, which links once.
 
+mod advice;
 mod atlas;
 mod batches;
 mod bytes;
 mod commands;
+#[cfg(unix)]
+mod deadlines;
 #[cfg(unix)]
 mod docs;
 mod faults;
@@ -20,7 +23,9 @@ mod mpi;
 mod naive;
 mod periods;
 mod poset_files;
+mod pruning;
 mod published;
+mod questions;
 mod reports;
 mod research;
 mod server;

@@ -93,12 +93,13 @@ fn a_directory_that_does_not_exist_is_not_sound() {
         sandbox.run(&format!("{command} --db typo")).fails(2, "no database at typo");
     }
     assert!(sandbox.run("verify").err.contains("no database at") && !sandbox.path("typo").exists());
-    assert_eq!(sandbox.open().verify().unwrap_err().kind(), ErrorKind::BadInput);
+    let verify = || sandbox.open().verify_with(&Default::default(), |_| std::ops::ControlFlow::Continue(()));
+    assert_eq!(verify().unwrap_err().kind(), ErrorKind::BadInput);
     sandbox.run("solve 3x4").ok();
-    assert!(sandbox.open().verify().unwrap().is_empty());
+    assert!(verify().unwrap().ok);
     sandbox.write("db/wins-w02.0-4.0.blocks", "garbage in place of a table");
-    let [error] = &sandbox.open().verify().unwrap()[..] else { panic!("one file is damaged") };
-    assert!(error.kind() == ErrorKind::Damaged && error.to_string().contains("wins-w02.0-4.0.blocks"));
+    let [error] = &verify().unwrap().problems[..] else { panic!("one file is damaged") };
+    assert!(error.contains("wins-w02.0-4.0.blocks is damaged"));
 }
 
 #[test]

@@ -32,7 +32,7 @@ fn exports_of_2d_positions_select_what_the_naive_solver_does() {
             let most = if round % 3 == 0 { rng.u64(..40) } else { 99 };
             let part = *rng.choice(&all[..if round % 2 == 0 { 60 } else { all.len() }]).unwrap();
             let options = ExportOptions::default().detail(detail).containing(rows(&part)).max_cells(most);
-            let entries = database.export_with(&rows(&outer), &options).unwrap().map(Result::unwrap);
+            let entries = database.export(&rows(&outer), options).unwrap().map(Result::unwrap);
             let mut found: Vec<_> =
                 entries.map(|(position, value)| (position.rows().unwrap().collect::<Vec<_>>(), value)).collect();
             found.sort();
@@ -62,11 +62,7 @@ fn exports_of_other_games_select_by_moves() {
         let outer = position(outer);
         let part = position(part);
         let export = |options: ExportOptions| {
-            database
-                .export_with(&outer, &options.detail(Detail::Grundy))
-                .unwrap()
-                .map(Result::unwrap)
-                .collect::<Vec<_>>()
+            database.export(&outer, options.detail(Detail::Grundy)).unwrap().map(Result::unwrap).collect::<Vec<_>>()
         };
         let mut expected = export(ExportOptions::default());
         let mut reachable = std::collections::HashSet::new();
@@ -264,14 +260,26 @@ fn pruning_waits_for_no_writer_and_survives_being_killed() {
     crate::support::wait_until(|| sandbox.has_checkpoint());
     sandbox.run("prune").fails(1, "locked by another writer");
     drop(running);
-    for _ in 0..12 {
-        sandbox.run("solve 8x9 9x10 10x11").ok();
-        let running = sandbox.spawn("prune --keep 2x3");
-        std::thread::sleep(std::time::Duration::from_micros(rng.u64(..30_000)));
+    sandbox.run("prune").ok();
+    let mut kills_in_time = 0;
+    for round in 0..8 {
+        sandbox.run("solve 8x9").ok();
+        sandbox.run("solve 9x10").ok();
+        sandbox.run("solve 10x11").ok();
+        let whole = sandbox.files("db").len();
+        let mut running = sandbox.spawn("prune --keep 2x3");
+        let first_to_go = sandbox.path("db/wins-w10.0-11.index");
+        while first_to_go.exists() && !running.has_ended() {
+            std::thread::yield_now();
+        }
+        std::thread::sleep(std::time::Duration::from_micros(rng.u64(..=round * 1000)));
         drop(running);
+        let left = sandbox.files("db").into_keys().filter(|path| path.extension().unwrap() != "lock").count();
+        kills_in_time += u32::from((5..whole).contains(&left));
         sandbox.run("verify").ok();
         assert_eq!(sandbox.json("query 3,2")["source"], "table");
     }
+    assert!(kills_in_time > 0, "every prune had ended before its kill");
 }
 
 #[test]
@@ -328,4 +336,36 @@ fn the_referee_proves_a_true_list_and_rejects_any_change_of_one_line() {
             .filter(|other| *other != line)
             .for_each(|other| referee("4x5", &format!("{rest}\n{other}\n")).fails(1, "Rejected"));
     }
+}
+
+#[test]
+fn an_export_of_few_cells_solves_only_those() {
+    let database = chompdb::Database::without_tables().unwrap();
+    // OEIS A000041 counts the partitions, and A000219 the plane partitions.
+    for (board, cells, count) in [("40x40", 40, 37_338), ("1000000000x1000000000", 30, 5604), ("20x20x20", 15, 6879)] {
+        let rows = database.stats_by_cells(&position(board), Some(cells)).unwrap();
+        assert_eq!((rows.len() as u64, rows[rows.len() - 1].positions), (cells, count), "{board}");
+    }
+    for (board, small, part, most) in [
+        ("30x30", "7x9", "3,2", 26),
+        ("9x9x9", "3x3x4", "2/1", 14),
+        ("subsets:9", "subsets:9@5@6@7@8@9", "subsets:9", 9),
+    ] {
+        for detail in [Detail::Outcome, Detail::Grundy] {
+            let small = position(small);
+            let export = |outer: &Position, options: ExportOptions| -> std::collections::HashSet<_> {
+                database.export(outer, options.detail(detail).max_cells(most)).unwrap().map(Result::unwrap).collect()
+            };
+            let moves = small.moves().unwrap();
+            let is_small = |own: &Position| own.moves().unwrap().iter().all(|choice| moves.contains(choice));
+            let mut few = export(&position(board), ExportOptions::default());
+            few.retain(|(own, _)| is_small(own));
+            assert!(few.len() > 10 && few == export(&small, ExportOptions::default()), "{board}");
+            let containing = ExportOptions::default().containing(position(part));
+            let mut few = export(&position(board), containing.clone());
+            few.retain(|(own, _)| is_small(own));
+            assert!(few == export(&small, containing), "{board}");
+        }
+    }
+    assert_eq!(database.export(&position("19,1^14"), Detail::Grundy).unwrap().count(), 285);
 }

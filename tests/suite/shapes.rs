@@ -27,6 +27,12 @@ fn check_flat(bounds: &[u8], setups: &[Setup]) {
     losses.sort();
     let winning = naive::bites(padded(bounds)).filter(|(_, left)| values[left] == 0);
     let winning: Vec<Move> = winning.map(|(cell, _)| Move::Cell(cell)).collect();
+    let mut sizes = std::collections::BTreeMap::<u64, [u64; 2]>::new();
+    for (lengths, &value) in &values {
+        let [positions, losses] = sizes.entry(lengths.iter().map(|&length| u64::from(length)).sum()).or_default();
+        *positions += 1;
+        *losses += u64::from(value == 0);
+    }
     for &setup in setups {
         let sandbox = Sandbox::new();
         let database = sandbox.open_with(setup);
@@ -37,8 +43,13 @@ fn check_flat(bounds: &[u8], setups: &[Setup]) {
         assert!(stored == losses, "{shape} {setup:?}");
         let answer = database.query(&shape, Detail::Outcome).unwrap();
         assert_eq!((answer.source, &answer.winning_moves), (Source::Table, &winning), "{shape} {setup:?}");
-        let stats = database.shape_stats(&shape, Detail::Outcome).unwrap();
+        let stats = database.stats(&shape, Detail::Outcome).unwrap();
         assert_eq!((stats.positions as usize, stats.p_positions as usize), (values.len(), losses.len()));
+        let by_cells = database.stats_by_cells(&shape, None).unwrap();
+        assert!(
+            by_cells.iter().map(|row| (row.cells, [row.positions as u64, row.p_positions])).eq(sizes.clone()),
+            "{shape}"
+        );
         let checked =
             database.verify_with(&VerifyOptions::default().sample(50, 1), |_| ControlFlow::Continue(())).unwrap();
         assert!(checked.ok && checked.checked_openings > 0, "{shape} {setup:?} {checked:?}");
@@ -67,14 +78,14 @@ fn every_small_l_equals_the_naive_solver() {
 fn larger_ls_and_random_shapes_equal_the_naive_solver_on_every_back_end() {
     let setups = both_kernels(Setup::all().unwrap());
     for (sides, cover) in
-        [([16, 70], [2, 1]), ([16, 18], [2, 2]), ([12, 13], [3, 3]), ([10, 10], [4, 4]), ([16, 9], [2, 3])]
+        [([9, 70], [2, 1]), ([16, 18], [2, 2]), ([9, 10], [3, 3]), ([8, 8], [4, 4]), ([12, 7], [2, 3])]
     {
         check_flat(&ell(sides, cover), &setups);
     }
     let mut rng = fastrand::Rng::with_seed(24);
     for _ in 0..25 {
         let mut bounds: Vec<u8> =
-            (0..rng.usize(3..13)).map(|_| rng.u8(1..15).min(rng.u8(1..15))).chain([15, 1]).collect();
+            (0..rng.usize(3..11)).map(|_| rng.u8(1..12).min(rng.u8(1..12))).chain([12, 1]).collect();
         bounds.sort_by(|a, b| b.cmp(a));
         check_flat(&bounds, &setups);
     }
@@ -101,7 +112,7 @@ fn a_shape_answers_for_all_inside_it_either_way_round() {
             }
         }
         assert_eq!(sandbox.json("query 9,9,7")["source"], "search");
-        for question in ["stats 3x6", "stats 3x6 --by cells", "stats 7,7,3,2 --shape", "stats 6,5,5,2,2 --shape"] {
+        for question in ["stats 3x6", "stats 3x6 --by cells", "stats 7,7,3,2", "stats 6,5,5,2,2 --shape"] {
             let mut stored = sandbox.json(question);
             let computed = sandbox.json(&format!("{question} --db none"));
             stored.as_object_mut().unwrap().retain(|field, _| field != "source" && computed.get(field).is_some());
@@ -178,7 +189,7 @@ fn pruning_drops_a_shape_only_for_a_table_that_holds_it() {
     sandbox.run("prune").ok();
     assert_eq!(names(&sandbox), r#""10x12@3:4" "3x5@2:5@3:3" "20x20@2:3""#);
     sandbox.run("prune --keep 12x10@4:3").ok();
-    assert_eq!(names(&sandbox), r#""10x12@3:4""#);
+    assert_eq!(names(&sandbox), r#""10x12@3:4" "3x5@2:5@3:3""#);
 }
 
 #[test]

@@ -60,6 +60,12 @@ pub fn start(command: &mut Command) -> Child {
 /// A process that is killed when its test ends.
 pub struct Running(pub Child);
 
+impl Running {
+    pub fn has_ended(&mut self) -> bool {
+        self.0.try_wait().unwrap().is_some()
+    }
+}
+
 impl Drop for Running {
     fn drop(&mut self) {
         let _ = self.0.kill().and_then(|()| self.0.wait());
@@ -187,6 +193,11 @@ impl Sandbox {
     pub fn files(&self, directory: &str) -> BTreeMap<PathBuf, Vec<u8>> {
         let paths = fs::read_dir(self.path(directory)).into_iter().flatten().flatten().map(|entry| entry.path());
         paths.filter_map(|path| Some((path.clone(), fs::read(path).ok()?))).collect()
+    }
+
+    /// Whether a writer is at work, or was killed at it.
+    pub fn is_writing(&self) -> bool {
+        ["db/unfinished", "db/scratch"].iter().any(|directory| self.path(directory).exists())
     }
 
     /// Whether a running solve has finished tiles of some volume on disk.

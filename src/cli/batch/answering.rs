@@ -16,7 +16,7 @@ use crate::{
         output::Output,
         row::RowLayout,
     },
-    machine::Memory,
+    platform::Memory,
     position::Syntax,
     solve::thread_count,
     sources::Effort,

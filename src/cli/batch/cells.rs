@@ -1,13 +1,14 @@
 //! The text of one position in a batch. It is parsed apart from the reading, so that every core can help.
 
-use super::{header::simplified, records::Records};
+use super::{names::simplified, records::Records};
 use crate::{
     Position, Result,
     error::refuse,
     position::{
         Syntax,
         files::lines::{content, ensure_readable, unquote},
-        joined, plain_rows,
+        joined,
+        parse::plain_rows,
     },
 };
 

@@ -1,6 +1,9 @@
 //! Finds, by a header's names, the columns that hold the position.
 
-use super::columns::{Meaning, named_cells};
+use super::{
+    columns::{Meaning, named_cells},
+    names::simplified,
+};
 use crate::{Result, error::refuse};
 
 const ROWS: [&str; 5] = ["rows", "nrows", "numrows", "rowcount", "height"];
@@ -27,11 +30,6 @@ pub fn meaning_of(header: &[String], wanted: &[String], delimiter: u8) -> Result
         return Ok(None);
     }
     Ok(meaning)
-}
-
-/// Capitals, spaces and punctuation do not tell names apart.
-pub fn simplified(name: &str) -> String {
-    name.to_lowercase().chars().filter(|c| c.is_alphanumeric()).collect()
 }
 
 /// The one column that has one of these names.

@@ -1,6 +1,6 @@
 //! Tells titles and headers from positions.
 
-use crate::position::{KEYWORDS, spoken};
+use crate::position::{parse::KEYWORDS, spoken};
 
 /// Whether the line does not begin like a position: with a number and a separator, a bracket, or a game's name.
 pub fn may_be_heading(text: &str) -> bool {

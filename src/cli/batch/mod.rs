@@ -5,6 +5,7 @@ mod cells;
 mod columns;
 mod header;
 mod headings;
+mod names;
 mod reader;
 mod records;
 
@@ -17,13 +18,15 @@ pub use self::{
     reader::{Batch, Feed},
 };
 use super::{
+    advice::Advice,
     failure::{Failure, Failures, note},
     output::{Format, Output},
     row::RowLayout,
 };
 use crate::{
     Database, Detail, Position, Result,
-    position::{Axes, Syntax, excerpt},
+    front::Axes,
+    position::{Syntax, excerpt},
     sources::Moves,
 };
 
@@ -80,7 +83,7 @@ pub fn positions_in(input: impl io::Read) -> Result<Vec<Position>> {
 pub fn answer_in_memory(database: &Database, input: &[u8], moves: Moves, threads: usize) -> Result<Vec<u8>> {
     let layout = RowLayout::plain(Detail::Outcome, moves);
     let answering = Answering::new(database, &layout, Syntax::default(), threads)?;
-    let mut out = Output::new(Format::Json, Axes::RowColumn).detached();
+    let mut out = Output::new(Format::Json, Axes::RowColumn, Advice::default()).detached();
     match answer_batch(Batch::new(input, &[], Feed::File)?, "the batch".as_ref(), answering, &mut out) {
         Err(Failure::Error(error)) => Err(error),
         _ => Ok(out.into_collected()),

@@ -14,7 +14,7 @@ use crate::{
     error::refuse,
     position::{
         excerpt,
-        files::lines::{Line, Lines, content},
+        files::lines::{Line, Lines, content, is_line_end},
     },
 };
 
@@ -63,7 +63,8 @@ impl<'a> Batch<'a> {
 
     /// Whether the next entry may not have been written yet.
     pub fn may_wait(&self) -> bool {
-        self.feed == Feed::Pipe && self.lines.is_drained()
+        let mut buffered = self.lines.reader.buffer().split_inclusive(is_line_end);
+        self.feed == Feed::Pipe && !buffered.any(|line| line.last().is_some_and(is_line_end) && has_content(line))
     }
 
     pub fn next_entry(&mut self) -> Result<Option<Entry>> {
@@ -123,7 +124,11 @@ impl<'a> Batch<'a> {
         if words.is_empty() {
             return Ok(self.read_commented_header(text));
         }
-        if words.trim_start_matches('"').starts_with(['{', '#']) || self.wanted.is_empty() && !may_be_heading(words) {
+        let is_json_or_error = words.trim_start_matches('"').starts_with(['{', '#']);
+        let is_prose = may_be_heading(words);
+        // The names that --columns asks for may be numbers, which otherwise begin a position.
+        let may_be_header = is_prose || !self.wanted.is_empty();
+        if is_json_or_error || !may_be_header {
             return Ok(false);
         }
         let mut records = Records::for_header(text);
@@ -132,30 +137,25 @@ impl<'a> Batch<'a> {
             self.take_header(Columns::new(meaning, &names, records.delimiter), records);
             return Ok(true);
         }
-        if !may_be_heading(words) {
-            return Ok(false);
-        }
-        if could_be_column_names(&names) {
+        if is_prose && could_be_column_names(&names) {
             self.layout = Layout::Lines(Some(UnknownHeader { delimiter: records.delimiter, cells: names.len() }));
             return Ok(true);
         }
-        Ok(is_title(words))
+        Ok(is_prose && is_title(words))
     }
 
-    /// A header may be written as a comment, or begin with a column named `#`. But most comments are no headers.
+    /// Whether a comment is a header, and if so takes its word for the lines below.
     fn read_commented_header(&mut self, text: &str) -> bool {
         let Some(rest) = text.trim_start().strip_prefix('#') else { return false };
         let mut records = Records::for_header(text);
         let names = records.split(rest);
         let Ok(Some(meaning)) = meaning_of(&names, self.wanted, records.delimiter) else { return false };
         let columns = Columns::new(meaning, &names, records.delimiter);
-        let has_index_column = names.first().is_some_and(String::is_empty);
-        let is_own_export = names.iter().any(|name| name == "row1");
-        let is_header = has_index_column || is_own_export || !self.wanted.is_empty() || columns.are_sides();
-        if is_header {
-            self.take_header(columns, records);
+        if self.wanted.is_empty() && !is_surely_header(&names, &columns) {
+            return false;
         }
-        is_header
+        self.take_header(columns, records);
+        true
     }
 
     fn take_header(&mut self, columns: Columns, records: Records) {
@@ -166,4 +166,15 @@ impl<'a> Batch<'a> {
             self.layout = Layout::Table(Box::new(records), columns);
         }
     }
+}
+
+/// Most comments are no headers, whatever words they have.
+fn is_surely_header(names: &[String], columns: &Columns) -> bool {
+    let begins_with_column_named_hash = names.first().is_some_and(String::is_empty);
+    let is_own_export = names.iter().any(|name| name == "row1");
+    begins_with_column_named_hash || is_own_export || columns.are_sides()
+}
+
+fn has_content(line: &[u8]) -> bool {
+    line.iter().take_while(|&&byte| byte != b'#').any(u8::is_ascii_alphanumeric)
 }

@@ -1,12 +1,12 @@
 use crate::{
-    Move, Outcome,
+    Explanation, Move, Outcome, Stealing, TokenRow,
+    cli::picture,
     cli::{
         Common, Done,
         failure::note,
         output::{Format, Output, or_blank},
     },
-    database::explain::{Explanation, Stealing, TokenRow},
-    picture,
+    front::picture::PARTIAL,
     position::{Kind, Tokens, joined, printable},
 };
 
@@ -26,7 +26,7 @@ impl Args {
         let drawing = picture::text::draw(&position, &explanation.answer.winning_moves, None);
         show_on_axes(&mut explanation, out);
         if let Some(error) = &explanation.obstacle {
-            note!("note: the replies cannot be listed: {}", printable(&error.to_string()));
+            note!("note: the replies cannot be listed: {}", printable(&out.advice.applied_to(error)));
         }
         match out.format {
             Format::Json => out.json(&explanation),
@@ -49,7 +49,7 @@ impl Args {
                     explanation.answer.outcome
                 ))?;
                 if !explanation.answer.is_complete() {
-                    out.text(picture::PARTIAL)?;
+                    out.text(PARTIAL)?;
                 }
                 out.styled(&drawing.unwrap_or_default())?;
                 if let Some(stealing) = &explanation.strategy_stealing {
@@ -66,7 +66,7 @@ impl Args {
 }
 
 fn show_on_axes(explanation: &mut Explanation, out: &Output) {
-    explanation.answer.show_on(out.axes);
+    out.show_moves_of(&mut explanation.answer);
     let mut moves: Vec<&mut Move> = explanation.r#move.iter_mut().collect();
     for exchange in explanation.replies.iter_mut().flatten() {
         moves.extend([&mut exchange.reply, &mut exchange.answer]);

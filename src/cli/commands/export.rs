@@ -42,9 +42,10 @@ struct Row {
 impl Args {
     pub fn run(self, common: &Common, out: &mut Output) -> Done {
         let board = common.position(&self.board)?;
-        let mut options = ExportOptions::default()
-            .detail(Detail::grundy_if(self.grundy))
-            .max_cells(self.max_cells.unwrap_or(u64::MAX));
+        let mut options = ExportOptions::from(Detail::grundy_if(self.grundy));
+        if let Some(cells) = self.max_cells {
+            options = options.max_cells(cells);
+        }
         if let Some(part) = &self.containing {
             options = options.containing(common.syntax().position(part)?);
         }
@@ -56,7 +57,7 @@ impl Args {
         if self.grundy {
             columns.push("grundy".to_owned());
         }
-        let entries = common.database()?.export_with(&board, &options)?;
+        let entries = common.database()?.export(&board, options)?;
         out.header(columns.iter().map(String::as_str))?;
         if wide.is_some() && out.format == Format::Text {
             // Without the names, the count of cells would read back as one more row.

@@ -1,8 +1,7 @@
-use itertools::Itertools;
 use serde::Serialize;
 
 use crate::{
-    Detail, Opening, Result,
+    Detail, Opening, OpeningsOptions,
     cli::{
         Common, Done,
         failure::note,
@@ -47,24 +46,17 @@ impl Args {
     pub fn run(self, common: &Common, out: &mut Output) -> Done {
         let database = common.database()?;
         let detail = Detail::grundy_if(self.grundy);
-        let rows: Box<dyn Iterator<Item = Result<Option<Opening>>>> = match (self.known, self.any) {
-            _ if self.shape => {
-                Box::new(database.surveyed_openings(&common.position(&self.board)?)?.into_iter().map(Some).map(Ok))
-            }
-            (true, true) => Box::new(database.known_openings_any(detail, self.min_moves)?.map_ok(Some)),
-            (true, false) => Box::new(database.known_openings(detail, self.min_moves)?.map_ok(Some)),
-            (false, true) => database.openings_or_gaps(&common.position(&self.board)?, detail)?,
-            (false, false) => Box::new(database.openings(&common.position(&self.board)?, detail)?.map_ok(Some)),
+        let options = OpeningsOptions::from(detail).any(self.any).shape(self.shape).min_moves(self.min_moves);
+        let mut openings = if self.known {
+            database.known_openings(options)?
+        } else {
+            database.openings(&common.position(&self.board)?, options)?
         };
         out.header(COLUMNS.into_iter().chain((self.any || self.shape).then_some("complete")))?;
-        let mut left_out = 0;
-        for row in rows {
-            match row? {
-                Some(opening) if opening.winning_moves.len() >= self.min_moves => print(opening, None, out)?,
-                Some(_) => {}
-                None => left_out += 1,
-            }
+        for opening in &mut openings {
+            print(opening?, None, out)?;
         }
+        let left_out = openings.left_out();
         if left_out > 0 {
             out.flush()?;
             let lacking = if self.grundy { "Grundy value" } else { "opening" };

@@ -1,9 +1,10 @@
 use crate::{
     Database,
     cli::{
-        Common, Done,
+        Done,
         output::{Format, Output, or_blank},
     },
+    front::parse_tail,
     position::joined,
 };
 
@@ -23,9 +24,9 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, common: &Common, out: &mut Output) -> Done {
+    pub fn run(self, out: &mut Output) -> Done {
         const COLUMNS: [&str; 6] = ["tail", "finite", "start", "period", "offsets", "last_loss"];
-        let tail = common.syntax().tail(&self.tail.join(" "))?;
+        let tail = parse_tail(&self.tail.join(" "))?;
         let database = Database::without_tables()?;
         let periods = if self.all { database.periods(&tail)? } else { vec![database.period(&tail)?] };
         out.header(COLUMNS)?;

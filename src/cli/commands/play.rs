@@ -5,9 +5,10 @@ use std::{
 
 use crate::{
     Database, Error, Move, Position, Result,
+    cli::picture,
     cli::{Common, Done, Failure, output::Output},
-    picture,
-    position::{Axes, Kind, Labels, joined},
+    front::Axes,
+    position::{Kind, Labels, joined},
 };
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -187,7 +188,7 @@ impl Match<'_> {
                 let others = if answer.is_complete() { "" } else { ", and other moves may too" };
                 format!("Hint: {} wins{others}.", joined(out.all_as_shown(&answer.winning_moves), " or "))
             }
-            Err(error) => format!("No hint: {error}"),
+            Err(error) => format!("No hint: {}", out.advice.applied_to(error)),
         }
     }
 }

@@ -1,11 +1,12 @@
 use std::path::PathBuf;
 
 use crate::{
-    Database, Detail, ExportOptions, Position, Result,
+    Database, Detail, ExportOptions, OpeningsOptions, Position, Result,
+    cli::picture::{charts, scatter::Scatter},
     cli::{Common, Done, arguments::svg_path, output::Output},
     error::{IoContext, refuse},
-    picture::{charts, position_svg, scatter::Scatter},
-    position::Axes,
+    front::Axes,
+    front::picture::position_svg,
 };
 
 /// Draw a position with its winning bites, or a chart of all boards, as SVG
@@ -70,9 +71,7 @@ impl Args {
         if let Some(wanted) = third_row.filter(|&wanted| wanted > 0) {
             options = options.containing(Position::from_rows([wanted; 3])?);
         }
-        for entry in
-            database.export_with(&Position::from_rows([length, second, third_row.unwrap_or(third)])?, &options)?
-        {
+        for entry in database.export(&Position::from_rows([length, second, third_row.unwrap_or(third)])?, options)? {
             let (loss, _) = entry?;
             let mut rows = loss.rows().into_iter().flatten();
             scatter.add(std::array::from_fn(|_| rows.next().unwrap_or(0)));
@@ -88,7 +87,7 @@ impl Args {
         let openings = if self.grundy {
             database.openings(board, Detail::Grundy)?
         } else {
-            database.openings_any(board, Detail::Outcome)?
+            database.openings(board, OpeningsOptions::default().any(true))?
         };
         let openings = openings.collect::<Result<Vec<_>>>()?;
         Ok(if self.grundy {

@@ -83,7 +83,7 @@ impl Args {
         for position in positions {
             if let Err(failure) = print_answer(&database, &position, &layout, Effort::Search, out) {
                 out.flush()?;
-                report(&failures.note(failure)?);
+                report(&failures.note(failure)?, &out.advice);
             }
         }
         failures.finish()

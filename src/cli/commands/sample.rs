@@ -22,9 +22,6 @@ pub struct Args {
     /// A board, box or poset, or any position in one
     #[arg(value_name = "BOARD", required = true)]
     board: Vec<String>,
-    /// Changes nothing, since the draws always lie inside the position
-    #[arg(long, hide = true)]
-    shape: bool,
     /// How many to draw
     #[arg(long, value_name = "N", default_value_t = 10)]
     count: u64,

@@ -27,9 +27,7 @@ fn host_name(text: &str) -> Result<String, axum::http::uri::InvalidUri> {
 impl Args {
     pub fn run(self, common: &Common) -> Done {
         let announce = |address| note!("listening on http://{address}");
-        let mut database = common.database()?;
-        // The server's paths are no business of its callers'.
-        database.is_named_in_advice = false;
+        let database = common.database()?;
         Ok(crate::server::serve(database, SocketAddr::new(self.host, self.port), self.allow_host, announce)?)
     }
 }

@@ -7,24 +7,27 @@ use crate::{
     position::joined,
 };
 
-/// Count the positions and losses inside a board
+/// Count the positions and losses inside a position
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  chomp stats 8x10\n  chomp stats 3x3x3 --grundy --format json\n  chomp stats 3x10 --by length"
+    after_help = "Examples:\n  chomp stats 8x10\n  chomp stats 3x3x3 --grundy --format json\n  chomp stats 3x10 --by length\n  chomp stats 30x30 --by cells --max-cells 20"
 )]
 pub struct Args {
-    /// A full board, box or poset
-    #[arg(value_name = "BOARD", required = true)]
+    /// A board, box or poset, or any position in one
+    #[arg(value_name = "POSITION", required = true)]
     board: Vec<String>,
     /// Insist on the histogram of Grundy values, which otherwise comes only where tables have them
     #[arg(long)]
     grundy: bool,
-    /// Take any position, and count only what lies inside it
-    #[arg(long, conflicts_with = "by")]
+    /// Count only what lies inside the position, as is the default; it lets one set of flags serve `solve` too
+    #[arg(long)]
     shape: bool,
     /// Give a row for each number of cells, or for each length up to the board's
     #[arg(long, value_enum)]
     by: Option<Slice>,
+    /// With --by cells, only the positions of at most this many cells, poison included
+    #[arg(long, value_name = "N", requires = "by")]
+    max_cells: Option<u64>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -39,11 +42,13 @@ impl Args {
         let database = common.database()?;
         let detail = Detail::grundy_if(self.grundy);
         match self.by {
-            None if self.shape => {
+            None => {
                 let name = if out.format == Format::Text { board.brief() } else { board.to_string() };
-                print(&name, &database.shape_stats(&board, detail)?, out)
+                print(&name, &database.stats(&board, detail)?, out)
             }
-            None => print(&board.to_string(), &database.stats(&board, detail)?, out),
+            Some(Slice::Length) if self.max_cells.is_some() => {
+                Err(Error::bad_input("--by length counts whole boards; drop --max-cells").into())
+            }
             Some(Slice::Length) => {
                 for stats in database.stats_by_length(&board, detail)? {
                     print_briefly(&stats?, out)?;
@@ -53,7 +58,9 @@ impl Args {
             Some(Slice::Cells) if self.grundy => {
                 Err(Error::bad_input("--by cells counts only losses; drop --grundy").into())
             }
-            Some(Slice::Cells) => database.stats_by_cells(&board)?.iter().try_for_each(|row| print_cells(row, out)),
+            Some(Slice::Cells) => {
+                database.stats_by_cells(&board, self.max_cells)?.iter().try_for_each(|row| print_cells(row, out))
+            }
         }
     }
 }

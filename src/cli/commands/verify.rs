@@ -37,7 +37,7 @@ impl Args {
         let verified = database.verify_with(&options, |progress| meter.update(progress))?;
         drop(meter);
         for problem in &verified.problems {
-            note!("error: {}", printable(problem));
+            note!("error: {}", printable(&out.advice.applied_to(problem)));
         }
         let files = verified.files;
         let wins = verified.checked_wins;

@@ -7,7 +7,7 @@ use crate::{
     kernel::{LossOutput, Output, outline_summary::BittenBoard},
     position::digest,
     ranking::Outline,
-    table::{BoardRecord, Counts, Summary},
+    summary::{BoardRecord, Counts, Summary},
 };
 
 /// Finds wait to be sorted until there are this many, which fill half of the first-level cache.

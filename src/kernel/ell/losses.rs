@@ -18,7 +18,8 @@ use crate::{
     kernel::{GoOn, Kernel, LossOutput, Output, Tile, Tuning, Worker, claim, floor, outline_summary, unused},
     position::digest,
     ranking::Outline,
-    table::{Summary, Table},
+    summary::Summary,
+    table::Table,
 };
 
 pub struct EllLosses<'a, S> {
@@ -46,7 +47,7 @@ struct Band {
 impl<'a, S: Simd> EllLosses<'a, S> {
     pub fn new(simd: S, outline: &'a Outline, loss_output: LossOutput, tuning: &Tuning) -> Self {
         let tiling = Tiling::new(outline, tuning);
-        let mut options = outline.options(&outline.diagram);
+        let mut options = outline.options(&outline.diagram());
         options.sort_unstable_by_key(|&(_, rank)| rank);
         let mut bands = Vec::new();
         for band in 0..tiling.bands() {

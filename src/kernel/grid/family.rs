@@ -7,7 +7,8 @@ use crate::{
     kernel::{Tile, outline_summary},
     position::digest,
     ranking::{Outline, Ranks},
-    table::{BoardRecord, Summary, Table},
+    summary::{BoardRecord, Summary},
+    table::Table,
 };
 
 pub struct Family<'a> {

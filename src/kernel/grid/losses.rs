@@ -11,7 +11,8 @@ use crate::{
     error::Result,
     kernel::{GoOn, Kernel, Output, Tile, Tuning, Worker},
     position::square,
-    table::{Counts, Summary, Table},
+    summary::{Counts, Summary},
+    table::Table,
 };
 
 pub struct GridLosses<'a, S> {

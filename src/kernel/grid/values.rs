@@ -15,7 +15,8 @@ use crate::{
     },
     position::digest,
     ranking::Ranks,
-    table::{Counts, Run, Summary, Table},
+    summary::{Counts, Summary},
+    table::{Run, Table},
 };
 
 pub struct GridValues<'a, S> {

@@ -19,7 +19,8 @@ use crate::{
     kernel::{GoOn, Kernel, Output, Tile, Tuning, Worker},
     position::digest,
     ranking::{Ideals, NodeId, Space},
-    table::{Counts, Summary, Table},
+    summary::{Counts, Summary},
+    table::Table,
 };
 
 pub struct PosetLosses<'a, S> {

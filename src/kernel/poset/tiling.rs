@@ -5,7 +5,8 @@ use crate::{
     kernel::shape_summary,
     position::{boards_inside, digest},
     ranking::{Ideals, Range, Space},
-    table::{BoardRecord, Summary, Table},
+    summary::{BoardRecord, Summary},
+    table::Table,
 };
 
 pub struct Tiling<'a> {

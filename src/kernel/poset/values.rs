@@ -14,7 +14,8 @@ use crate::{
     },
     position::digest,
     ranking::{NodeId, Range, Space},
-    table::{Counts, Summary, Table},
+    summary::{Counts, Summary},
+    table::Table,
 };
 
 struct Leaf {

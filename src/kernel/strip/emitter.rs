@@ -7,7 +7,7 @@ use crate::{
     bits::{Simd, ones},
     kernel::{LossOutput, Output, grid::Family},
     position::digest,
-    table::{BoardRecord, Counts},
+    summary::{BoardRecord, Counts},
 };
 
 /// Where the fibres that differ only in their last row lie in the family.

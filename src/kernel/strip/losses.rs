@@ -14,7 +14,8 @@ use crate::{
     bits::{Bitmap, Simd},
     error::Result,
     kernel::{GoOn, Kernel, LossOutput, Output, Tile, Tuning, Worker, claim, grid::Family, unused},
-    table::{Summary, Table},
+    summary::Summary,
+    table::Table,
 };
 
 /// The kernel for a family of two to eight rows.

@@ -13,7 +13,8 @@ use crate::{
     error::{Error, Result},
     kernel::{GoOn, Kernel, Output, Tile, Tuning, Worker, claim, grid::Family, unused},
     position::digest,
-    table::{BoardRecord, Counts, Summary, Table},
+    summary::{BoardRecord, Counts, Summary},
+    table::Table,
 };
 
 const MOST_ROWS: usize = 6;

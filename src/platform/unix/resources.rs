@@ -1,18 +1,20 @@
-//! The memory, disk and processor that this process may use.
+//! The memory and disk that this process may use.
 
 use std::{fs, io, path::Path};
 
 use rustix::process::{Resource, getrlimit};
 
 use super::groups;
-use crate::machine::Memory;
 
-/// The least of the machine's memory, the process's resource limits and its control groups' limits.
-pub fn available_memory() -> Memory {
+/// The least of the machine's memory, the process's limit on data and its control groups' limits.
+pub fn heap_limit() -> f64 {
     let physical = [physical_memory(), groups::memory_limit()].into_iter().flatten().filter(|&bytes| bytes > 0).min();
-    let address_space = bytes_left(getrlimit(Resource::As).current, "VmSize:");
     let data = bytes_left(getrlimit(Resource::Data).current, "VmData:");
-    Memory { heap: physical.map_or(data, |bytes| data.min(bytes as f64)).min(address_space), address_space }
+    physical.map_or(data, |bytes| data.min(bytes as f64))
+}
+
+pub fn address_space_left() -> f64 {
+    bytes_left(getrlimit(Resource::As).current, "VmSize:")
 }
 
 #[allow(unsafe_code)]
@@ -62,24 +64,4 @@ pub fn free_disk_bytes(path: &Path) -> io::Result<f64> {
 pub fn free_disk_bytes(path: &Path) -> io::Result<f64> {
     let disk = rustix::fs::statfs(path)?;
     Ok(disk.f_bavail as f64 * f64::from(disk.f_bsize))
-}
-
-#[cfg(all(feature = "cli", not(target_vendor = "apple")))]
-pub fn cpu_name() -> Option<String> {
-    let facts = fs::read_to_string("/proc/cpuinfo").ok()?;
-    let (_, name) = facts.lines().find_map(|line| line.strip_prefix("model name")?.split_once(':'))?;
-    Some(name.trim().to_owned())
-}
-
-#[cfg(all(feature = "cli", target_vendor = "apple"))]
-pub fn cpu_name() -> Option<String> {
-    let asked =
-        std::process::Command::new("/usr/sbin/sysctl").args(["-n", "machdep.cpu.brand_string"]).output().ok()?;
-    asked.status.success().then(|| String::from_utf8_lossy(&asked.stdout).trim().to_owned())
-}
-
-/// The main thread has it already.
-#[cfg(feature = "cli")]
-pub fn with_ample_stack<T: Send>(work: impl FnOnce() -> T + Send) -> io::Result<T> {
-    Ok(work())
 }

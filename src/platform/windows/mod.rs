@@ -3,11 +3,5 @@
 pub mod faults;
 pub mod files;
 pub mod lock;
-#[cfg(feature = "server")]
-pub mod network;
 pub mod resources;
 pub mod shell;
-#[cfg(feature = "cli")]
-pub mod signals;
-#[cfg(feature = "cli")]
-pub mod terminal;

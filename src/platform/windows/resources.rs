@@ -1,4 +1,4 @@
-//! The memory, disk and processor that this process may use.
+//! The memory and disk that this process may use.
 #![allow(unsafe_code)]
 
 use std::{io, path::Path};
@@ -11,12 +11,14 @@ use windows_sys::Win32::System::{
     SystemInformation::{GlobalMemoryStatusEx, MEMORYSTATUSEX},
 };
 
-use crate::machine::Memory;
-
 /// The lesser of the machine's memory and the limits of the process's job, which is how containers and schedulers set them.
-pub fn available_memory() -> Memory {
+pub fn heap_limit() -> f64 {
     let least = [physical_memory(), job_limit()].into_iter().flatten().min();
-    Memory { heap: least.map_or(f64::INFINITY, |bytes| bytes as f64), ..Memory::UNLIMITED }
+    least.map_or(f64::INFINITY, |bytes| bytes as f64)
+}
+
+pub fn address_space_left() -> f64 {
+    f64::INFINITY
 }
 
 fn physical_memory() -> Option<u64> {
@@ -55,18 +57,4 @@ pub fn most_mappings() -> Option<usize> {
 
 pub fn free_disk_bytes(path: &Path) -> io::Result<f64> {
     Ok(fs4::available_space(path)? as f64)
-}
-
-#[cfg(feature = "cli")]
-pub fn cpu_name() -> Option<String> {
-    std::env::var("PROCESSOR_IDENTIFIER").ok()
-}
-
-/// The main thread has only 1 MiB, an eighth of what other systems give it.
-#[cfg(feature = "cli")]
-pub fn with_ample_stack<T: Send>(work: impl FnOnce() -> T + Send) -> io::Result<T> {
-    std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().stack_size(8 << 20).spawn_scoped(scope, work)?;
-        Ok(thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-    })
 }

@@ -16,7 +16,8 @@ pub struct Line {
 
 /// The lines of UTF-8 or UTF-16 text with any line ending.
 pub struct Lines<'a> {
-    reader: BufReader<Box<dyn Read + 'a>>,
+    /// Its buffer tells whether the next line is there already.
+    pub reader: BufReader<Box<dyn Read + 'a>>,
     number: u64,
     after_carriage_return: bool,
     in_overlong_line: bool,
@@ -27,13 +28,8 @@ fn unreadable(cause: io::Error) -> Error {
     Error::new(kind, format!("cannot read it: {cause}")).caused_by(cause)
 }
 
-fn is_line_end(byte: &u8) -> bool {
+pub fn is_line_end(byte: &u8) -> bool {
     matches!(byte, b'\n' | b'\r')
-}
-
-#[cfg(feature = "cli")]
-fn has_content(line: &[u8]) -> bool {
-    line.iter().take_while(|&&byte| byte != b'#').any(u8::is_ascii_alphanumeric)
 }
 
 impl<'a> Lines<'a> {
@@ -52,13 +48,6 @@ impl<'a> Lines<'a> {
             if is_utf16 { Box::new(DecodeReaderBytesBuilder::new().build(bytes)) } else { Box::new(bytes) };
         let reader = BufReader::with_capacity(1 << 16, text);
         Ok(Lines { reader, number: 0, after_carriage_return: false, in_overlong_line: false })
-    }
-
-    /// Whether the next line with content may have to wait for more input.
-    #[cfg(feature = "cli")]
-    pub fn is_drained(&self) -> bool {
-        let mut lines = self.reader.buffer().split_inclusive(is_line_end);
-        !lines.any(|line| line.last().is_some_and(is_line_end) && has_content(line))
     }
 
     /// The bytes up to the next line ending, or one more than the limit.

@@ -9,97 +9,86 @@ mod step;
 pub use self::quarry::Quarry;
 use self::step::Step;
 use super::{
-    Estimate, Planner, Writer,
-    ration::{Attempt, Limit, Limits, Ration, exceeded},
+    Estimate, Writer,
+    ration::{Attempt, Limit, Limits, Ration},
 };
 use crate::{
     error::Result,
     position::Board,
     store::{Scope, TableKey, Tables},
-    sweep::Report,
+    sweep::Control,
     table::{Content, VolumeName},
 };
 
 /// Once this many boards in a row have no step that fits, the rest are not tried either, since theirs are larger.
 const MOST_REFUSALS: usize = 20;
-
-/// A step, and how far the hunt has come before it.
-pub struct Stage<'a> {
-    pub board: &'a Board,
-    pub estimate: &'a Estimate,
-    pub settled: usize,
-    pub open: usize,
-}
+/// A forecast lists this many steps.
+const MOST_STEPS: usize = 20;
 
 /// The cheapest step that was not finished, and why.
 pub struct Shortfall {
     pub limit: Limit,
     pub board: Board,
+    /// `None` if it could not be planned.
+    pub estimate: Option<Estimate>,
 }
 
 pub struct Hunt<'a> {
-    writer: &'a Writer<'a>,
-    quarry: &'a mut Quarry,
-    ration: Ration,
-    announce: &'a dyn Fn(&Stage),
+    /// It keeps only openings.
+    pub writer: &'a Writer<'a>,
+    pub control: &'a Control,
+    pub limits: Limits,
+    pub quarry: &'a mut Quarry,
+    /// Hears of each step as it is begun, and of the boards before it.
+    pub announce: &'a dyn Fn(&Board, &Estimate, &Quarry),
     pub steps_taken: usize,
 }
 
-impl<'a> Hunt<'a> {
-    /// The writer keeps only openings, and holds the lock.
-    pub fn new(writer: &'a Writer<'a>, quarry: &'a mut Quarry, ration: Ration, announce: &'a dyn Fn(&Stage)) -> Self {
-        Hunt { writer, quarry, ration, announce, steps_taken: 0 }
-    }
-
-    /// `None` if every board is settled.
-    pub fn run(&mut self, report: Report) -> Result<Option<Shortfall>> {
+impl Hunt<'_> {
+    /// The writer holds the lock. `None` if every board is settled.
+    pub fn run(&mut self) -> Result<Option<Shortfall>> {
+        let mut ration = Ration::new(self.writer, self.control, self.limits)?;
         let mut shortfall = None;
         let mut refusals = 0;
         self.remove_useless_scratch(&self.writer.layout.tables(Scope::EveryPosition)?)?;
         while refusals < MOST_REFUSALS
             && let Some(step) = self.quarry.next_step()
         {
-            let (board, attempt) = self.take(&step, report)?;
-            match attempt {
-                Attempt::Solved => refusals = 0,
-                Attempt::Stopped(limit) => return Ok(Some(Shortfall { limit, board })),
-                Attempt::Skipped(Limit::Time) => return Ok(Some(Shortfall { limit: Limit::Time, board })),
-                // What is stored has been read, so a step that adds nothing would be chosen for ever.
-                Attempt::Skipped(_) | Attempt::Stored => {
-                    shortfall.get_or_insert(Shortfall { limit: Limit::Room, board });
-                    self.quarry.give_up(step.target);
-                    refusals += 1;
+            let (board, attempt) = self.take(&step, &mut ration)?;
+            let limit = match attempt {
+                Attempt::Solved => {
+                    refusals = 0;
+                    continue;
                 }
-            }
+                Attempt::Stopped(limit) | Attempt::Skipped(limit @ (Limit::Time | Limit::Failure(_))) => {
+                    return Ok(Some(Shortfall { limit, board, estimate: ration.last_estimate }));
+                }
+                Attempt::Skipped(limit) => limit,
+                // What is stored has been read, so a step that adds nothing would be chosen for ever.
+                Attempt::Stored => Limit::Machine("it is stored, and yet decides no open bite".to_owned()),
+            };
+            shortfall.get_or_insert(Shortfall { limit, board, estimate: ration.last_estimate });
+            self.quarry.give_up(step.target);
+            refusals += 1;
         }
         Ok(shortfall.filter(|_| self.quarry.unsettled() > 0))
     }
 
     /// Solves the most useful of the step's boards that fits, or else says why the least of them does not.
-    fn take(&mut self, step: &Step, report: Report) -> Result<(Board, Attempt)> {
-        let planner = Planner::new(Some(self.writer.layout.main.directory()), &self.writer.request)?;
-        let mut boards = step.boards(&planner, &self.writer.request);
-        drop(planner);
+    fn take(&mut self, step: &Step, ration: &mut Ration) -> Result<(Board, Attempt)> {
+        let mut boards = step.boards(&self.writer.planner()?, &self.writer.request);
         let least = boards.pop().unwrap_or_else(|| step.least.shape());
         for board in boards {
-            if let attempt @ (Attempt::Solved | Attempt::Stopped(_)) = self.attempt(&board, report)? {
+            if let attempt @ (Attempt::Solved | Attempt::Stopped(_)) = self.attempt(&board, ration)? {
                 return Ok((board, attempt));
             }
         }
-        let attempt = self.attempt(&least, report)?;
+        let attempt = self.attempt(&least, ration)?;
         Ok((least, attempt))
     }
 
-    fn attempt(&mut self, board: &Board, report: Report) -> Result<Attempt> {
-        let announce = self.announce;
-        let open = self.quarry.unsettled();
-        let settled = self.quarry.len() - open;
-        let attempt = self.ration.attempt(
-            self.writer,
-            board,
-            &|estimate| announce(&Stage { board, estimate, settled, open }),
-            report,
-        )?;
+    fn attempt(&mut self, board: &Board, ration: &mut Ration) -> Result<Attempt> {
+        let attempt = ration.attempt(board, &|estimate| (self.announce)(board, estimate, self.quarry))?;
         if let Attempt::Solved = attempt {
             self.steps_taken += 1;
             let tables = self.writer.layout.tables(Scope::EveryPosition)?;
@@ -117,44 +106,44 @@ impl<'a> Hunt<'a> {
         self.writer.layout.remove_empty_scratch();
         Ok(())
     }
+
+    /// Announces the steps that it would take if no bite won. `None` if every board would be complete, or the list is
+    /// long enough.
+    pub fn forecast(&mut self) -> Result<Option<Shortfall>> {
+        let planner = self.writer.planner()?;
+        let request = &self.writer.request;
+        let bytes_left = self.limits.bytes_left(self.writer.layout.main.directory()) as f64;
+        let mut seconds_left = self.limits.time.map_or(f64::INFINITY, |time| time.as_secs_f64());
+        for _ in 0..MOST_STEPS {
+            let Some(step) = self.quarry.next_step() else { break };
+            let mut shortfall = None;
+            for board in step.boards(&planner, request) {
+                let planned = planner.fitting(&board, request).map(|plan| plan.estimate_for(&board));
+                self.control.check()?;
+                let limit = match &planned {
+                    Ok(estimate) => Limit::exceeded(estimate, bytes_left, seconds_left),
+                    Err(lack) => Some(Limit::Machine(lack.clone())),
+                };
+                let estimate = planned.ok();
+                if let (Some(estimate), None) = (estimate, &limit) {
+                    (self.announce)(&board, &estimate, self.quarry);
+                    seconds_left -= estimate.seconds;
+                    self.quarry.suppose_fruitless(&board);
+                }
+                shortfall = limit.map(|limit| Shortfall { limit, board, estimate });
+                if shortfall.is_none() {
+                    break;
+                }
+            }
+            if shortfall.is_some() {
+                return Ok(shortfall);
+            }
+        }
+        Ok(None)
+    }
 }
 
 fn is_surveyed(name: &VolumeName, tables: &Tables) -> bool {
     let key = TableKey::parse(&name.table).filter(|key| key.content == Content::Losses);
-    let Some(solid) = key.and_then(|key| key.domain.thinly_bitten_box()) else { return false };
-    tables.iter().any(|stored| stored.is_survey() && stored.encloses(&solid))
-}
-
-/// The steps that a hunt would take if no bite won.
-pub struct Outlook {
-    pub steps: Vec<(Board, Estimate)>,
-    /// `None` if every board would be complete, or the list is long enough.
-    pub limit: Option<Limit>,
-}
-pub fn forecast(writer: &Writer, quarry: &mut Quarry, limits: Limits) -> Result<Outlook> {
-    const MOST_STEPS: usize = 20;
-    let directory = writer.layout.main.directory();
-    let planner = Planner::new(Some(directory), &writer.request)?;
-    let bytes_left = limits.bytes_left(directory) as f64;
-    let mut seconds_left = limits.time.map_or(f64::INFINITY, |time| time.as_secs_f64());
-    let mut steps = Vec::new();
-    while steps.len() < MOST_STEPS
-        && let Some(step) = quarry.next_step()
-    {
-        let mut limit = None;
-        for board in step.boards(&planner, &writer.request) {
-            let forecast = planner.forecast(&board, &writer.request);
-            limit = forecast.refusal.map(|_| Limit::Room).or(exceeded(&forecast.estimate, bytes_left, seconds_left));
-            if limit.is_none() {
-                seconds_left -= forecast.estimate.seconds;
-                quarry.suppose_fruitless(&board);
-                steps.push((board, forecast.estimate));
-                break;
-            }
-        }
-        if limit.is_some() {
-            return Ok(Outlook { steps, limit });
-        }
-    }
-    Ok(Outlook { steps, limit: None })
+    key.and_then(|key| key.domain.thinly_bitten_box()).is_some_and(|solid| tables.survey(&solid))
 }

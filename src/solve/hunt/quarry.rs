@@ -1,20 +1,28 @@
 //! The boards of a hunt, and what is known of the bites of each.
 
+use rayon::prelude::*;
+
 use super::step::Step;
 use crate::{
     answer::Detail,
     error::Result,
-    position::{Bites, Board, Shape},
+    known::Known,
+    position::{Bites, Board, Shape, fits_inside},
     solve::BittenBox,
-    store::{Domain, Scope, Stored, TableKey, Tables, stored_opening, survey_bites},
-    table::Content,
+    store::Tables,
+    sweep::Control,
 };
 
 /// Offering the bites of this many boards takes a few milliseconds.
 const MOST_OFFERED: usize = 4096;
 
+const LISTED_AT_ONCE: usize = 4096;
+const SHARE_FOR_LISTING: f64 = 0.25;
+
 pub struct Quarry {
     targets: Vec<Target>,
+    /// The boards that there was no time to look at.
+    pub unlisted: usize,
 }
 
 struct Target {
@@ -24,6 +32,12 @@ struct Target {
 }
 
 impl Target {
+    fn new(bites: Bites) -> Target {
+        let mut target = Target { bites, least_work: 0.0 };
+        target.reprice();
+        target
+    }
+
     fn is_settled(&self) -> bool {
         !self.bites.winning().is_empty()
     }
@@ -35,10 +49,22 @@ impl Target {
 }
 
 impl Quarry {
-    pub fn new(boards: impl IntoIterator<Item = Bites>) -> Quarry {
-        let mut targets: Vec<_> = boards.into_iter().map(|bites| Target { bites, least_work: 0.0 }).collect();
-        targets.iter_mut().for_each(Target::reprice);
-        Quarry { targets }
+    /// Those of the boards that have no known opening. Once listing has taken its share of the time, the rest are left
+    /// out, which are the thickest. It works on the threads of the current pool.
+    pub fn new(boards: &[Board], tables: &Tables, control: &Control) -> Result<Quarry> {
+        let known = Known::new(tables, Detail::Outcome);
+        let seconds_for_steps = control.seconds_left() * (1.0 - SHARE_FOR_LISTING);
+        let mut quarry = Quarry { targets: Vec::new(), unlisted: boards.len() };
+        for batch in boards.chunks(LISTED_AT_ONCE) {
+            let targets: Vec<Target> =
+                batch.par_iter().map(|board| known.bites(board).map(Target::new)).collect::<Result<_>>()?;
+            quarry.targets.extend(targets.into_iter().filter(|target| !target.is_settled()));
+            quarry.unlisted -= batch.len();
+            if control.seconds_left() < seconds_for_steps || control.check().is_err() {
+                break;
+            }
+        }
+        Ok(quarry)
     }
 
     pub fn len(&self) -> usize {
@@ -78,40 +104,31 @@ impl Quarry {
     }
 
     /// The boards that fit inside this one, and have bites left to decide.
-    fn undecided_inside(&mut self, outer: &Board) -> impl Iterator<Item = &mut Target> {
+    fn undecided_inside(&mut self, outer: &Board) -> impl ParallelIterator<Item = &mut Target> {
         let outer = outer.whole().sides();
-        self.targets.iter_mut().filter(move |target| target.bites.fits_inside(&outer) && !target.bites.is_complete())
+        let is_inside = move |sides: &[u32]| sides.len() == outer.len() && fits_inside(sides, &outer);
+        self.targets.par_iter_mut().filter(move |target| is_inside(target.bites.sides()) && !target.bites.is_complete())
     }
 
     /// Reads what solving this shape or board has stored.
     pub(super) fn learn(&mut self, solved: &Board, tables: &Tables) -> Result<()> {
-        let survey = survey_of(solved, tables);
-        for target in self.undecided_inside(solved) {
-            let bites = &mut target.bites;
-            if let Some(survey) = survey {
-                survey_bites(survey, bites)?;
-            } else if let Some(opening) = stored_opening(tables, &Board::with_sides(bites.sides()), Detail::Outcome)? {
-                *bites = Bites::complete(bites.sides(), &opening.winning_moves);
-            }
+        let known = Known::new(tables, Detail::Outcome).only_stored();
+        self.undecided_inside(solved).try_for_each(|target| {
+            let stored = known.bites(&Board::with_sides(target.bites.sides()))?;
+            target.bites.merge(&stored);
             target.reprice();
-        }
-        Ok(())
+            Ok(())
+        })
     }
 
     /// Goes on as if this had been solved, and had shown no winning bite.
     pub(super) fn suppose_fruitless(&mut self, solved: &Board) {
-        for target in self.undecided_inside(solved) {
+        self.undecided_inside(solved).for_each(|target| {
             match solved {
                 Board::Shape(Shape::Cells(shape)) => target.bites.add_survey(shape, |_| &[]),
                 _ => target.bites = Bites::complete(target.bites.sides(), &[]),
             }
             target.reprice();
-        }
+        });
     }
-}
-
-fn survey_of<'t>(solved: &Board, tables: &'t Tables) -> Option<&'t Stored> {
-    let Board::Shape(shape) = solved else { return None };
-    let key = TableKey::full(Content::Losses, Domain::of_shape(shape));
-    tables.get(&key.with_scope(Scope::Openings)).map(|stored| &**stored)
 }

@@ -5,5 +5,4 @@ pub mod index;
 pub mod losses;
 pub mod name;
 pub mod record;
-pub mod summary;
 pub mod values;

@@ -1,9 +1,9 @@
-use std::fmt;
+use std::{fmt, str::FromStr};
 
 use serde::{Deserialize, Serialize};
 
 /// Names the volume that holds lengths `from..to` of a table. Its files are `NAME.index` and `NAME.PART.blocks`.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct VolumeName {
     pub table: String,
     pub from: u32,
@@ -29,20 +29,27 @@ impl VolumeName {
     }
 
     pub fn parse(file: &str) -> Option<(VolumeName, Role)> {
-        let (table, lengths, role) = match *file.split('.').collect::<Vec<_>>() {
-            [table, lengths, "index"] => (table, lengths, Role::Index),
-            [table, lengths, part, "blocks"] => (table, lengths, Role::Part(part.parse::<u16>().ok()?.into())),
-            _ => return None,
+        let (table, rest) = file.split_once('.')?;
+        let (lengths, rest) = rest.split_once('.')?;
+        let role = match rest {
+            "index" => Role::Index,
+            _ => Role::Part(plain_number::<u16>(rest.strip_suffix(".blocks")?)?.into()),
         };
         let (from, to) = lengths.split_once('-')?;
-        let name = VolumeName { table: table.to_owned(), from: from.parse().ok()?, to: to.parse().ok()? };
-        (name.from < name.to && name.file(role) == file).then_some((name, role))
+        let name = VolumeName { table: table.to_owned(), from: plain_number(from)?, to: plain_number(to)? };
+        (name.from < name.to).then_some((name, role))
     }
 
     /// Stored in the volume's files, so that a renamed file is noticed.
     pub fn hash(&self) -> u64 {
         crate::bits::hash_words(self.to_string().bytes().map(u64::from))
     }
+}
+
+/// Only as it is printed, so that a volume has one name.
+fn plain_number<T: FromStr>(digits: &str) -> Option<T> {
+    let is_plain = digits == "0" || !digits.starts_with(['0', '+']);
+    digits.parse().ok().filter(|_| is_plain)
 }
 
 impl fmt::Display for VolumeName {

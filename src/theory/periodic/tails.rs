@@ -1,13 +1,12 @@
 //! The patterns of all the tails inside one, and the winning moves that follow from them.
 
 use super::pattern::{Pattern, Period};
-use crate::position::Move;
+use crate::{position::Move, ranking::Outline};
 
 /// The patterns of a tail and of every tail inside it. A tail is its row lengths, padded with zeros.
 pub struct Tails {
     largest: Vec<u32>,
-    /// For each row and length, how many settings of the rows from there on have that row shorter.
-    shorter: Vec<Vec<usize>>,
+    outline: Outline,
     /// In lexicographic order, so every option of a tail comes before it.
     pub(super) patterns: Vec<Pattern>,
 }
@@ -22,19 +21,19 @@ impl Tails {
         if cells > MOST_CELLS {
             return f64::INFINITY;
         }
-        let tails = count_shorter(tail).first().and_then(|counts| counts.last()).map_or(1.0, |&count| count as f64);
+        let tails = outline_of(tail).rank_end() as f64;
         let in_upper_rows = cells - f64::from(tail.last().copied().unwrap_or(0));
         tails * cells * (STEPS_PER_SECOND_ROW + in_upper_rows + tail.len() as f64) / 2.0
     }
 
     pub(super) fn unsolved(tail: &[u32]) -> Tails {
         let largest = if tail.is_empty() { vec![0] } else { tail.to_vec() };
-        Tails { shorter: count_shorter(&largest), largest, patterns: Vec::new() }
+        Tails { outline: outline_of(&largest), largest, patterns: Vec::new() }
     }
 
     /// How many tails lie inside the largest.
     pub(super) fn count(&self) -> usize {
-        self.shorter[0].last().copied().unwrap_or(1)
+        self.outline.rank_end() as usize
     }
 
     /// Every tail inside the largest, in order, starting with the empty one.
@@ -57,7 +56,7 @@ impl Tails {
     /// The number of `tail` once its rows from `row` on are clipped to `length`.
     fn number_after(&self, tail: &[u32], row: usize, length: u32) -> usize {
         let lengths = tail.iter().enumerate().map(|(at, &own)| if at < row { own } else { own.min(length) });
-        self.shorter.iter().zip(lengths).map(|(counts, length)| counts[length as usize]).sum()
+        self.outline.rank_of_rows(lengths.map(|length| length as usize)) as usize
     }
 
     pub(super) fn pattern_after(&self, tail: &[u32], row: usize, length: u32) -> &Pattern {
@@ -110,16 +109,6 @@ impl Tails {
     }
 }
 
-fn count_shorter(largest: &[u32]) -> Vec<Vec<usize>> {
-    let mut rows: Vec<Vec<usize>> = Vec::new();
-    for &most in largest.iter().rev() {
-        let mut counts = vec![0usize];
-        for length in 0..=most as usize {
-            let under = rows.last().map_or(1, |below| below[(length + 1).min(below.len() - 1)]);
-            counts.push(counts[length].saturating_add(under));
-        }
-        rows.push(counts);
-    }
-    rows.reverse();
-    rows
+fn outline_of(tail: &[u32]) -> Outline {
+    Outline::of_rows(tail.iter().map(|&length| length as usize).collect())
 }

@@ -47,8 +47,8 @@ pub fn differences(earlier: &Report, now: &Report) -> Vec<Difference> {
     let mut all = Vec::new();
     for row in &now.workloads {
         let same = earlier.workloads.iter().find(|old| old.name == row.name && old.board == row.board);
-        for old in same.into_iter().flat_map(|old| old.timings()) {
-            let Some(new) = row.timings().into_iter().find(|new| new.threads == old.threads) else { continue };
+        for old in same.into_iter().flat_map(|old| &old.timings) {
+            let Some(new) = row.timings.iter().find(|new| new.threads == old.threads) else { continue };
             all.push(Difference {
                 name: row.name.clone(),
                 board: row.board.clone(),
@@ -56,7 +56,7 @@ pub fn differences(earlier: &Report, now: &Report) -> Vec<Difference> {
                 earlier_seconds: old.median_seconds,
                 seconds: new.median_seconds,
                 exceeds_noise: (old.runs.min(new.runs) >= LEAST_RUNS)
-                    .then(|| is_slower(&old, &new) || is_slower(&new, &old)),
+                    .then(|| is_slower(old, new) || is_slower(new, old)),
             });
         }
     }

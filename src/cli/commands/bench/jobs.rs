@@ -28,9 +28,6 @@ pub struct JobFlags {
     /// Keep only the openings of each job
     #[arg(long)]
     openings_only: bool,
-    /// Changes nothing, since a job is always what lies inside its position
-    #[arg(long, hide = true)]
-    shape: bool,
 }
 
 #[derive(Parser)]

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     Database, Detail, Error, ErrorKind, Outcome, Position, Result,
-    cli::{batch::answer_in_memory, failure::note, progress::Meter, signals},
+    cli::{batch::answer_in_memory, commands::solve::recorded_counts, failure::note, progress::Meter, signals},
     error::IoContext,
     position::{Board, joined, printable},
     solve::positions_inside,
@@ -125,7 +125,7 @@ fn solve(job: &Job, threads: usize, meter: &mut Meter) -> Result<(Solved, f64)> 
     let began = Instant::now();
     database.solve(&job.position, &job.options.threads(threads), |progress| meter.update(progress))?;
     let seconds = began.elapsed().as_secs_f64();
-    let counts = database.recorded_counts(&job.position, &Board::inside(&job.position)?)?;
+    let counts = recorded_counts(&database, &job.position)?;
     Ok((Solved { database, directory, losses: counts.map_or(0, |counts| counts.losses) }, seconds))
 }
 

@@ -1,4 +1,5 @@
 mod baseline;
+mod cluster_model;
 mod compare;
 mod jobs;
 mod measure;
@@ -21,14 +22,14 @@ use self::{
 use crate::{
     Position, Result,
     bits::Backend,
+    cli::picture::scaling::{Curve, scaling_svg},
+    cli::system,
     cli::{
         Done, Threads,
         arguments::svg_path,
         output::{Format, Output},
     },
     error::IoContext,
-    machine,
-    picture::scaling::{Curve, scaling_svg},
 };
 
 /// Measure solver and probe throughput on this machine
@@ -107,7 +108,7 @@ impl Args {
         };
         let threads = self.threads.count();
         Ok(Report {
-            cpu: machine::cpu_name(),
+            cpu: system::cpu_name(),
             simd: Backend::chosen()?.name().to_owned(),
             threads,
             version: env!("CARGO_PKG_VERSION").to_owned(),
@@ -120,7 +121,7 @@ impl Args {
 fn draw(report: &Report, path: &Path) -> Result<()> {
     let mut curves = Vec::new();
     for row in report.workloads.iter().filter(|row| row.bytes_per_position.is_some()) {
-        let points = row.timings().iter().map(|timing| (timing.threads, row.speed_up(timing))).collect();
+        let points = row.timings.iter().map(|timing| (timing.threads, row.speed_up(timing))).collect();
         curves.push(Curve { name: row.board.clone(), points });
     }
     std::fs::write(path, scaling_svg(&curves, report.setting())).or_cannot("write", path)

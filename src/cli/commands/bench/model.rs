@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::cluster_model::ClusterModel;
 use crate::{
     Position,
     bits::Backend,
@@ -10,7 +11,6 @@ use crate::{
         output::{Format, Output},
     },
     kernel::Tuning,
-    solve::cluster_model::ClusterModel,
     units::{bytes, count},
 };
 

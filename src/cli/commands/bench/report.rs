@@ -10,16 +10,13 @@ use crate::{
     units::count,
 };
 
-/// What an earlier release did not write is read as empty.
 #[derive(Serialize, Deserialize)]
 pub struct Report {
     pub cpu: String,
     pub simd: String,
     pub threads: usize,
     pub workloads: Vec<Measurement>,
-    #[serde(default)]
     pub version: String,
-    #[serde(default)]
     pub date: String,
 }
 
@@ -28,16 +25,11 @@ pub struct Measurement {
     pub name: String,
     pub board: String,
     positions: u128,
-    /// The median on one thread.
-    seconds: f64,
-    positions_per_second: f64,
-    /// How many times as fast the most threads are; `None` if only one was timed.
-    thread_scaling: Option<f64>,
     pub bytes_per_position: Option<f64>,
     /// Whether the result was known beforehand. A wrong one is an error.
     pub checked: bool,
-    #[serde(default)]
-    timings: Vec<Timing>,
+    /// The first is on one thread.
+    pub timings: Vec<Timing>,
 }
 
 /// The runs on one number of threads.
@@ -66,28 +58,18 @@ impl Timing {
 }
 
 impl Measurement {
-    /// The first timing is on one thread.
     pub fn new(name: &str, board: impl ToString, positions: u128, timings: Vec<Timing>) -> Self {
-        let seconds = timings[0].median_seconds;
-        Measurement {
-            name: name.to_owned(),
-            board: board.to_string(),
-            positions,
-            seconds,
-            positions_per_second: positions as f64 / seconds,
-            thread_scaling: timings[1..].last().map(|widest| seconds / widest.median_seconds),
-            bytes_per_position: None,
-            checked: true,
-            timings,
-        }
+        let board = board.to_string();
+        Measurement { name: name.to_owned(), board, positions, bytes_per_position: None, checked: true, timings }
     }
 
-    pub fn timings(&self) -> Vec<Timing> {
-        if self.timings.is_empty() { vec![Timing::of(1, vec![self.seconds])] } else { self.timings.clone() }
+    /// The median on one thread.
+    fn seconds(&self) -> f64 {
+        self.timings[0].median_seconds
     }
 
     pub fn speed_up(&self, timing: &Timing) -> f64 {
-        self.seconds / timing.median_seconds
+        self.seconds() / timing.median_seconds
     }
 
     fn print_text(&self, out: &mut Output) -> Done {
@@ -108,12 +90,8 @@ impl Measurement {
 
 impl Report {
     pub fn setting(&self) -> String {
-        let mut facts =
-            vec![format!("CPU: {}", self.cpu), format!("SIMD: {}", self.simd), format!("threads: {}", self.threads)];
-        if !self.version.is_empty() {
-            facts.push(format!("chomp {}, {}", self.version, self.date));
-        }
-        facts.join("; ")
+        let Report { cpu, simd, threads, version, date, .. } = self;
+        format!("CPU: {cpu}; SIMD: {simd}; threads: {threads}; chomp {version}, {date}")
     }
 
     pub fn print_text(&self, out: &mut Output) -> Done {
@@ -127,9 +105,12 @@ impl Report {
             out.csv(&[
                 ("workload", row.name.clone()),
                 ("board", row.board.clone()),
-                ("seconds", format!("{:.3}", row.seconds)),
-                ("positions_per_second", format!("{:.0}", row.positions_per_second)),
-                ("thread_scaling", or_blank(row.thread_scaling.map(|scaling| format!("{scaling:.2}")))),
+                ("seconds", format!("{:.3}", row.seconds())),
+                ("positions_per_second", format!("{:.0}", row.positions as f64 / row.seconds())),
+                (
+                    "thread_scaling",
+                    or_blank(row.timings[1..].last().map(|widest| format!("{:.2}", row.speed_up(widest)))),
+                ),
                 ("bytes_per_position", or_blank(row.bytes_per_position.map(|size| format!("{size:.5}")))),
                 ("threads", self.threads.to_string()),
                 ("simd", self.simd.clone()),

@@ -9,11 +9,17 @@ use crate::{
         output::{Format, Output},
     },
     position::printable,
-    solve::Forecast,
+    solve::Planner,
 };
 
 pub fn dry_run(database: &Database, position: &Position, options: &SolveOptions, out: &mut Output) -> Done {
-    let Forecast { estimate, refusal } = database.forecast(position, options)?;
+    let request = options.request(&database.tuning);
+    let board = options.board(position)?;
+    let planner = Planner::new(database.directory(), &request)?;
+    let (estimate, refusal) = match planner.jobs(std::slice::from_ref(&board), &request) {
+        Ok(plan) => (plan.estimate_for(&board), planner.ensure_room(&plan, &board, &request).err()),
+        Err(hopeless) => (hopeless.estimate, Some(planner.refuse(&hopeless, &request))),
+    };
     if let Some(refusal) = &refusal {
         note!("warning: {}", printable(&refusal.to_string()));
     }

@@ -10,9 +10,11 @@ use crate::{
         output::{Format, Output, moves_cell, or_blank},
         progress::Meter,
     },
+    front::solved_answer,
     position::{Board, joined},
     solve::positions_inside,
-    store::bytes_under,
+    store::{Scope, bytes_under, stored_counts},
+    summary::Counts,
     sweep::{Solo, Team},
     units::{bytes, duration},
 };
@@ -123,7 +125,7 @@ impl Args {
             }
             Ok(())
         };
-        match crate::sweep::MpiTeam::run(job, crate::cli::report) {
+        match crate::cli::mpi::MpiTeam::run(job, |error| crate::cli::report(error, &common.advice())) {
             0 => summarised,
             status => Err(crate::cli::Failure::Reported(status)),
         }
@@ -154,8 +156,8 @@ impl Args {
         }
         for position in positions {
             let board = Board::inside(position)?;
-            let answer = database.query_board(position, Detail::grundy_if(self.grundy))?;
-            let counts = database.recorded_counts(position, &board)?;
+            let answer = solved_answer(database, position, Detail::grundy_if(self.grundy))?;
+            let counts = recorded_counts(database, position)?;
             print(
                 &Solved {
                     board: position.sides(),
@@ -176,6 +178,16 @@ impl Args {
         }
         Ok(())
     }
+}
+
+/// The losses and the digest, where they can be had without reading a larger board's table through.
+pub(super) fn recorded_counts(database: &Database, position: &Position) -> Result<Option<Counts>> {
+    let board = Board::inside(position)?;
+    let tables = database.tables.current()?;
+    if !matches!(board, Board::Shape(_)) && tables.own_tables(&board, Detail::Outcome, Scope::Openings).is_none() {
+        return Ok(None);
+    }
+    stored_counts(&tables, position, Detail::Outcome)
 }
 
 fn solve(team: &dyn Team, database: &Database, positions: &[Position], options: &SolveOptions) -> Result<Progress> {
