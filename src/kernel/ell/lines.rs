@@ -79,6 +79,8 @@ impl LegSweep<'_> {
             || {
                 let mut copied = 0;
                 after_first[0] = floor;
+                // Invariant: before a line, each carry has, for each of its fibres, the top lengths at which a bite in
+                // that arm or leg reaches a loss. `first_column` has the same for the first column.
                 for (number, (line, offsets)) in legs.lines.iter().zip(legs.offsets.as_chunks::<COUNT>().0).enumerate()
                 {
                     let rank = line.rank as usize;

@@ -67,41 +67,45 @@ impl<'a, S: Simd> GridLosses<'a, S> {
                 let ranks = &self.family.ranks;
                 let free_rows = levels.len();
                 let length = length.min(ranks.bound(free_rows));
-                let Origin { base, key } = origin;
                 let leaf = &self.leaves[free_rows];
-                let mut next = found.losses().len();
-                leaf.solve(self.simd, marks, ranks.within(length.min(leaf.length), free_rows) as usize, origin, found);
+                let leaf_len = ranks.within(length.min(leaf.length), free_rows) as usize;
+                let mut carried_losses = found.losses().len();
+                leaf.solve(self.simd, marks, leaf_len, origin, found);
                 let Some((Level { carry, slab_marks }, inner)) = levels.split_last_mut() else { return };
                 if length <= leaf.length {
                     return;
                 }
-                // The carry marks what a bite in the first row refutes; it is empty below the first loss.
-                let first_loss = found.losses().get(next).map_or(u64::MAX, |&loss| u64::from(loss - base));
+                // The carry is empty below the first loss, so it starts at that loss's slab.
+                let first_loss = found.losses().get(carried_losses);
+                let first_loss = first_loss.map_or(u64::MAX, |&loss| u64::from(loss - origin.base));
                 let first = (0..leaf.length).take_while(|&slab| first_loss >= ranks.within(slab, free_rows)).count();
                 carry.clear(ranks.within(first, free_rows - 1) as usize);
+
+                // Invariant: the first `carried_losses` losses lie before `slab`. The carry marks each setting of the
+                // lower rows from which a bite in the first row reaches one of them.
                 for slab in first..=length {
                     let start = ranks.below(slab, free_rows) as u32;
                     let len = ranks.within(slab, free_rows - 1) as u32;
+                    let base = origin.base + start;
                     if slab > first {
                         self.grow(carry, slab, free_rows - 1);
                     }
                     if slab > leaf.length {
                         slab_marks.assign_union(self.simd, marks, start as usize, carry, len as usize);
-                        let key = key.wrapping_add(self.family.keys[self.family.rows - free_rows][slab + 1]);
-                        self.descend(slab_marks, slab, Origin { base: base + start, key }, inner, found);
+                        let key = origin.key.wrapping_add(self.family.keys[self.family.rows - free_rows][slab + 1]);
+                        self.descend(slab_marks, slab, Origin { base, key }, inner, found);
                     }
-                    if slab < length {
-                        // Only the leaf's losses reach into later slabs.
-                        let fresh = &found.losses()[next..];
-                        let origin = base + start;
-                        let count = if slab < leaf.length {
-                            fresh.iter().take_while(|&&loss| loss - origin < len).count()
-                        } else {
-                            fresh.len()
-                        };
-                        carry.set_all(&fresh[..count], origin, 0);
-                        next += count;
+                    if slab == length {
+                        break;
                     }
+                    let mut losses = &found.losses()[carried_losses..];
+                    if slab < leaf.length {
+                        // The leaf has found those of its later slabs too.
+                        let in_slab = losses.iter().take_while(|&&loss| loss - base < len).count();
+                        losses = &losses[..in_slab];
+                    }
+                    carry.set_all(losses, base, 0);
+                    carried_losses += losses.len();
                 }
             },
         )

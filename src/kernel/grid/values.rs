@@ -57,7 +57,7 @@ impl<'a, S: Simd> GridValues<'a, S> {
     }
 
     /// Collects, over the diagrams of `free_rows` rows up to `length`, the values in the ranges that `bites` lists
-    /// for each length that a bite can leave.
+    /// for each length below `bite_lengths` that a bite can leave.
     fn gather<I: Iterator<Item = u64>>(
         &self,
         Source { table, window }: Source,
@@ -72,7 +72,9 @@ impl<'a, S: Simd> GridValues<'a, S> {
         let mut runs = Vec::<Run>::with_capacity(128);
         let mut ends = vec![0];
         for left in 0..=length {
-            for start in (left..if left < length { left + 1 } else { bite_lengths }).flat_map(&bites) {
+            // A bite that leaves `length` or more clips no diagram, so all such bites share the last step.
+            let lengths_left = if left < length { left..left + 1 } else { length..bite_lengths };
+            for start in lengths_left.flat_map(&bites) {
                 let run = table.run(start, ranks.within(left, free_rows) as usize)?;
                 for ahead in (0..256).step_by(64) {
                     self.simd.prefetch(&run.bytes, ahead);
@@ -81,6 +83,7 @@ impl<'a, S: Simd> GridValues<'a, S> {
             }
             ends.push(runs.len());
         }
+        // Invariant: after the step for `left`, each diagram up to that length has the values of all bites so far.
         sets[0] = 0;
         for left in 0..=length {
             if left > 0 {
@@ -107,40 +110,64 @@ impl<'a, S: Simd> GridValues<'a, S> {
                 let simd = self.simd;
                 let ranks = &self.family.ranks;
                 let free_rows = carries.len();
-                let Some((carry, inner)) = carries.split_last_mut().filter(|_| free_rows > 1) else {
-                    let mut options = common;
-                    for set in &mut sets[..ranks.within(length, free_rows) as usize] {
-                        let value = simd.lowest_absent(simd.unite_sets(options, simd.load_set(set)));
-                        simd.store_set(value, set);
-                        options = simd.unite_sets(options, value);
-                    }
-                    return;
-                };
-                let leaf = first_leaf(sets);
-                let leaf_carry = first_leaf(carry);
-                seq_macro::seq!(ROWS in 2..8 {
-                    match free_rows {
-                        // Without optimisation, a leaf inlined here would add its huge frame to every level.
-                        #(ROWS => simd.run(#[inline(always)] || value_leaf::solve::<S, ROWS>(simd, leaf, leaf_carry, common, streams)),)*
-                        _ => {
-                            let cuts = streams[1..free_rows].iter_mut().fold(leaf[0], |union, cut| union | cut.take());
-                            let options = simd.unite_sets(common, simd.load_set(&cuts));
-                            simd.store_set(simd.lowest_absent(options), &mut leaf[0]);
-                            leaf_carry[0] = 0;
-                        }
-                    }
-                });
-                for slab in SPAN.saturating_sub(free_rows) + 1..=length {
-                    let [old, new] = [slab, slab + 1].map(|length| ranks.below(length, free_rows - 1) as usize);
+                if free_rows <= 1 {
+                    let len = ranks.within(length, free_rows) as usize;
+                    return solve_line(simd, &mut sets[..len], common);
+                }
+                let (carry, inner) = carries.split_last_mut().expect("there are free rows");
+                solve_leaf(simd, free_rows, first_leaf(sets), first_leaf(carry), common, streams);
+
+                // Invariant: the slabs before `slab` hold their values. For each setting of the lower rows, the carry
+                // holds the values that a bite in the first row reaches from the slab before.
+                let first_past_leaf = SPAN.saturating_sub(free_rows) + 1;
+                for slab in first_past_leaf..=length {
+                    let previous_len = ranks.below(slab, free_rows - 1) as usize;
+                    let len = ranks.below(slab + 1, free_rows - 1) as usize;
                     let (before, onward) = sets.split_at_mut(ranks.below(slab, free_rows) as usize);
-                    let previous = &before[before.len() - old..];
-                    carry_on(simd, &mut carry[..new], previous, &self.clipped[free_rows - 1][old..new], onward);
-                    let common = simd.unite_sets(common, simd.load_set(streams[free_rows - 1].take()));
-                    self.descend(onward, slab, common, inner, streams);
+                    let previous = &before[before.len() - previous_len..];
+                    let clipped = &self.clipped[free_rows - 1][previous_len..len];
+                    carry_on(simd, &mut carry[..len], previous, clipped, onward);
+                    let lower_rows_cut = simd.load_set(streams[free_rows - 1].take());
+                    self.descend(onward, slab, simd.unite_sets(common, lower_rows_cut), inner, streams);
                 }
             },
         )
     }
+}
+
+/// Solves diagrams that differ in one row only, so that each has all the earlier ones as options.
+#[inline(always)]
+fn solve_line<S: Simd>(simd: S, sets: &mut [Set], common: S::Set) {
+    let mut options = common;
+    for set in sets {
+        let value = simd.lowest_absent(simd.unite_sets(options, simd.load_set(set)));
+        simd.store_set(value, set);
+        options = simd.unite_sets(options, value);
+    }
+}
+
+/// Solves the shortest diagrams of `free_rows` rows, and starts their carry. With many rows, that is only the first.
+#[inline(always)]
+fn solve_leaf<S: Simd>(
+    simd: S,
+    free_rows: usize,
+    leaf: &mut [Set; MOST],
+    carry: &mut [Set; MOST],
+    common: S::Set,
+    streams: &mut [Stream],
+) {
+    seq_macro::seq!(ROWS in 2..8 {
+        match free_rows {
+            // Without optimisation, a leaf inlined here would add its huge frame to every level.
+            #(ROWS => simd.run(#[inline(always)] || value_leaf::solve::<S, ROWS>(simd, leaf, carry, common, streams)),)*
+            _ => {
+                let cuts = streams[1..free_rows].iter_mut().fold(leaf[0], |union, cut| union | cut.take());
+                let options = simd.unite_sets(common, simd.load_set(&cuts));
+                simd.store_set(simd.lowest_absent(options), &mut leaf[0]);
+                carry[0] = 0;
+            }
+        }
+    });
 }
 
 /// Adds the `previous` slab's values to the carry, grows it by its `clipped` entries, and adds it to the `next` slab.

@@ -124,7 +124,18 @@ impl<'a, L> Descent<'a, L> {
         Plan { has_empty_trace: traces[0] == Ideals::END, step }
     }
 
+    #[inline(always)]
+    fn prefetch<S: Simd>(&self, simd: S, edge: &Edge) {
+        simd.prefetch(&self.plans[edge.child as usize..], 0);
+        simd.prefetch(&self.plans[edge.child as usize..], 64);
+        simd.prefetch(&edge.parts, 0);
+        simd.prefetch(&edge.merges, 0);
+    }
+
     /// Solves the node at `place`, whose traces are located by the entries of `offsets` from `frame` on.
+    ///
+    /// Invariant of the loop: the piece's ranks before `place` are solved, and the traces hold what every bite at an
+    /// element already taken leads to.
     pub fn solve<S: Simd, A: Arena<Leaf = L>>(
         &self,
         simd: S,
@@ -144,22 +155,22 @@ impl<'a, L> Descent<'a, L> {
                     Step::Leaf(leaf) => return arena.solve_leaf(leaf, &mut offsets[frame..], place),
                     Step::Split { without, without_len, with, key } => (without, without_len, with, key),
                 };
-                // The part without the element is at most half, so this recursion is shallow.
-                let end = offsets.len();
-                let mut inner = place;
-                for edge in [without, with] {
-                    simd.prefetch(&self.plans[edge.child as usize..], 0);
-                    simd.prefetch(&self.plans[edge.child as usize..], 64);
-                    simd.prefetch(&edge.parts, 0);
-                    simd.prefetch(&edge.merges, 0);
-                }
-                follow(without, arena, &mut inner, offsets, frame);
-                self.solve(simd, arena, inner, offsets, end);
-                offsets.truncate(end);
+                self.prefetch(simd, without);
+                self.prefetch(simd, with);
 
+                // The part without the element is at most half, so this recursion is shallow.
+                let frame_end = offsets.len();
+                let mut inner = place;
+                follow(without, arena, &mut inner, offsets, frame);
+                self.solve(simd, arena, inner, offsets, frame_end);
+                offsets.truncate(frame_end);
+
+                // The part just solved becomes one more trace of the frame, for the part with the element.
                 offsets.push(place.rank);
                 follow(with, arena, &mut place, offsets, frame);
-                (frame, place.rank, place.key) = (end + 1, place.rank + without_len, place.key.wrapping_add(*key));
+                frame = frame_end + 1;
+                place.rank += without_len;
+                place.key = place.key.wrapping_add(*key);
             },
         )
     }

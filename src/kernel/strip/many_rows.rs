@@ -149,6 +149,8 @@ impl<const PLANES: usize> ManyRows<PLANES> {
         self.has_started = true;
     }
 
+    /// Invariant of the pass, which takes the rests in order: each row's word for a rest has the top lengths at which
+    /// a bite in that row reaches a loss. A pending fibre loses at the lowest top length that no word has.
     fn solve_sheet<S: Simd>(
         &mut self,
         simd: S,

@@ -107,6 +107,8 @@ impl Plane for ThreeRows {
             #[inline(always)]
             || {
                 let mut lasts = [0; 65];
+                // Invariant: for each last row, `refuted` has the band's top lengths that win by a bite in the second
+                // row, to one of the sheets before this. A sheet is pending only at rests with no loss in earlier bands.
                 for index in 0..sheets.len() {
                     let second = first + index;
                     let inherited = self.longest_rest;

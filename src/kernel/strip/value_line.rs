@@ -54,6 +54,9 @@ impl ValueLine<'_> {
 
     /// Each top runs one step behind the one before. So the positions of a step share no set, and none of them waits
     /// for another's value.
+    ///
+    /// Invariant: when a position's turn comes, its fibre's set and its sets in [`Top::reached`] hold the values of
+    /// all its options.
     fn solve_rows<S: Simd, const LOWER_ROWS: usize>(self, simd: S) {
         let ValueLine { fibres, fibre_stride, tops, stride, starts, len, cells } = self;
         simd.run(
