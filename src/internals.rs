@@ -82,8 +82,8 @@ pub fn with_largest_tile(
     let mut tables = Vec::new();
     for _ in 0..row_count {
         let narrower = tables.iter().collect::<Vec<_>>();
-        let mut table = Table::new(Content::Losses, Vec::new());
-        Sweep::alone(&control).in_memory(&*kernel(&narrower, length, &tuning), &mut table)?;
+        let empty = Table::new(Content::Losses, Vec::new());
+        let (table, _) = Sweep::alone(&control).in_memory(kernel(&narrower, length, &tuning), empty)?;
         tables.push(table);
     }
     let narrower: Vec<&Table> = tables[..row_count - 1].iter().collect();

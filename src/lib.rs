@@ -24,6 +24,7 @@
 //!
 //! Outcomes are for the player to move, coordinates count from 1, and the poison alone is a loss of Grundy value 0.
 //! The default features build the `chomp` program; a library user can turn them off.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports, reason = "the program uses the rest"))]
 
 #[cfg(not(all(any(unix, windows), target_pointer_width = "64", target_endian = "little")))]
 compile_error!("chompdb maps whole tables and locks files, for which it needs little-endian 64-bit Unix or Windows");

@@ -23,11 +23,26 @@ use crate::{
 #[derive(Clone, Copy, Debug)]
 pub struct Tile {
     pub layer: u32,
-    /// How many positions it settles, which stands for its cost too.
+    /// How many positions it settles.
     pub len: u64,
-    /// With `shape`, says which tile this is; for all kernels but the strip it is the first rank.
+    /// With `shape`, says which tile this is; a tile that is one range of ranks has its first.
     pub start: u64,
     pub shape: u32,
+}
+
+/// A tile that another one waits for.
+#[derive(Clone, Copy)]
+pub enum Source {
+    /// The one that holds this rank, in the same table or in that of a narrower family.
+    Rank { fewer_rows: usize, rank: u64 },
+    /// One of a stateful kernel's own.
+    Tile { start: u64, shape: u32 },
+}
+
+impl From<Tile> for Source {
+    fn from(Tile { start, shape, .. }: Tile) -> Source {
+        Source::Tile { start, shape }
+    }
 }
 
 /// What solving a tile yields.
@@ -41,7 +56,7 @@ pub struct Output {
 pub type GoOn<'a> = &'a dyn Fn() -> Result<()>;
 
 /// The rules for computing one volume of one table.
-pub trait Kernel: Sync {
+pub trait Kernel: Send + Sync {
     /// The same list on every machine and thread count.
     fn tiles(&self) -> Vec<Tile>;
 
@@ -51,9 +66,18 @@ pub trait Kernel: Sync {
     /// The scratch memory of one thread.
     fn worker(&self) -> Box<dyn Worker + '_>;
 
-    /// Whether `tile` may need `earlier`, which is in an earlier layer, to be finished first.
-    fn may_need(&self, _tile: &Tile, _earlier: &Tile) -> bool {
-        true
+    /// Names what must be finished before `tile`. A source's own sources go without saying. Of the narrower families,
+    /// only the `overlapping` nearest ones can be unfinished.
+    fn sources(&self, tile: &Tile, overlapping: usize, name: &mut dyn FnMut(Source));
+
+    /// Where each range that `tile` fills begins, unless the kernel is stateful.
+    fn first_ranks(&self, tile: &Tile) -> Vec<u64> {
+        vec![tile.start]
+    }
+
+    /// The positions that solving `tile` has to work through.
+    fn cost(&self, tile: &Tile) -> u64 {
+        tile.len
     }
 
     /// The finished tables that it reads besides its own.
@@ -139,6 +163,7 @@ impl Tuning {
     pub fn fineness(&self) -> u64 {
         (self.width / Tuning::WIDTHS[0]) as u64
     }
+
     /// Each size is a power of two, chosen by timing the jobs of `chomp bench`. A leaf's tables and a tile's marks then fit the
     /// first and the last level of the cache.
     pub fn standard(backend: Backend) -> Tuning {

@@ -107,7 +107,7 @@ impl Estimate {
     }
 
     /// Whether the work keeps within these limits, with room for the estimate's error.
-    pub(super) fn fits_in(&self, memory: Memory) -> bool {
+    pub(crate) fn fits_in(&self, memory: Memory) -> bool {
         const MARGIN: f64 = 1.15;
         const STACKS_AND_BUFFERS: f64 = 24e6;
         let addresses = self.address_bytes() * MARGIN + STACKS_AND_BUFFERS;

@@ -21,7 +21,7 @@ use crate::{
     store::{Stored, TableKey, Tables},
     summary::Summary,
     sweep::{Schedule, Sweep},
-    table::{Checkpoint, Content, Table, VolumeDirectory, VolumeName},
+    table::{Checkpoint, Content, Table, VolumeName},
 };
 
 #[derive(Clone)]
@@ -33,6 +33,8 @@ pub struct Job {
     pub method: Method,
     /// The threads that its tiles are cut for.
     pub width: usize,
+    /// Whether a cut for fewer may be taken, if its graph keeps them all busy.
+    pub may_be_coarser: bool,
     pub estimate: Estimate,
 }
 
@@ -70,6 +72,7 @@ impl Job {
             return jobs.swap_remove(0);
         };
         let mut job = jobs.swap_remove(begun);
+        job.may_be_coarser = false;
         // An estimate can be low, so some work is always taken to be left.
         let share_left = (1.0 - checkpoint.bytes as f64 / job.estimate.disk_bytes).max(0.01);
         job.estimate.disk_bytes *= share_left;
@@ -91,7 +94,11 @@ impl Job {
             for candidate in candidates(key, span, numbering, &Tuning { width, ..*request.tuning }) {
                 let estimate = candidate.estimate(request);
                 let method = candidate.method;
-                jobs.push(Job { key: key.clone(), from, to, numbering: numbering.clone(), method, width, estimate });
+                // A poset has one cut, and processes that meet after each layer need the finest.
+                let has_cuts = method == Method::Tiles && !matches!(numbering, Numbering::Space(_));
+                let may_be_coarser = has_cuts && request.processes == 1 && request.tuning.forced_width.is_none();
+                let numbering = numbering.clone();
+                jobs.push(Job { key: key.clone(), from, to, numbering, method, width, may_be_coarser, estimate });
             }
         }
         jobs.sort_by(|a, b| a.estimate.compare(&b.estimate, request.memory));
@@ -104,7 +111,7 @@ impl Job {
         if !self.estimate.fits_in(request.memory) || self.estimate.seconds >= MOST_SECONDS {
             return false;
         }
-        let schedule = Schedule::new(self.kernel(&[], request.tuning).tiles());
+        let schedule = Schedule::new(self.kernel(&[], self.width, request.tuning));
         checkpoint.plan == Some(schedule.fingerprint())
     }
 
@@ -112,8 +119,8 @@ impl Job {
         self.key.volume(self.from, self.to)
     }
 
-    pub fn kernel<'a>(&'a self, narrower: &'a [&'a Table], tuning: &Tuning) -> Box<dyn Kernel + 'a> {
-        let tuning = &Tuning { width: self.width, ..*tuning };
+    pub fn kernel<'a>(&'a self, narrower: &'a [&'a Table], width: usize, tuning: &Tuning) -> Box<dyn Kernel + 'a> {
+        let tuning = &Tuning { width, ..*tuning };
         with_simd!(tuning.backend, |simd| self.kernel_on(simd, narrower, tuning))
     }
 
@@ -146,21 +153,19 @@ impl Job {
         for key in self.key.narrower() {
             narrower.push(table_reaching(self.to, &key, tables)?);
         }
-        let own = match self.from {
-            0 => Table::new(self.key.content, Vec::new()),
-            from => table_reaching(from, &self.key, tables)?.up_to(from),
-        };
-        Ok((narrower, own))
+        Ok((narrower, self.own_table(tables)?))
     }
 
-    pub fn run_on_disk(&self, sweep: Sweep, tables: &Tables, volumes: &VolumeDirectory, tuning: &Tuning) -> Result<()> {
-        let (narrower, own) = sweep.team.agree(self.sources(tables))?;
-        sweep.to_disk(&*self.kernel(&narrower, tuning), own, volumes, &self.volume())
+    pub fn own_table(&self, tables: &Tables) -> Result<Table> {
+        match self.from {
+            0 => Ok(Table::new(self.key.content, Vec::new())),
+            from => Ok(table_reaching(from, &self.key, tables)?.up_to(from)),
+        }
     }
 
     pub fn run_in_memory(&self, sweep: Sweep, tables: &mut Tables, tuning: &Tuning) -> Result<()> {
-        let (narrower, mut table) = self.sources(tables)?;
-        let added = sweep.in_memory(&*self.kernel(&narrower, tuning), &mut table)?;
+        let (narrower, own) = self.sources(tables)?;
+        let (table, added) = sweep.in_memory(self.kernel(&narrower, self.width, tuning), own)?;
         let mut summary = match tables.get(&self.key) {
             Some(stored) => stored.summary()?.clone(),
             None => Summary::default(),

@@ -1,5 +1,6 @@
 //! Plans what is missing from a database, computes it and writes it.
 
+mod batch;
 mod bitten_box;
 mod candidates;
 mod estimate;
@@ -17,6 +18,7 @@ mod self_test;
 mod writer;
 
 pub use self::{
+    batch::Batch,
     bitten_box::BittenBox,
     estimate::Estimate,
     numbering::positions_inside,

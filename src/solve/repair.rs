@@ -1,6 +1,6 @@
 //! Recomputes damaged and missing volumes under their old names.
 
-use super::{Request, Writer, job::Job, numbering::numbering_of};
+use super::{Batch, Request, Writer, job::Job, numbering::numbering_of};
 use crate::{
     answer::Detail,
     error::{Error, ErrorKind, Result},
@@ -120,7 +120,7 @@ impl Writer<'_> {
 
     fn run_expected(&self, job: &Job, scope: Scope, control: &Control) -> Result<()> {
         control.expect(job.estimate.positions.round() as u64);
-        self.run(job, scope, control)?;
+        self.run(Batch::of(job, &self.request), scope, control)?;
         Ok(())
     }
 

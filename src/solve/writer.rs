@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, path::Path, sync::Arc};
 
 use rayon::prelude::*;
 
-use super::{Planner, Request, SolveOptions, candidates::Method, job::Job, plan::Plan, vetted};
+use super::{Batch, Planner, Request, SolveOptions, candidates::Method, job::Job, plan::Plan, vetted};
 use crate::{
     error::{Error, Result},
     kernel::{LossOutput, Tuning},
@@ -13,7 +13,7 @@ use crate::{
     store::{Domain, Layout, Scope, Stored, TableKey, Tables, needs},
     summary::Counts,
     sweep::{Control, Sweep, Team},
-    table::{Content, Contents, Table, VolumeName, WriteLock},
+    table::{Content, Contents, Logs, Table, VolumeName, WriteLock},
 };
 
 pub struct Writer<'a> {
@@ -110,8 +110,8 @@ impl<'a> Writer<'a> {
         self.follow_leader(&mut plan.jobs)?;
         control.expect(plan.estimate().positions.round() as u64);
         let mut counted_only = None;
-        for job in &plan.jobs {
-            counted_only = self.run(job, request.scope, control)?;
+        for batch in Batch::all_of(&plan.jobs, request) {
+            counted_only = self.run(batch, request.scope, control)?;
         }
         self.team.lead(|| {
             if let Scope::Openings = request.scope {
@@ -137,15 +137,16 @@ impl<'a> Writer<'a> {
         self.layout.main_catalog()?.refuse_gaps()
     }
 
-    /// Runs one job. One that stores no losses yields its table, with the summary in memory.
-    pub fn run(&self, job: &Job, scope: Scope, control: &Control) -> Result<Option<Arc<Stored>>> {
-        let sweep = Sweep { team: self.team, control, threads: self.request.threads };
+    /// A job that stores no losses yields its table, with the summary in memory.
+    pub fn run(&self, batch: Batch, scope: Scope, control: &Control) -> Result<Option<Arc<Stored>>> {
+        let job = &batch.jobs[0];
+        let sweep = Sweep::new(self.team, control, self.request.threads);
         let tuning = &vetted(self.request.tuning);
         // Only a family builds on other tables, and a run of many shapes must not list them all for each.
         let is_family = matches!(job.key.domain, Domain::Family(_));
         let mut tables = if is_family { self.team.agree(self.layout.tables(scope))? } else { Tables::default() };
         if job.method != Method::Fibres(LossOutput::OnlyCounted) {
-            job.run_on_disk(sweep, &tables, self.layout.target(scope), tuning)?;
+            batch.run(sweep, &tables, self.layout.target(scope), tuning)?;
             return Ok(None);
         }
         self.team.lead(|| job.run_in_memory(sweep, &mut tables, tuning))?;
@@ -193,7 +194,7 @@ impl<'a> Writer<'a> {
         let name = stored.key.with_scope(Scope::Openings).volume(from, to);
         self.layout.main.begin(&name, 0)?;
         // An empty part lets either file show that the other is missing.
-        let part_sizes = &[self.layout.main.log(&name, 0, 0)?.close()?];
+        let part_sizes = &Logs::open(&self.layout.main, &name, 0, [0])?.close()?;
         let contents = Contents { plan: 0, rank_end: 0, part_sizes, note: &summary.to_bytes() };
         self.layout.main.write_index(&name, &Table::new(stored.table.content(), Vec::new()), &contents)?;
         self.layout.main.finish_sealing()

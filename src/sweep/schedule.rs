@@ -1,46 +1,57 @@
-//! The order of tiles, and their division among processes.
+//! A kernel's tiles in their order.
 
-use std::{cmp::Reverse, collections::BinaryHeap, ops::Range};
+use std::{cmp::Reverse, ops::Range, sync::Arc};
 
-use crate::{bits::hash_words, kernel::Tile};
+use hashbrown::HashMap;
 
-/// Tiles by layer, and largest first within one, so that threads finish a layer together.
-pub struct Schedule(Vec<Tile>);
+use crate::{
+    bits::hash_words,
+    kernel::{Kernel, Tile},
+    table::{Holders, Shelves},
+};
 
-impl Schedule {
-    pub fn new(mut tiles: Vec<Tile>) -> Schedule {
+/// Tiles by layer, and largest first within one, so that threads finish a layer together. A tile's *number* is its
+/// place in this order.
+pub struct Schedule<'k> {
+    pub kernel: Box<dyn Kernel + 'k>,
+    pub tiles: Vec<Tile>,
+    /// The tiles of a kernel that reads its table are found by rank.
+    pub(super) holders: Arc<Holders>,
+    /// Those of a stateful one are found by their start and shape.
+    pub(super) numbers: HashMap<(u64, u32), u32>,
+}
+
+impl<'k> Schedule<'k> {
+    pub fn new(kernel: Box<dyn Kernel + 'k>) -> Self {
+        let mut tiles = kernel.tiles();
         tiles.sort_unstable_by_key(|tile| (tile.layer, Reverse(tile.len), tile.start, tile.shape));
-        Schedule(tiles)
+        let mut ranges = Vec::new();
+        let mut numbers = HashMap::new();
+        for (number, tile) in (0..).zip(&tiles) {
+            if kernel.is_stateful() {
+                numbers.insert((tile.start, tile.shape), number);
+            } else {
+                ranges.extend(kernel.first_ranks(tile).into_iter().map(|rank| (rank, number)));
+            }
+        }
+        Schedule { kernel, tiles, holders: Holders::new(ranges).into(), numbers }
     }
 
-    pub fn tiles(&self) -> &[Tile] {
-        &self.0
-    }
-
-    /// Runs of whole layers, each with at least `least_tiles` tiles until they run out.
-    pub fn rounds(&self, least_tiles: usize) -> impl Iterator<Item = Range<usize>> + '_ {
-        let mut start = 0;
-        std::iter::from_fn(move || {
-            let last_layer = self.0[start..].iter().take(least_tiles).next_back()?.layer;
-            let end = self.0.partition_point(|tile| tile.layer <= last_layer);
-            Some(std::mem::replace(&mut start, end)..end)
+    /// The numbers of each layer's tiles.
+    pub fn layers(&self) -> impl Iterator<Item = Range<usize>> + '_ {
+        let mut end = 0;
+        self.tiles.chunk_by(|a, b| a.layer == b.layer).map(move |layer| {
+            end += layer.len();
+            end - layer.len()..end
         })
+    }
+
+    pub(super) fn empty_shelves(&self) -> Shelves {
+        Shelves::new(self.tiles.len(), self.holders.clone())
     }
 
     /// Equal for two runs only if their tile numbers mean the same, so that one may resume the other.
     pub fn fingerprint(&self) -> u64 {
-        hash_words(self.0.iter().flat_map(|tile| [tile.layer.into(), tile.len, tile.start, tile.shape.into()]))
+        hash_words(self.tiles.iter().flat_map(|tile| [tile.layer.into(), tile.len, tile.start, tile.shape.into()]))
     }
-}
-
-/// Gives each of the falling `costs` to the one of `hands` that has least so far.
-pub fn share_out(costs: impl Iterator<Item = u64>, hands: usize) -> Vec<usize> {
-    let mut loads: BinaryHeap<_> = (0..hands).map(|hand| Reverse((0u64, hand))).collect();
-    let mut shares = Vec::new();
-    for cost in costs {
-        let Reverse((load, hand)) = &mut *loads.peek_mut().expect("there is at least one hand");
-        *load += cost;
-        shares.push(*hand);
-    }
-    shares
 }

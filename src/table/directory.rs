@@ -12,7 +12,7 @@ use std::{
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Contents, FORMAT_VERSION, Log, Receipt, Table, VolumeFiles, VolumeName,
+    Contents, FORMAT_VERSION, Receipt, Table, VolumeFiles, VolumeName,
     file::{read_index, read_start},
     format::{
         header::{PART_MAGIC, read_version},
@@ -173,18 +173,17 @@ impl VolumeDirectory {
         Ok(recovered)
     }
 
-    pub fn log(&self, name: &VolumeName, plan: u64, part: u32) -> Result<Log> {
-        let log = Log::open(self.part_path(name, part), part, &part_header(FORMAT_VERSION, name, plan, part))?;
+    /// Makes the names of new parts durable.
+    pub(super) fn sync_names(&self) -> Result<()> {
         sync_directory(&self.work())?;
-        sync_directory(&self.directory)?;
-        Ok(log)
+        sync_directory(&self.directory)
     }
 
     /// Writes the index of the fresh blocks of `table`, whose parts must be closed. From then on the volume is safe, and
     /// [`VolumeDirectory::finish_sealing`] publishes it.
     pub fn write_index(&self, name: &VolumeName, table: &Table, contents: &Contents) -> Result<()> {
         let path = self.work().join(name.file(Role::Index));
-        let bytes = contents.to_bytes(name, table.fresh_entries());
+        let bytes = contents.to_bytes(name, table.fresh_entries().into_iter());
         write_durably(&path, &bytes).or_cannot("write", &path)?;
         sync_directory(&self.work())
     }
@@ -193,6 +192,7 @@ impl VolumeDirectory {
     /// on where it stopped.
     pub fn finish_sealing(&self) -> Result<()> {
         let work = self.work();
+        let mut indexes = Vec::new();
         for (name, roles) in Listing::of(&work)?.volumes.iter().filter(|(_, roles)| roles.contains(&Role::Index)) {
             let index = match read_index(&work, name) {
                 Err(error) if error.kind() == ErrorKind::Damaged => {
@@ -208,16 +208,24 @@ impl VolumeDirectory {
                     platform::remove_file(&replaced).or_cannot("replace", &replaced)?;
                 }
             }
-            for &role in roles {
-                if role == Role::Index {
-                    sync_directory(&self.directory)?;
-                }
-                let target = self.directory.join(name.file(role));
-                platform::rename(&work.join(name.file(role)), &target).or_cannot("create", &target)?;
+            for &role in roles.iter().filter(|&&role| role != Role::Index) {
+                self.move_into_place(&name.file(role))?;
             }
-            sync_directory(&self.directory)?;
+            indexes.push(name.file(Role::Index));
         }
-        Ok(())
+        if indexes.is_empty() {
+            return Ok(());
+        }
+        sync_directory(&self.directory)?;
+        for index in indexes {
+            self.move_into_place(&index)?;
+        }
+        sync_directory(&self.directory)
+    }
+
+    fn move_into_place(&self, file: &str) -> Result<()> {
+        let target = self.directory.join(file);
+        platform::rename(&self.work().join(file), &target).or_cannot("create", &target)
     }
 
     /// As a rule there are none, and finding that out must not take a listing of all the other volumes.

@@ -1,30 +1,32 @@
 //! A table: its sealed volumes, then the blocks of the volume that is being computed. It finds a rank's block.
 
 use std::{
-    collections::BTreeMap,
     path::{Path, PathBuf},
-    sync::Arc,
+    sync::{Arc, OnceLock},
 };
 
 use hashbrown::HashMap;
 
-use super::{Allowance, Content, FreshBlock, Volume, block::Block, copies::Purpose, format::record::Entry};
+use super::{
+    Allowance, Content, FreshBlock, Shelves, Volume, block::Block, copies::Purpose, format::record::Entry,
+    shelves::first_within,
+};
 use crate::{error::Result, platform::is_any_mapping_cut};
 
 #[derive(Clone)]
 pub struct Table {
     content: Content,
     volumes: Vec<Arc<Volume>>,
-    /// Keyed by the rank after the block's last.
-    fresh: Arc<BTreeMap<u64, FreshBlock>>,
-    /// The same for one thread's view of the tiles that have finished since `fresh` was shared out.
-    recent: BTreeMap<u64, Arc<FreshBlock>>,
+    /// The ascending blocks that follow, and that no volume holds.
+    unsealed: Arc<Vec<FreshBlock>>,
+    /// Those that a running sweep adds after them.
+    shelves: OnceLock<Shelves>,
 }
 
 impl Table {
     /// `volumes` must cover the lengths from 0 on, in order. They may overlap.
     pub fn new(content: Content, volumes: Vec<Arc<Volume>>) -> Table {
-        Table { content, volumes, fresh: Arc::default(), recent: BTreeMap::new() }
+        Table { content, volumes, unsealed: Arc::default(), shelves: OnceLock::new() }
     }
 
     pub fn content(&self) -> Content {
@@ -42,22 +44,29 @@ impl Table {
         table
     }
 
-    pub fn add(&mut self, blocks: impl IntoIterator<Item = FreshBlock>) {
-        let fresh = Arc::make_mut(&mut self.fresh);
-        for block in blocks {
-            fresh.insert(block.entry.end(), block);
-        }
+    pub fn set_up(&self, shelves: Shelves) {
+        assert!(self.shelves.set(shelves).is_ok(), "a table has one sweep at a time");
     }
 
-    /// Like [`Table::add`], for a clone that must stay cheap.
-    pub fn add_to_view(&mut self, blocks: &[Arc<FreshBlock>]) {
-        self.recent.extend(blocks.iter().map(|block| (block.entry.end(), block.clone())));
+    pub fn publish(&self, tile: usize, blocks: Vec<FreshBlock>) {
+        self.shelves.get().expect("the sweep has set up its shelves").publish(tile, blocks);
+    }
+
+    fn fresh_blocks(&self) -> impl Iterator<Item = &FreshBlock> {
+        self.unsealed.iter().chain(self.shelves.get().into_iter().flat_map(Shelves::blocks))
+    }
+
+    /// The table as it stands, without shelves. Every block of it can be found, and another sweep may continue it.
+    pub fn settled(&self) -> Table {
+        let mut blocks: Vec<FreshBlock> = self.fresh_blocks().cloned().collect();
+        blocks.sort_unstable_by_key(|block| block.entry.start);
+        Table { unsealed: blocks.into(), ..Table::new(self.content, self.volumes.clone()) }
     }
 
     /// Lets go of the mappings that count against an allowance. Those that are read again count against this one.
     pub fn renew_mappings(&mut self, mappings_left: &Arc<Allowance>) {
         let mut renewed = HashMap::new();
-        for FreshBlock { segment, .. } in Arc::make_mut(&mut self.fresh).values_mut() {
+        for FreshBlock { segment, .. } in self.shelves.get_mut().into_iter().flat_map(Shelves::blocks_mut) {
             // Keeping the old segment keeps its address from being used again.
             let (_, new) = renewed
                 .entry(Arc::as_ptr(segment))
@@ -76,15 +85,17 @@ impl Table {
         if !is_any_mapping_cut() {
             return Ok(());
         }
-        let blocks = self.fresh.values().chain(self.recent.values().map(|block| &**block));
-        for block in blocks {
+        for block in self.fresh_blocks() {
             block.segment.ensure_uncut()?;
         }
         Ok(())
     }
 
-    pub(super) fn fresh_entries(&self) -> impl ExactSizeIterator<Item = Entry> + '_ {
-        self.fresh.values().map(|fresh| fresh.entry)
+    /// Of the blocks that no volume holds, ascending.
+    pub(super) fn fresh_entries(&self) -> Vec<Entry> {
+        let mut entries: Vec<Entry> = self.fresh_blocks().map(|block| block.entry).collect();
+        entries.sort_unstable_by_key(|entry| entry.start);
+        entries
     }
 
     /// The first block that ends after `rank`, if it starts before `limit`.
@@ -104,12 +115,7 @@ impl Table {
 
     #[inline(never)]
     fn fresh_from(&self, rank: u64, limit: u64) -> Option<&FreshBlock> {
-        let shared = self.fresh.range(rank + 1..).next().map(|(_, block)| block);
-        if shared.is_some_and(|block| block.entry.start <= rank) {
-            return shared;
-        }
-        let blocks = shared.into_iter().chain(self.recent.range(rank + 1..).next().map(|(_, block)| &**block));
-        blocks.filter(|block| block.entry.start < limit).min_by_key(|block| block.entry.start)
+        first_within(&self.unsealed, rank, limit).or_else(|| self.shelves.get()?.block_from(rank, limit))
     }
 
     /// The file to blame for what is stored at `rank`.
@@ -124,6 +130,6 @@ impl Table {
 
     /// Bytes held in memory.
     pub fn heap_bytes(&self) -> u64 {
-        self.fresh.values().map(|fresh| u64::from(fresh.entry.size) + 4 * Entry::BYTES as u64).sum()
+        self.fresh_blocks().map(|fresh| u64::from(fresh.entry.size) + 4 * Entry::BYTES as u64).sum()
     }
 }

@@ -16,12 +16,14 @@ mod format;
 mod listing;
 mod lock;
 mod log;
+mod logs;
 mod lookup;
 mod mapping;
 mod part;
 mod read_losses;
 mod read_values;
 mod segment;
+mod shelves;
 mod volume;
 
 pub use self::{
@@ -40,8 +42,9 @@ pub use self::{
         values::Run,
     },
     lock::WriteLock,
-    log::Log,
+    logs::Logs,
     lookup::Table,
-    segment::{FreshBlock, Segment},
+    segment::{FreshBlock, Recorded, Segment},
+    shelves::{Holders, Shelves},
     volume::{Access, Volume, VolumeFiles},
 };

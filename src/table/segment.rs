@@ -14,7 +14,7 @@ use std::{
 
 use once_cell::sync::OnceCell;
 
-use super::{Allowance, Receipt, block::Block, file::open_table_file, format::record::Entry, mapping::Mapping};
+use super::{Allowance, Blocks, Receipt, block::Block, file::open_table_file, format::record::Entry, mapping::Mapping};
 use crate::{error::Result, platform::CAN_MAP_PAST_END};
 
 /// Every page size is a multiple of the first and a divisor of the second.
@@ -86,6 +86,19 @@ impl FileRange {
             let len = self.bytes.end - self.bytes.start;
             Ok(Some(Mapping::new(&self.path, self.bytes.start, Some(len))?))
         })
+    }
+}
+
+/// A finished tile's receipt, and its blocks.
+pub struct Recorded {
+    pub receipt: Receipt,
+    pub blocks: Vec<FreshBlock>,
+}
+
+impl Recorded {
+    pub fn on_heap(receipt: Receipt, blocks: &Blocks) -> Recorded {
+        let segment = Arc::new(Segment::Memory(blocks.bytes.clone()));
+        Recorded { blocks: FreshBlock::all_of(&receipt, &segment, 0), receipt }
     }
 }
 

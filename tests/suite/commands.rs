@@ -81,7 +81,8 @@ fn openings_only_keeps_openings_and_counts_in_few_small_files() {
 fn the_number_of_files_does_not_grow_with_the_length() {
     let files = ["3x100", "3x9000"].map(|board| {
         let sandbox = Sandbox::new();
-        sandbox.run(&format!("solve {board}")).ok();
+        // Each further thread may add a part to a large volume.
+        sandbox.run(&format!("solve {board} --threads 1")).ok();
         sandbox.run("verify --deep --sample 300").ok();
         sandbox.files("db").len()
     });

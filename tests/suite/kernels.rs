@@ -280,7 +280,7 @@ fn the_cuts_for_many_threads_give_the_same_tables() {
     ] {
         let board = position(board);
         let is_long = board.sides()[1] > 100;
-        let setup = Setup::all().unwrap()[0].use_strip(is_long || board.to_string().contains(','));
+        let setup = Setup::all().unwrap()[0].use_strip(is_long);
         let [coarse, finer, finest] = [1, 16, 64].map(|threads| {
             let sandbox = Sandbox::new();
             let database = sandbox.open_with(setup.cut_for(threads));

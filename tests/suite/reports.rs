@@ -232,10 +232,17 @@ fn depth_reaches_a_million_positions() {
 }
 
 #[test]
-fn the_model_of_a_cluster_times_its_tiles_and_counts_the_serial_part() {
+fn the_model_times_its_tiles_and_counts_the_serial_part() {
     let model = Sandbox::new().json("bench --model 14x15");
     let figure = |name: &str| model[name].as_f64().unwrap();
     assert!(figure("timed_tile_seconds") > 0.0 && figure("serial_seconds") > 0.0, "{model}");
-    let most = 1.0 + figure("tile_seconds") / figure("serial_seconds");
-    assert!((1.0..=most.ceil()).contains(&figure("speed_up_on_4096_cores")), "{model}");
+    assert_eq!(figure("timed_tile_seconds"), figure("tile_seconds"));
+    let work = figure("serial_seconds") + figure("tile_seconds");
+    assert!(figure("one_thread_seconds") <= work && figure("critical_path_seconds") < figure("tile_seconds"));
+    assert!((figure("serial_share") - figure("serial_seconds") / work).abs() < 1e-9, "{model}");
+    // No tile waits for a core, so only the serial part and the critical path are left.
+    let expected = figure("one_thread_seconds") / (figure("serial_seconds") + figure("critical_path_seconds"));
+    assert!((figure("speed_up_on_4096_cores") - expected).abs() < 0.06, "{model}");
+    assert!(Sandbox::new().json("bench --model 4x4x4 --grundy")["bytes_read"].as_f64().unwrap() > 0.0);
+    Sandbox::new().run("bench --model 30x30").fails(2, "too large to model");
 }

@@ -15,7 +15,7 @@ use super::{
 use crate::{
     bits::{Bitmap, Simd},
     error::Result,
-    kernel::{GoOn, Kernel, LossOutput, Output, Tile, Tuning, Worker, claim, floor, outline_summary, unused},
+    kernel::{GoOn, Kernel, LossOutput, Output, Source, Tile, Tuning, Worker, claim, floor, outline_summary, unused},
     position::digest,
     ranking::Outline,
     summary::Summary,
@@ -122,8 +122,8 @@ impl<S: Simd> Kernel for EllLosses<'_, S> {
         Box::new(Scratch { kernel: self, lower_arms, leg_carries: LegCarries::new(&self.legs), finds: Finds::new() })
     }
 
-    fn may_need(&self, tile: &Tile, earlier: &Tile) -> bool {
-        Place::of(tile).may_need(Place::of(earlier))
+    fn sources(&self, tile: &Tile, _: usize, name: &mut dyn FnMut(Source)) {
+        self.tiling.sources(tile, name);
     }
 
     fn is_stateful(&self) -> bool {

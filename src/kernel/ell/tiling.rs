@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use crate::{
-    kernel::{Tile, Tuning},
+    kernel::{Source, Tile, Tuning},
     ranking::Outline,
 };
 
@@ -37,10 +37,6 @@ impl Place {
     fn tile(self, len: u64) -> Tile {
         let layer = (self.band + self.seconds + self.sections) as u32;
         Tile { layer, len, start: (self.seconds as u64) << 32 | self.sections as u64, shape: self.band as u32 }
-    }
-
-    pub fn may_need(self, earlier: Place) -> bool {
-        earlier.band <= self.band && earlier.seconds <= self.seconds && earlier.sections <= self.sections
     }
 }
 
@@ -120,10 +116,30 @@ impl<'a> Tiling<'a> {
         self.section_chunks.partition_point(|chunk| chunk.start < sections)
     }
 
+    fn chunks_under(&self, band: usize) -> usize {
+        self.second_chunks.partition_point(|chunk| chunk.start < self.seconds_end(band))
+    }
+
+    pub fn sources(&self, tile: &Tile, name: &mut dyn FnMut(Source)) {
+        let Place { band, seconds, sections } = Place::of(tile);
+        let bounds = [
+            (band.checked_sub(1), Some(seconds), Some(sections)),
+            (Some(band), seconds.checked_sub(1), Some(sections)),
+            (Some(band), Some(seconds), sections.checked_sub(1)),
+        ];
+        for bound in bounds {
+            // The last tile that goes no further in any direction.
+            let (Some(band), Some(seconds), Some(sections)) = bound else { continue };
+            let seconds = seconds.min(self.chunks_under(band) - 1);
+            let sections = sections.min(self.width(seconds) - 1);
+            name(Place { band, seconds, sections }.tile(0).into());
+        }
+    }
+
     pub fn tiles(&self) -> Vec<Tile> {
         let mut tiles = Vec::new();
         for band in 0..self.bands() {
-            for seconds in 0..self.second_chunks.partition_point(|chunk| chunk.start < self.seconds_end(band)) {
+            for seconds in 0..self.chunks_under(band) {
                 for sections in 0..self.width(seconds) {
                     let place = Place { band, seconds, sections };
                     tiles.push(place.tile(self.positions(place)));

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::{
     error::Result,
-    kernel::{Tile, outline_summary},
+    kernel::{Source, Tile, outline_summary},
     position::digest,
     ranking::{Outline, Ranks},
     summary::{BoardRecord, Summary},
@@ -128,10 +128,32 @@ impl<'a> Family<'a> {
         Slabs { prefix, first, last }
     }
 
-    /// Whether the least position of `other` lies inside the greatest of `tile`.
-    pub fn reaches(&self, tile: &Tile, other: &Tile) -> bool {
-        let greatest = self.ranks.unrank(tile.start + tile.len - 1, self.rows);
-        self.ranks.unrank(other.start, self.rows).zip(greatest).all(|(least, greatest)| least <= greatest)
+    /// A tile waits for every position inside its greatest one. So it is enough to name the greatest of those outside
+    /// it: one for each corner of its prefix, one in the slab before its first, and one in each narrower family.
+    pub fn sources(&self, tile: &Tile, cut: Cut, overlapping: usize, name: &mut dyn FnMut(Source)) {
+        let slabs = self.slabs(tile);
+        if cut.isolate_square && self.is_square(&slabs) {
+            return;
+        }
+        let mut name_position = |lengths: &[usize]| {
+            let rows = lengths.len();
+            let fewer_rows = self.rows - rows;
+            name(Source::Rank { fewer_rows, rank: self.ranks.rank(lengths, rows) });
+            // The square's tile waits for nothing, so it cannot stand for what lies inside it.
+            if cut.isolate_square && self.outline.is_none() && rows > 1 && lengths[0] + 1 == rows {
+                name(Source::Rank { fewer_rows, rank: self.ranks.rank(&bitten(lengths, 0, rows - 2), rows) });
+            }
+        };
+        let greatest: Vec<usize> = self.ranks.unrank(tile.start + tile.len - 1, self.rows).collect();
+        let least = [&slabs.prefix[..], &[slabs.first, 0]].concat();
+        for (row, pair) in least.windows(2).enumerate() {
+            if pair[0] > pair[1] {
+                name_position(&bitten(&greatest, row, pair[0] - 1));
+            }
+        }
+        for rows in self.rows - overlapping..self.rows {
+            name_position(&greatest[..rows]);
+        }
     }
 
     /// Whether these are the positions with as many columns as rows, which [`square`] settles without work.
@@ -156,27 +178,6 @@ impl<'a> Family<'a> {
         (self.narrower[kept - 1], self.ranks.rank(&prefix[..kept.min(prefix.len())], kept))
     }
 
-    /// The positions in all the ranges that a tile reads.
-    #[cfg(feature = "cli")]
-    pub fn positions_read(&self, tile: &Tile) -> u64 {
-        let Slabs { prefix, first, last } = self.slabs(tile);
-        let free_rows = self.rows - prefix.len();
-        let ranks = &self.ranks;
-        let mut positions = ranks.below(first, free_rows);
-        for left in prefix.iter().flat_map(|&length| 0..length) {
-            let length = left.min(last);
-            positions += if length >= first {
-                ranks.within(length, free_rows) - ranks.below(first, free_rows)
-            } else {
-                ranks.within(length, free_rows - 1)
-            };
-        }
-        for kept in 1..free_rows {
-            positions += ranks.within(last, kept) - ranks.below(first, kept);
-        }
-        positions
-    }
-
     /// Records the winning bites of each full board that is at least as long as this family has rows.
     pub fn describe(&self, table: &Table, summary: &mut Summary) -> Result<()> {
         if let Some(outline) = self.outline {
@@ -199,4 +200,13 @@ impl<'a> Family<'a> {
         }
         Ok(())
     }
+}
+
+/// What is left of a diagram after a bite that leaves `row` this long.
+fn bitten(lengths: &[usize], row: usize, length: usize) -> Vec<usize> {
+    let mut lengths = lengths.to_vec();
+    for later in &mut lengths[row..] {
+        *later = length.min(*later);
+    }
+    lengths
 }

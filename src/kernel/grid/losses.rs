@@ -9,7 +9,7 @@ use super::{
 use crate::{
     bits::{Bitmap, Simd},
     error::Result,
-    kernel::{GoOn, Kernel, Output, Tile, Tuning, Worker},
+    kernel::{self, GoOn, Kernel, Output, Tile, Tuning, Worker},
     position::square,
     summary::{Counts, Summary},
     table::Table,
@@ -121,8 +121,12 @@ impl<S: Simd> Kernel for GridLosses<'_, S> {
         self.family.rank_end()
     }
 
-    fn may_need(&self, tile: &Tile, earlier: &Tile) -> bool {
-        self.family.reaches(tile, earlier)
+    fn sources(&self, tile: &Tile, overlapping: usize, name: &mut dyn FnMut(kernel::Source)) {
+        self.family.sources(tile, self.cut, overlapping, name);
+    }
+
+    fn cost(&self, tile: &Tile) -> u64 {
+        if self.family.is_square(&self.family.slabs(tile)) { 0 } else { tile.len }
     }
 
     fn other_tables(&self) -> &[&Table] {

@@ -14,6 +14,6 @@ mod value_leaf;
 mod values;
 
 pub use cost::{cost_inside, cost_of_losses, cost_of_values};
-pub use family::Family;
+pub use family::{Family, Slabs};
 pub use losses::GridLosses;
 pub use values::GridValues;

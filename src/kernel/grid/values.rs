@@ -10,7 +10,7 @@ use crate::{
     bits::Simd,
     error::Result,
     kernel::{
-        GoOn, Kernel, Output, Tile, Tuning, Worker,
+        self, GoOn, Kernel, Output, Tile, Tuning, Worker,
         value_sets::{SLACK, Set, Window, zeros},
     },
     position::digest,
@@ -219,8 +219,8 @@ impl<S: Simd> Kernel for GridValues<'_, S> {
         self.family.rank_end()
     }
 
-    fn may_need(&self, tile: &Tile, earlier: &Tile) -> bool {
-        self.family.reaches(tile, earlier)
+    fn sources(&self, tile: &Tile, overlapping: usize, name: &mut dyn FnMut(kernel::Source)) {
+        self.family.sources(tile, self.cut, overlapping, name);
     }
 
     fn other_tables(&self) -> &[&Table] {

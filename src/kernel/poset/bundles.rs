@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::{Tiling, lanes::LANES, tiling::Piece};
-use crate::kernel::Tile;
+use crate::{kernel::Tile, table::Holders};
 
 pub struct Bundles {
     pieces: Vec<Piece>,
@@ -16,8 +16,6 @@ pub struct Bundles {
 struct Bundle {
     pieces: Range<usize>,
     layer: u32,
-    /// The bundles that it reads, ascending; `None` if they have not been traced.
-    sources: Option<Vec<u32>>,
 }
 
 impl Bundles {
@@ -33,7 +31,7 @@ impl Bundles {
         let mut bundles = Vec::new();
         let mut start = 0;
         for alike in pieces.chunk_by(|a, b| kind(a) == kind(b)).flat_map(|alike| alike.chunks(LANES)) {
-            bundles.push(Bundle { pieces: start..start + alike.len(), layer: alike[0].taken, sources: None });
+            bundles.push(Bundle { pieces: start..start + alike.len(), layer: alike[0].taken });
             start += alike.len();
         }
         if is_traced {
@@ -62,40 +60,19 @@ impl Bundles {
     pub fn pieces_of(&self, tile: &Tile) -> &[Piece] {
         &self.pieces[self.bundles[tile.start as usize].pieces.clone()]
     }
-
-    pub fn may_need(&self, tile: &Tile, earlier: &Tile) -> bool {
-        let sources = &self.bundles[tile.start as usize].sources;
-        sources.as_ref().is_none_or(|sources| sources.binary_search(&(earlier.start as u32)).is_ok())
-    }
 }
 
-/// Finds the sources of each bundle, and puts it in the first layer after them.
+/// Puts each bundle in the first layer after its sources.
 fn trace(tiling: &Tiling, pieces: &[Piece], bundles: &mut [Bundle]) {
-    let mut holders: Vec<(u64, u32)> = Vec::new();
+    let mut ranges = Vec::new();
     for (number, bundle) in (0..).zip(&*bundles) {
-        for piece in &pieces[bundle.pieces.clone()] {
-            holders.push((piece.own.start, number));
-            if piece.has_image() {
-                holders.push((piece.image.start, number));
-            }
-        }
+        let first_ranks = pieces[bundle.pieces.clone()].iter().flat_map(Piece::first_ranks);
+        ranges.extend(first_ranks.map(|rank| (rank, number)));
     }
-    holders.sort_unstable();
-
-    let mut last_reader = vec![usize::MAX; bundles.len()];
+    let holders = Holders::new(ranges);
     for number in 0..bundles.len() {
-        last_reader[number] = number;
-        let ranges = pieces[bundles[number].pieces.clone()].iter().flat_map(|piece| tiling.head(piece.own).sources);
-        let mut sources: Vec<u32> = ranges.map(|range| holder_of(range.start, &holders)).collect();
-        sources.retain(|&source| std::mem::replace(&mut last_reader[source as usize], number) != number);
-        sources.sort_unstable();
-        bundles[number].layer = sources.iter().map(|&source| bundles[source as usize].layer + 1).max().unwrap_or(0);
-        bundles[number].sources = Some(sources);
+        let ranks = pieces[bundles[number].pieces.clone()].iter().flat_map(|piece| tiling.nearest_sources(piece.own));
+        let sources = ranks.filter_map(|rank| holders.of(rank)).filter(|&source| source as usize != number);
+        bundles[number].layer = sources.map(|source| bundles[source as usize].layer + 1).max().unwrap_or(0);
     }
-}
-
-/// `holders` has the first rank and the bundle of each piece, ascending.
-fn holder_of(rank: u64, holders: &[(u64, u32)]) -> u32 {
-    let (_, bundle) = holders[holders.partition_point(|&(start, _)| start <= rank) - 1];
-    bundle
 }

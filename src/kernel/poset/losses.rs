@@ -6,7 +6,6 @@
 use super::{
     Tiling,
     bundles::Bundles,
-    cost::largest_piece,
     descent::{Arena, Descent, Place},
     lanes::{self, LANES, Lanes, LossList, MOST_WORDS, Precedence},
     leaf::Leaf,
@@ -16,7 +15,7 @@ use super::{
 use crate::{
     bits::{Bitmap, Simd, low_bits},
     error::Result,
-    kernel::{GoOn, Kernel, Output, Tile, Tuning, Worker},
+    kernel::{GoOn, Kernel, Output, Source, Tile, Tuning, Worker},
     position::digest,
     ranking::{Ideals, NodeId, Space},
     summary::{Counts, Summary},
@@ -34,8 +33,7 @@ pub struct PosetLosses<'a, S> {
 impl<'a, S: Simd> PosetLosses<'a, S> {
     pub fn new(simd: S, space: &'a Space, sides: &'a [u32], tuning: &Tuning) -> Self {
         let descent = Descent::new(space, tuning.poset_leaf.min(Tiling::affordable_leaf(space)));
-        let most = largest_piece(space.ideals.len(), space.poset.len() as u64, tuning.poset_tile);
-        let tiling = Tiling { space, sides, most };
+        let tiling = Tiling::for_losses(space, sides, tuning);
         let mirror = Mirror::of(space, sides, tuning.poset_leaf);
         let pieces = match &mirror {
             Some(mirror) => mirror.pieces(tiling.most),
@@ -44,15 +42,6 @@ impl<'a, S: Simd> PosetLosses<'a, S> {
         let bundles = Bundles::new(&tiling, pieces, tuning.poset_tracing);
         PosetLosses { simd, tiling, descent, mirror, bundles }
     }
-
-    /// The positions in all the ranges that the tiles read.
-    #[cfg(feature = "cli")]
-    pub fn positions_read(&self) -> f64 {
-        let tiles = self.tiles();
-        let pieces = tiles.iter().flat_map(|tile| self.bundles.pieces_of(tile));
-        let sources = pieces.flat_map(|piece| self.tiling.head(piece.own).sources);
-        sources.map(|source| self.tiling.space.ideals.count(source.node) as f64).sum()
-    }
 }
 
 impl<S: Simd> Kernel for PosetLosses<'_, S> {
@@ -60,8 +49,14 @@ impl<S: Simd> Kernel for PosetLosses<'_, S> {
         self.bundles.tiles(&self.tiling)
     }
 
-    fn may_need(&self, tile: &Tile, earlier: &Tile) -> bool {
-        self.bundles.may_need(tile, earlier)
+    fn sources(&self, tile: &Tile, _: usize, name: &mut dyn FnMut(Source)) {
+        for rank in self.bundles.pieces_of(tile).iter().flat_map(|piece| self.tiling.nearest_sources(piece.own)) {
+            name(Source::Rank { fewer_rows: 0, rank });
+        }
+    }
+
+    fn first_ranks(&self, tile: &Tile) -> Vec<u64> {
+        self.bundles.pieces_of(tile).iter().flat_map(Piece::first_ranks).collect()
     }
 
     fn rank_end(&self) -> u64 {

@@ -16,5 +16,5 @@ mod values;
 
 pub use cost::{Extent, USUAL_TILE};
 pub use losses::PosetLosses;
-use tiling::Tiling;
+pub use tiling::Tiling;
 pub use values::PosetValues;

@@ -1,8 +1,9 @@
 //! The pieces of a ranked poset, their sources and its full boards.
 
+use super::cost::largest_piece;
 use crate::{
     error::Result,
-    kernel::shape_summary,
+    kernel::{Tuning, shape_summary},
     position::{boards_inside, digest},
     ranking::{Ideals, Range, Space},
     summary::{BoardRecord, Summary},
@@ -32,6 +33,10 @@ impl Piece {
         self.own.start != self.image.start
     }
 
+    pub fn first_ranks(&self) -> impl Iterator<Item = u64> + use<> {
+        std::iter::once(self.own.start).chain(self.has_image().then_some(self.image.start))
+    }
+
     pub fn mirrored(self) -> Piece {
         Piece { own: self.image, image: self.own, ..self }
     }
@@ -49,7 +54,11 @@ pub struct Head {
     pub sources: Vec<Range>,
 }
 
-impl Tiling<'_> {
+impl<'a> Tiling<'a> {
+    pub fn for_losses(space: &'a Space, sides: &'a [u32], tuning: &Tuning) -> Self {
+        Tiling { space, sides, most: largest_piece(space.ideals.len(), space.poset.len() as u64, tuning.poset_tile) }
+    }
+
     /// The largest leaf size at which the leaves' tables together stay small beside the poset, and within memory.
     pub fn affordable_leaf(space: &Space) -> u64 {
         /// At about a hundred bytes each, these take under a gigabyte.
@@ -89,6 +98,25 @@ impl Tiling<'_> {
             }
         }
         head
+    }
+
+    /// A rank in each piece that a bite at a maximal element of the head leads to. Every other bite out of the piece is
+    /// a chain of such bites.
+    pub fn nearest_sources(&self, piece: Range) -> impl Iterator<Item = u64> + use<> {
+        let Space { ideals, poset, .. } = self.space;
+        let mut maximal: Vec<(u32, Range)> = Vec::new();
+        for (range, taken) in ideals.path(ideals.whole(), piece.start).take_while(|(range, _)| range.node != piece.node)
+        {
+            let element = ideals.node(range.node).element;
+            for (_, source) in &mut maximal {
+                *source = ideals.narrow(*source, element, taken);
+            }
+            if taken {
+                maximal.retain(|(lower, _)| !poset.lower()[element as usize].contains(lower));
+                maximal.push((element, ideals.without_first(range)));
+            }
+        }
+        maximal.into_iter().map(|(_, source)| source.start)
     }
 
     /// Records the elements of a poset file, the winning bites of every full box inside a box, or those of a shape.

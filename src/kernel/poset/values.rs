@@ -9,7 +9,7 @@ use crate::{
     bits::Simd,
     error::Result,
     kernel::{
-        GoOn, Kernel, Output, Tile, Tuning, Worker,
+        GoOn, Kernel, Output, Source, Tile, Tuning, Worker,
         value_sets::{SLACK, Set, Window, mex, zeros},
     },
     position::digest,
@@ -52,6 +52,12 @@ impl<S: Simd> Kernel for PosetValues<'_, S> {
             });
         }
         tiles
+    }
+
+    fn sources(&self, tile: &Tile, _: usize, name: &mut dyn FnMut(Source)) {
+        for rank in self.tiling.nearest_sources(Range { start: tile.start, node: tile.shape }) {
+            name(Source::Rank { fewer_rows: 0, rank });
+        }
     }
 
     fn rank_end(&self) -> u64 {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::sector::Sector;
 use crate::{
     error::Result,
-    kernel::{Tile, Tuning, grid::Family},
+    kernel::{Source, Tile, Tuning, grid::Family},
 };
 
 pub struct Bands {
@@ -111,8 +111,7 @@ impl Bands {
             if let Some(landed) = band.checked_sub(self.in_flight) {
                 first_layer = first_layer.max(landings[landed]);
             }
-            let reached = self.chunks.partition_point(|seconds| seconds.start < self.tops(band).end);
-            for (chunk, chunk_layer) in chunk_layers[..reached].iter().enumerate() {
+            for (chunk, chunk_layer) in chunk_layers[..self.chunks_under(band)].iter().enumerate() {
                 for sector in 0..self.sectors_in(chunk) {
                     let place = Place { band, chunk, sector };
                     tiles.push(place.tile(first_layer + chunk_layer + sector, self.positions(family, place)));
@@ -151,12 +150,26 @@ impl Bands {
     }
 
     /// A tile needs those before it in each direction, and the seats of a band and of a sheet that have landed.
-    pub fn may_need(&self, tile: &Tile, earlier: &Tile) -> bool {
-        let own = Place::of(tile);
-        let earlier = Place::of(earlier);
-        let is_before = earlier.band <= own.band && earlier.chunk <= own.chunk && earlier.sector <= own.sector;
-        let has_sheet_seat = earlier.band == own.band && earlier.chunk + self.in_flight <= own.chunk;
-        is_before || has_sheet_seat || earlier.band + self.in_flight <= own.band
+    pub fn sources(&self, tile: &Tile, name: &mut dyn FnMut(Source)) {
+        let Place { band, chunk, sector } = Place::of(tile);
+        let bounds = [
+            (band.checked_sub(1), Some(chunk), Some(sector)),
+            (Some(band), chunk.checked_sub(1), Some(sector)),
+            (Some(band), Some(chunk), sector.checked_sub(1)),
+            (Some(band), chunk.checked_sub(self.in_flight), Some(usize::MAX)),
+            (band.checked_sub(self.in_flight), Some(usize::MAX), Some(usize::MAX)),
+        ];
+        for bound in bounds {
+            // The last tile that goes no further in any direction.
+            let (Some(band), Some(chunk), Some(sector)) = bound else { continue };
+            let chunk = chunk.min(self.chunks_under(band) - 1);
+            let sector = sector.min(self.sectors_in(chunk) - 1);
+            name(Place { band, chunk, sector }.tile(0, 0).into());
+        }
+    }
+
+    fn chunks_under(&self, band: usize) -> usize {
+        self.chunks.partition_point(|seconds| seconds.start < self.tops(band).end)
     }
 
     /// Makes the first unfinished band start over, and returns the sheets that it starts from, by chunk. `step` opens

@@ -13,7 +13,7 @@ use super::{
 use crate::{
     bits::{Bitmap, Simd},
     error::Result,
-    kernel::{GoOn, Kernel, LossOutput, Output, Tile, Tuning, Worker, claim, grid::Family, unused},
+    kernel::{GoOn, Kernel, LossOutput, Output, Source, Tile, Tuning, Worker, claim, grid::Family, unused},
     summary::Summary,
     table::Table,
 };
@@ -139,8 +139,8 @@ impl<S: Simd, P: Plane> Kernel for Strip<'_, S, P> {
         self.bands.tiles(&self.family)
     }
 
-    fn may_need(&self, tile: &Tile, earlier: &Tile) -> bool {
-        self.bands.may_need(tile, earlier)
+    fn sources(&self, tile: &Tile, _: usize, name: &mut dyn FnMut(Source)) {
+        self.bands.sources(tile, name);
     }
 
     fn other_tables(&self) -> &[&Table] {

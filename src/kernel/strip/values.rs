@@ -11,7 +11,7 @@ use super::{
 use crate::{
     bits::{Chunk, Simd},
     error::{Error, Result},
-    kernel::{GoOn, Kernel, Output, Tile, Tuning, Worker, claim, grid::Family, unused},
+    kernel::{GoOn, Kernel, Output, Source, Tile, Tuning, Worker, claim, grid::Family, unused},
     position::digest,
     summary::{BoardRecord, Counts, Summary},
     table::Table,
@@ -125,8 +125,8 @@ impl<S: Simd> Kernel for StripValues<'_, S> {
         Box::new(Scratch { kernel: self, values: vec![Vec::new(); MOST_TOPS] })
     }
 
-    fn may_need(&self, tile: &Tile, earlier: &Tile) -> bool {
-        self.bands.may_need(tile, earlier)
+    fn sources(&self, tile: &Tile, _: usize, name: &mut dyn FnMut(Source)) {
+        self.bands.sources(tile, name);
     }
 
     fn other_tables(&self) -> &[&Table] {

@@ -1,6 +1,6 @@
 //! The index of a volume, and the header by which a part belongs to it.
 
-use std::{ops::Range, path::Path};
+use std::{collections::BTreeMap, ops::Range, path::Path};
 
 use super::{
     header::{
@@ -32,17 +32,18 @@ pub struct Contents<'a> {
     pub plan: u64,
     /// One past the volume's last rank.
     pub rank_end: u64,
-    /// The size of each part; 0 where there is none.
-    pub part_sizes: &'a [u64],
+    pub part_sizes: &'a BTreeMap<u32, u64>,
     pub note: &'a [u8],
 }
 
 impl Contents<'_> {
     pub fn to_bytes(&self, name: &VolumeName, entries: impl ExactSizeIterator<Item = Entry>) -> Vec<u8> {
         let mut bytes = preamble(INDEX_MAGIC, FORMAT_VERSION);
-        let counts = [self.part_sizes.len(), entries.len(), self.note.len()].map(|count| count as u64);
+        let parts = self.part_sizes.keys().last().map_or(0, |last| last + 1);
+        let part_sizes = (0..parts).map(|part| self.part_sizes.get(&part).copied().unwrap_or(0));
+        let counts = [parts as usize, entries.len(), self.note.len()].map(|count| count as u64);
         let header = [name.hash(), self.plan, self.rank_end].into_iter().chain(counts);
-        bytes.extend(header.chain(self.part_sizes.iter().copied()).flat_map(u64::to_le_bytes));
+        bytes.extend(header.chain(part_sizes).flat_map(u64::to_le_bytes));
         bytes.extend(entries.flat_map(Entry::to_bytes));
         bytes.extend(self.note);
         append_checksum(&mut bytes);

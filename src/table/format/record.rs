@@ -156,8 +156,8 @@ impl Blocks {
         self.entries.push(Entry { start, len, size, checksum, part: 0, offset: at as u64 });
     }
 
-    /// A receipt whose offsets are into the returned bytes.
-    pub fn detach(&self, tile: u64, note: Vec<u8>) -> (Receipt, Vec<u8>) {
-        (Receipt { tile, entries: self.entries.clone(), note }, self.bytes.clone())
+    /// Its offsets are into `bytes`, until it is placed in a part.
+    pub fn receipt(&self, tile: u64, note: Vec<u8>) -> Receipt {
+        Receipt { tile, entries: self.entries.clone(), note }
     }
 }

@@ -1,5 +1,4 @@
 mod baseline;
-mod cluster_model;
 mod compare;
 mod jobs;
 mod measure;
@@ -20,7 +19,7 @@ use self::{
     report::Report,
 };
 use crate::{
-    Position, Result,
+    Result,
     bits::Backend,
     cli::picture::scaling::{Curve, scaling_svg},
     cli::system,
@@ -63,9 +62,9 @@ pub struct Args {
     /// Draw the speed-up on each number of threads
     #[arg(long, value_name = "F.svg", value_parser = svg_path)]
     svg: Option<PathBuf>,
-    /// Instead, model from this board's tile plan what a cluster could gain
-    #[arg(long, value_name = "BOARD", conflicts_with_all = ["jobs", "quick", "threads", "repeat", "compare", "svg"])]
-    model: Option<Position>,
+    /// Instead, time this job's tiles and model what more cores would gain
+    #[arg(long, value_name = "JOB", conflicts_with_all = ["jobs", "quick", "threads", "repeat", "compare", "svg"])]
+    model: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -78,8 +77,8 @@ struct Compared<'a> {
 
 impl Args {
     pub fn run(self, out: &mut Output) -> Done {
-        if let Some(board) = &self.model {
-            return model::print(board, out);
+        if let Some(job) = &self.model {
+            return model::print(&Job::parse(job, self.flags)?, out);
         }
         let earlier = self.compare.as_deref().map(compare::read).transpose()?;
         let report = self.measure()?;
