@@ -16,7 +16,7 @@ const MOST_VOLUMES: usize = 24;
 /// The directories of all its volumes are on the heap at once. Larger volumes keep the threads busy by themselves.
 const MOST_DISK_BYTES: f64 = 4e9;
 /// A finer cut costs up to twice the work, so it is taken only if this one could not use this share of the threads.
-const LEAST_BUSY_SHARE: f64 = 0.5;
+const LEAST_BUSY_SHARE: f64 = 0.75;
 
 /// One job, or those of consecutive families over the same lengths.
 #[derive(Clone, Copy)]

@@ -1,4 +1,4 @@
-//! Which tiles wait for which. Each has a counter, and becomes a rayon task when that reaches zero.
+//! Which tiles wait for which. Each has a counter, and is ready for a rayon task when that reaches zero.
 
 use std::{
     cmp::Reverse,
@@ -15,6 +15,9 @@ use smallvec::SmallVec;
 use crate::error::{Error, Result};
 
 pub type Sources = SmallVec<[u32; 6]>;
+
+/// Making a task wakes a thread, under locks that all wakers queue for. So few are made at a time, and each makes more.
+const MOST_UNSTARTED_TASKS: usize = 4;
 
 /// A tile's sources have lower numbers than it has. Of the tiles that are ready, the lowest runs first.
 pub struct Graph {
@@ -73,11 +76,10 @@ impl Graph {
     /// Solves each tile after its sources, in the current pool. No tile starts after one has failed.
     pub fn run(&self, solve: &(dyn Fn(usize) -> Result<()> + Sync)) -> Result<()> {
         let waiting = self.source_counts.iter().map(|&count| AtomicU32::new(count)).collect();
-        let run = Run { graph: self, solve, waiting, ready: Mutex::default(), failure: OnceLock::new() };
-        rayon::scope(|scope| {
-            let first = (0..).zip(&self.source_counts).filter(|&(_, &count)| count == 0);
-            run.release(first.map(|(tile, _)| tile).collect(), scope);
-        });
+        let first = (0..).zip(&self.source_counts).filter(|&(_, &count)| count == 0);
+        let ready = Ready { tiles: first.map(|(tile, _)| Reverse(tile)).collect(), unstarted_tasks: 1 };
+        let run = Run { graph: self, solve, waiting, ready: ready.into(), failure: OnceLock::new() };
+        rayon::scope(|scope| run.task(scope));
         run.failure.into_inner().map_or(Ok(()), Err)
     }
 }
@@ -87,38 +89,52 @@ struct Run<'a> {
     solve: &'a (dyn Fn(usize) -> Result<()> + Sync),
     /// For each tile, its sources that are not finished.
     waiting: Vec<AtomicU32>,
-    /// Rayon has no priorities, so a task takes the first tile from here, which need not be the one it was made for.
-    ready: Mutex<BinaryHeap<Reverse<u32>>>,
+    ready: Mutex<Ready>,
     failure: OnceLock<Error>,
 }
 
+/// Rayon has no priorities, so its tasks take their tiles from here.
+struct Ready {
+    tiles: BinaryHeap<Reverse<u32>>,
+    unstarted_tasks: usize,
+}
+
 impl Run<'_> {
-    fn ready(&self) -> MutexGuard<'_, BinaryHeap<Reverse<u32>>> {
+    fn ready(&self) -> MutexGuard<'_, Ready> {
         self.ready.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn release<'s>(&'s self, tiles: SmallVec<[u32; 8]>, scope: &rayon::Scope<'s>) {
-        self.ready().extend(tiles.iter().copied().map(Reverse));
-        for _ in tiles {
-            scope.spawn(|scope| self.solve_next(scope));
+    /// Solves tiles until none is ready, and makes tasks for those that it leaves.
+    fn task<'s>(&'s self, scope: &rayon::Scope<'s>) {
+        let mut ready = self.ready();
+        ready.unstarted_tasks -= 1;
+        while self.failure.get().is_none()
+            && let Some(Reverse(tile)) = ready.tiles.pop()
+        {
+            let new_tasks = ready.tiles.len().min(MOST_UNSTARTED_TASKS).saturating_sub(ready.unstarted_tasks);
+            ready.unstarted_tasks += new_tasks;
+            drop(ready);
+            for _ in 0..new_tasks {
+                scope.spawn(|scope| self.task(scope));
+            }
+            if let Err(error) = (self.solve)(tile as usize) {
+                self.failure.get_or_init(|| error);
+                return;
+            }
+            let released = self.release_readers(tile);
+            ready = self.ready();
+            ready.tiles.extend(released.into_iter().map(Reverse));
         }
     }
 
-    fn solve_next<'s>(&'s self, scope: &rayon::Scope<'s>) {
-        if self.failure.get().is_some() {
-            return;
-        }
-        let Reverse(tile) = self.ready().pop().expect("there is a task for each ready tile");
-        if let Err(error) = (self.solve)(tile as usize) {
-            self.failure.get_or_init(|| error);
-            return;
-        }
+    /// The tiles whose last unfinished source this was.
+    fn release_readers(&self, tile: u32) -> SmallVec<[u32; 8]> {
         let mut released = SmallVec::new();
         for &reader in self.graph.readers(tile as usize) {
             if self.waiting[reader as usize].fetch_sub(1, AcqRel) == 1 {
                 released.push(reader);
             }
         }
-        self.release(released, scope);
+        released
     }
 }
