@@ -1,13 +1,13 @@
 //! Killed processes, failed writes, rival writers and damaged files.
 
-use std::{fs, ops::ControlFlow, sync::LazyLock, time::Duration};
+use std::{fs, ops::ControlFlow, path::Path, sync::LazyLock, time::Duration};
 
 use chompdb::{ErrorKind, SolveOptions};
 use serde_json::Value;
 
+use crate::support::{Ran, Sandbox, position, wait_until};
 #[cfg(unix)]
-use crate::support::{Ran, Running, signal};
-use crate::support::{Sandbox, position, wait_until};
+use crate::support::{Running, signal};
 
 /// One job for each kernel.
 const JOBS: [&str; 9] = [
@@ -199,4 +199,29 @@ fn a_signal_that_was_ignored_stays_ignored() {
     wait_until(|| sandbox.has_checkpoint());
     signal("INT", running.0.id());
     assert!(running.0.wait().unwrap().success());
+}
+
+#[test]
+fn many_threads_keep_within_the_descriptors_and_few_resume_their_parts() {
+    let job = "solve 13x14 --grundy --format json";
+    let expected = Sandbox::new().json("solve 13x14 --grundy --threads 1")["digest"].clone();
+    let sandbox = Sandbox::new();
+    let running = sandbox.spawn(&format!("{job} --threads 64"));
+    wait_until(|| sandbox.has_checkpoint());
+    drop(running);
+    assert!(sandbox.is_writing(), "the run had ended before the kill");
+    assert_eq!(sandbox.run(&format!("{job} --threads 3")).lines()[0]["digest"], expected);
+    sandbox.run("verify").ok();
+
+    let sandbox = Sandbox::new();
+    let solved = Ran::of(&mut sandbox.limited("-n 1024", &format!("{job} --threads 128")), &[]);
+    assert_eq!(solved.lines()[0]["digest"], expected);
+    sandbox.run("verify --deep --sample 200").ok();
+    let files = sandbox.files("db");
+    for index in files.keys().filter(|path| path.extension().unwrap() == "index") {
+        let is_part = |path: &Path| path != index && path.with_extension("").with_extension("index") == *index;
+        let sizes: Vec<usize> = files.iter().filter(|(path, _)| is_part(path)).map(|(_, bytes)| bytes.len()).collect();
+        let most_parts = (1 + (sizes.iter().sum::<usize>() >> 20)).min(16);
+        assert!((1..=most_parts).contains(&sizes.len()), "{index:?} has parts of {sizes:?} bytes");
+    }
 }

@@ -44,6 +44,11 @@ fn any_number_of_ranks_gives_the_digest_of_one_process() {
 }
 
 #[test]
+fn ranks_of_many_threads_read_all_of_each_other_s_parts() {
+    assert_eq!(digest(&Sandbox::new(), 2, "13x14 --grundy --threads 12"), alone("13x14 --grundy"));
+}
+
+#[test]
 fn either_mode_extends_the_other_s_work() {
     let sandbox = Sandbox::new();
     sandbox.run("solve 10x12").ok();
