@@ -5,7 +5,7 @@
 
 use super::Outline;
 
-/// The counts of an [`Outline`], laid out by length and counted from the last row, as the grid kernels read them.
+/// The counts of an `Outline`, laid out by length and counted from the last row, as the grid kernels read them.
 pub struct Ranks {
     counts: Vec<u64>,
     stride: usize,

@@ -50,7 +50,7 @@ impl<'a> Journal<'a> {
         }
         // Every member opens the old parts before any member appends to one.
         team.agree(segments.iter().try_for_each(|segment| segment.open()))?;
-        let own_parts = (team.member() as u32..).step_by(team.size()).take(threads);
+        let own_parts = (team.member() as u16..=u16::MAX).step_by(team.size()).take(threads);
         let logs = team.agree(Logs::open(directory, name, plan, own_parts))?;
         let copies_layers = team.size() > 1;
         let vouched_at = Mutex::new(Instant::now());

@@ -35,28 +35,31 @@ impl Catalog {
             let listing = Listing::of(directory)?;
             catalog.strays.extend(listing.strays);
             catalog.files.extend(listing.files);
-            found.extend(listing.volumes.into_iter().map(|(name, roles)| (name, directory, roles)));
+            let directory = Arc::<Path>::from(directory);
+            found.extend(
+                listing.volumes.into_iter().map(|(name, roles)| (directory.clone(), VolumeFiles { name, roles })),
+            );
         }
-        found.sort_by(|a, b| a.0.cmp(&b.0));
-        for table in found.chunk_by(|a, b| a.0.table == b.0.table) {
+        found.sort_by(|(_, a), (_, b)| a.name.cmp(&b.name));
+        let mut found = found.into_iter().peekable();
+        while let Some((_, first)) = found.peek() {
+            let table = first.name.table.clone();
             let mut accounted_for = 0;
             let mut volumes = Vec::new();
-            for &(ref name, directory, ref roles) in table {
-                if roles.contains(&Role::Index) {
-                    let files = VolumeFiles { name: name.clone(), roles: roles.clone() };
-                    volumes.push(Arc::new(Volume::new(directory, files, access.clone())));
+            while let Some((directory, files)) = found.next_if(|(_, files)| files.name.table == table) {
+                let VolumeName { from, to, .. } = files.name;
+                if files.roles.contains(&Role::Index) {
+                    volumes.push(Arc::new(Volume::new(directory.clone(), files, access.clone())));
                 } else {
-                    catalog.note_missing(directory, name.clone());
+                    catalog.note_missing(&directory, files.name);
                 }
-                if accounted_for < name.from {
-                    catalog.note_missing(
-                        directory,
-                        VolumeName { table: name.table.clone(), from: accounted_for, to: name.from },
-                    );
+                if accounted_for < from {
+                    catalog
+                        .note_missing(&directory, VolumeName { table: table.clone(), from: accounted_for, to: from });
                 }
-                accounted_for = accounted_for.max(name.to);
+                accounted_for = accounted_for.max(to);
             }
-            catalog.choose_cover(&table[0].0.table, volumes);
+            catalog.choose_cover(table, volumes);
         }
         Ok(catalog)
     }
@@ -71,14 +74,14 @@ impl Catalog {
     }
 
     /// Volumes overlap where databases were copied together.
-    fn choose_cover(&mut self, table: &str, mut volumes: Vec<Arc<Volume>>) {
+    fn choose_cover(&mut self, table: String, mut volumes: Vec<Arc<Volume>>) {
         let mut cover = Vec::new();
         let mut reach = 0;
         while let Some(best) = furthest_from(reach, &volumes) {
             reach = volumes[best].name().to;
             cover.push(volumes.remove(best));
         }
-        self.usable.insert(table.to_owned(), cover);
+        self.usable.insert(table, cover);
         self.unused.extend(volumes);
     }
 

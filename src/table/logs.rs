@@ -119,9 +119,9 @@ impl Logs {
         directory: &VolumeDirectory,
         name: &VolumeName,
         plan: u64,
-        parts: impl IntoIterator<Item = u32>,
+        parts: impl IntoIterator<Item = u16>,
     ) -> Result<Logs> {
-        let slots = parts.into_iter().take(MOST_PARTS).map(|part| Slot { part, log: Mutex::default() });
+        let slots = parts.into_iter().take(MOST_PARTS).map(|part| Slot { part: part.into(), log: Mutex::default() });
         let shared = Arc::new(Shared {
             directory: directory.clone(),
             name: name.clone(),

@@ -41,7 +41,7 @@ pub struct VolumeFiles {
 
 /// A volume on disk. Nothing is read until it is used.
 pub struct Volume {
-    directory: PathBuf,
+    directory: Arc<Path>,
     files: VolumeFiles,
     access: Access,
     opened: OnceCell<Opened>,
@@ -74,8 +74,8 @@ impl Opened {
 }
 
 impl Volume {
-    pub(super) fn new(directory: &Path, files: VolumeFiles, access: Access) -> Volume {
-        Volume { directory: directory.to_owned(), files, access, opened: OnceCell::new() }
+    pub(super) fn new(directory: Arc<Path>, files: VolumeFiles, access: Access) -> Volume {
+        Volume { directory, files, access, opened: OnceCell::new() }
     }
 
     pub fn name(&self) -> &VolumeName {

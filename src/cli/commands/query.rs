@@ -86,6 +86,8 @@ impl Args {
                 report(&failures.note(failure)?, &out.advice);
             }
         }
+        // The process is about to end, and freeing the names of a hunt's many tables takes longer than an answer.
+        std::mem::forget(database);
         failures.finish()
     }
 }
