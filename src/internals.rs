@@ -83,7 +83,7 @@ pub fn with_largest_tile(
     for _ in 0..row_count {
         let narrower = tables.iter().collect::<Vec<_>>();
         let empty = Table::new(Content::Losses, Vec::new());
-        let (table, _) = Sweep::alone(&control).in_memory(kernel(&narrower, length, &tuning), empty)?;
+        let (table, _) = Sweep::alone(&control).in_memory(kernel(&narrower, length, &tuning), empty, &tuning)?;
         tables.push(table);
     }
     let narrower: Vec<&Table> = tables[..row_count - 1].iter().collect();

@@ -127,6 +127,8 @@ pub struct Tuning {
     pub ell_tile: u64,
     /// The top lengths in one of its bands: at most 64.
     pub ell_band: usize,
+    /// Most tiles in one graph. Each takes about 100 bytes.
+    pub graph_tiles: usize,
     /// Overrides the choice by cost, where kernels of both kinds can do the job.
     pub forced: Option<KernelKind>,
     /// Overrides the choice of the cut.
@@ -181,6 +183,7 @@ impl Tuning {
             strip_value_tile: 1 << 15,
             ell_tile: 1 << 19,
             ell_band: 64,
+            graph_tiles: 1 << 19,
             forced: None,
             forced_width: None,
         }
@@ -202,6 +205,7 @@ impl Tuning {
             strip_value_tile: 64,
             ell_tile: 12,
             ell_band: 3,
+            graph_tiles: 300,
             forced: None,
             forced_width: None,
         }

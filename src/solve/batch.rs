@@ -97,7 +97,7 @@ impl<'j> Batch<'j> {
             let width = if job.may_be_coarser { width.min(job.width) } else { job.width };
             Schedule::new(job.kernel(narrower, width, tuning))
         });
-        Course::new(schedules.collect())
+        Course::new(schedules.collect(), tuning)
     }
 }
 

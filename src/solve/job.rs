@@ -165,7 +165,7 @@ impl Job {
 
     pub fn run_in_memory(&self, sweep: Sweep, tables: &mut Tables, tuning: &Tuning) -> Result<()> {
         let (narrower, own) = self.sources(tables)?;
-        let (table, added) = sweep.in_memory(self.kernel(&narrower, self.width, tuning), own)?;
+        let (table, added) = sweep.in_memory(self.kernel(&narrower, self.width, tuning), own, tuning)?;
         let mut summary = match tables.get(&self.key) {
             Some(stored) => stored.summary()?.clone(),
             None => Summary::default(),

@@ -1,85 +1,87 @@
 //! The tiles of volumes that are solved together, and the graph over all of them.
 
-use once_cell::unsync::OnceCell;
+use std::ops::Range;
 
 use super::{
     Schedule,
     graph::{Graph, Sources},
 };
-use crate::kernel::Source;
+use crate::kernel::{Source, Tuning};
 
 /// One volume, or those of consecutive families, the narrowest first. Tiles are numbered on from volume to volume, so
 /// a family's first tiles fill the threads that the one before leaves idle.
 pub struct Course<'k> {
     pub schedules: Vec<Schedule<'k>>,
-    /// One thread takes the tiles in order, and needs none.
-    graph: OnceCell<Graph>,
-}
-
-/// The number of each volume's first tile, and then the number of tiles.
-pub(super) struct Offsets(Vec<usize>);
-
-impl Offsets {
-    /// The volume, and the number that the tile has there.
-    pub fn locate(&self, number: usize) -> (usize, usize) {
-        let volume = self.0.partition_point(|&first| first <= number) - 1;
-        (volume, number - self.0[volume])
-    }
-
-    pub fn tile_count(&self) -> usize {
-        self.0[self.0.len() - 1]
-    }
+    /// The number of each volume's first tile, and then the number of tiles.
+    offsets: Vec<usize>,
+    most_in_graph: usize,
 }
 
 impl<'k> Course<'k> {
-    pub fn new(schedules: Vec<Schedule<'k>>) -> Self {
-        Course { schedules, graph: OnceCell::new() }
-    }
-
-    pub(super) fn offsets(&self) -> Offsets {
+    pub fn new(schedules: Vec<Schedule<'k>>, tuning: &Tuning) -> Self {
         let mut offsets = vec![0];
-        for schedule in &self.schedules {
-            offsets.push(offsets[offsets.len() - 1] + schedule.tiles.len());
+        for (volume, schedule) in schedules.iter().enumerate() {
+            offsets.push(offsets[volume] + schedule.tiles.len());
         }
-        Offsets(offsets)
+        Course { schedules, offsets, most_in_graph: tuning.graph_tiles }
     }
 
-    pub fn graph(&self) -> &Graph {
-        self.graph.get_or_init(|| {
-            let schedules = &self.schedules;
-            let offsets = self.offsets();
-            Graph::new(offsets.tile_count(), |number| sources_of(schedules, &offsets, number))
-        })
+    pub fn tile_count(&self) -> usize {
+        self.offsets[self.schedules.len()]
+    }
+
+    /// The volume, and the number that the tile has there.
+    pub(super) fn locate(&self, number: usize) -> (usize, usize) {
+        let volume = self.offsets.partition_point(|&first| first <= number) - 1;
+        (volume, number - self.offsets[volume])
+    }
+
+    /// The runs of tiles that have a graph each, so that its memory is bounded. One ends before the next begins.
+    pub fn stretches(&self) -> impl Iterator<Item = Range<usize>> {
+        let count = self.tile_count();
+        (0..count).step_by(self.most_in_graph).map(move |first| first..count.min(first + self.most_in_graph))
+    }
+
+    /// Its tiles are numbered from the stretch's first.
+    pub fn graph(&self, stretch: &Range<usize>) -> Graph {
+        Graph::new(stretch.len(), |place| self.sources_of(stretch.start + place, stretch.start))
+    }
+
+    /// Those from tile `first` on, counted from there. One in a volume that is sealed needs no waiting for.
+    fn sources_of(&self, number: usize, first: usize) -> Sources {
+        let (volume, own_number) = self.locate(number);
+        let schedule = &self.schedules[volume];
+        let mut sources = Sources::new();
+        schedule.kernel.sources(&schedule.tiles[own_number], volume, &mut |source| {
+            let (volume, tile) = match source {
+                Source::Rank { fewer_rows, rank } => {
+                    (volume - fewer_rows, self.schedules[volume - fewer_rows].holders.of(rank))
+                }
+                Source::Tile { start, shape } => (volume, Some(schedule.numbers[&(start, shape)])),
+            };
+            let source = tile.map(|tile| self.offsets[volume] + tile as usize);
+            let awaited = source.filter(|&source| source >= first && source != number);
+            sources.extend(awaited.map(|source| (source - first) as u32));
+        });
+        sources.sort_unstable();
+        sources.dedup();
+        sources
     }
 
     /// The positions that each tile has to work through.
-    pub fn costs(&self) -> Vec<f64> {
+    pub fn costs(&self, stretch: &Range<usize>) -> Vec<f64> {
         let mut costs = Vec::new();
-        for Schedule { kernel, tiles, .. } in &self.schedules {
-            costs.extend(tiles.iter().map(|tile| kernel.cost(tile) as f64));
+        for (volume, number) in stretch.clone().map(|number| self.locate(number)) {
+            let Schedule { kernel, tiles, .. } = &self.schedules[volume];
+            costs.push(kernel.cost(&tiles[number]) as f64);
         }
         costs
     }
 
-    /// The most that any number of threads could gain.
+    /// The most that any number of threads could gain on the first stretch, which as a rule is the whole.
     pub fn parallelism(&self) -> f64 {
-        let costs = self.costs();
-        costs.iter().sum::<f64>() / self.graph().critical_path(&costs).max(1.0)
+        let Some(stretch) = self.stretches().next() else { return 0.0 };
+        let costs = self.costs(&stretch);
+        costs.iter().sum::<f64>() / self.graph(&stretch).critical_path(&costs).max(1.0)
     }
-}
-
-/// A source in a volume that is sealed already needs no waiting for.
-fn sources_of(schedules: &[Schedule], offsets: &Offsets, number: usize) -> Sources {
-    let (volume, own_number) = offsets.locate(number);
-    let schedule = &schedules[volume];
-    let mut sources = Sources::new();
-    let mut add = |volume: usize, tile: Option<u32>| sources.extend(tile.map(|tile| offsets.0[volume] as u32 + tile));
-    schedule.kernel.sources(&schedule.tiles[own_number], volume, &mut |source| match source {
-        Source::Rank { fewer_rows, rank } => add(volume - fewer_rows, schedules[volume - fewer_rows].holders.of(rank)),
-        Source::Tile { start, shape } => add(volume, Some(schedule.numbers[&(start, shape)])),
-    });
-    sources.sort_unstable();
-    sources.dedup();
-    sources.retain(|source| *source as usize != number);
-    sources
 }

@@ -29,7 +29,7 @@ pub use self::{
 use self::{journal::Journal, seats::Seats, work::Work};
 use crate::{
     error::Result,
-    kernel::Kernel,
+    kernel::{Kernel, Tuning},
     summary::Summary,
     table::{Table, VolumeDirectory, VolumeName},
 };
@@ -55,8 +55,8 @@ impl<'a> Sweep<'a> {
     }
 
     /// `table` with the kernel's blocks added on the heap, and their summary.
-    pub fn in_memory(self, kernel: Box<dyn Kernel + '_>, table: Table) -> Result<(Table, Summary)> {
-        let course = Course::new(vec![Schedule::new(kernel)]);
+    pub fn in_memory(self, kernel: Box<dyn Kernel + '_>, table: Table, tuning: &Tuning) -> Result<(Table, Summary)> {
+        let course = Course::new(vec![Schedule::new(kernel)], tuning);
         let work = Work::begin(&course.schedules[0], &table, None, Vec::new(), self.control)?;
         self.solve(&course, slice::from_ref(&work), slice::from_ref(&table))?;
         let summary = work.describe(&table)?;
@@ -83,19 +83,17 @@ impl<'a> Sweep<'a> {
         let closed: Vec<Result<_>> = works.par_iter_mut().map(Work::close).collect();
         let is_whole = |(work, closed): &(&Work, &Result<_>)| work.is_complete() && closed.is_ok();
         let whole = works.iter().zip(&closed).take_while(is_whole).count();
-        let indexed = (&works[..whole], tables, &closed).into_par_iter();
-        let indexed = indexed.try_for_each(|(work, table, part_sizes)| work.write_index(table, part_sizes.clone()?));
-        solved?;
-        closed.into_iter().try_for_each(|closed| closed.map(drop))?;
-        indexed
+        let volumes = (&works[..whole], tables, &closed).into_par_iter();
+        let indexed = volumes.try_for_each(|(work, table, part_sizes)| work.write_index(table, part_sizes.clone()?));
+        let failure_to_close = closed.into_iter().find_map(Result::err);
+        solved.and(failure_to_close.map_or(indexed, Err))
     }
 
     fn solve(self, course: &Course, works: &[Work], tables: &[Table]) -> Result<()> {
-        let offsets = course.offsets();
         let seats = Seats::new(self.threads);
         // A skipped tile stays in the graph, since its readers wait for its sources through it.
         let solve_tile = |number: usize| {
-            let (volume, number) = offsets.locate(number);
+            let (volume, number) = course.locate(number);
             let work = &works[volume];
             if work.skipped[number] {
                 return Ok(());
@@ -106,8 +104,10 @@ impl<'a> Sweep<'a> {
             Ok(())
         };
         let mut solved = match self.threads {
-            1 => (0..offsets.tile_count()).try_for_each(solve_tile),
-            _ => course.graph().run(&solve_tile),
+            1 => (0..course.tile_count()).try_for_each(solve_tile),
+            _ => course
+                .stretches()
+                .try_for_each(|stretch| course.graph(&stretch).run(&|place| solve_tile(stretch.start + place))),
         };
         for (work, table) in works.iter().zip(tables) {
             solved = work.vouch(table).and(solved);

@@ -20,15 +20,18 @@ fn solve_in_any_order(course: &Course, tables: &[Table], mut choose: impl FnMut(
     let begin = |(schedule, table)| Work::begin(schedule, table, None, Vec::new(), &control).unwrap();
     let works: Vec<Work> = course.schedules.iter().zip(tables).map(begin).collect();
     let seats = Seats::new(works.len());
-    let mut waiting = course.graph().source_counts().to_vec();
-    let mut ready: Vec<usize> = (0..waiting.len()).filter(|&tile| waiting[tile] == 0).collect();
-    while !ready.is_empty() {
-        let tile = ready.remove(choose(&ready));
-        let (volume, number) = course.offsets().locate(tile);
-        works[volume].solve_and_keep(number, &tables[volume], &seats, volume).unwrap();
-        for &reader in course.graph().readers(tile) {
-            waiting[reader as usize] -= 1;
-            ready.extend((waiting[reader as usize] == 0).then_some(reader as usize));
+    for stretch in course.stretches() {
+        let graph = course.graph(&stretch);
+        let mut waiting = graph.source_counts().to_vec();
+        let mut ready: Vec<usize> = (0..waiting.len()).filter(|&tile| waiting[tile] == 0).collect();
+        while !ready.is_empty() {
+            let tile = ready.remove(choose(&ready));
+            let (volume, number) = course.locate(stretch.start + tile);
+            works[volume].solve_and_keep(number, &tables[volume], &seats, volume).unwrap();
+            for &reader in graph.readers(tile) {
+                waiting[reader as usize] -= 1;
+                ready.extend((waiting[reader as usize] == 0).then_some(reader as usize));
+            }
         }
     }
     assert!(works.iter().all(Work::is_complete));
@@ -77,7 +80,7 @@ fn any_order_that_the_graph_allows_gives_the_same_tables() {
         ("12x13@4:4", Detail::Outcome, KernelKind::Fibres),
     ] {
         let tiny = Tuning { forced: Some(kind), ..Tuning::tiny(Backend::available()[0]) };
-        check_orders(board, detail, &Tuning { forced_width: Some(4), ..tiny });
+        check_orders(board, detail, &Tuning { forced_width: Some(4), graph_tiles: 1 << 20, ..tiny });
         check_orders(board, detail, &Tuning { forced_width: Some(16), poset_tracing: 0, ..tiny });
     }
 }

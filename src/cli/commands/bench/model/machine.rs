@@ -3,6 +3,7 @@
 
 use std::{
     collections::{HashMap, hash_map::Entry},
+    ops::Range,
     time::Instant,
 };
 
@@ -64,22 +65,31 @@ impl Machine {
     fn add_batch(&mut self, batch: Batch, request: &Request, timing: &Timing) {
         let began = Instant::now();
         let course = batch.course(&[], request.tuning);
-        let timed = timing.tile_seconds.get(self.tiles..).unwrap_or_default();
-        // The timed solve has cut the batches that it began, but on one thread it has built no graph.
-        let began = if timed.is_empty() { began } else { Instant::now() };
-        let graph = course.graph();
-        if request.threads > 1 {
+        // The timed solve has counted this for the batches that it began.
+        if timing.tile_seconds.len() <= self.tiles {
             self.serial_seconds += began.elapsed().as_secs_f64();
         }
-        let costs = course.costs();
-        let seconds = self.seconds_of(&costs, timed);
+        for stretch in course.stretches() {
+            self.add_stretch(&course, &stretch, request.threads, timing);
+        }
+        self.count_layers_and_bytes(batch, &course, request);
+    }
+
+    fn add_stretch(&mut self, course: &Course, stretch: &Range<usize>, cores: usize, timing: &Timing) {
+        let began = Instant::now();
+        let graph = course.graph(stretch);
+        // One thread needs no graph.
+        if cores > 1 {
+            self.serial_seconds += began.elapsed().as_secs_f64();
+        }
+        let costs = course.costs(stretch);
+        let seconds = self.seconds_of(&costs, timing.tile_seconds.get(self.tiles..).unwrap_or_default());
         self.tiles += costs.len();
         self.positions += costs.iter().sum::<f64>();
         self.tile_seconds += seconds.iter().sum::<f64>();
         self.critical_path_positions += graph.critical_path(&costs);
         self.critical_path_seconds += graph.critical_path(&seconds);
-        self.replayed_seconds += replay(graph, &seconds, request.threads);
-        self.count_layers_and_bytes(batch, &course, request);
+        self.replayed_seconds += replay(&graph, &seconds, cores);
     }
 
     /// Tiles past the `timed` ones take the average time for each of their positions.
