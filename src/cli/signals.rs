@@ -11,6 +11,7 @@ use std::{
 };
 
 use super::{failure::note, system};
+use crate::platform;
 
 /// The work gets this long to sync its tiles and to report.
 const GRACE: Duration = Duration::from_millis(1600);
@@ -22,6 +23,8 @@ static IS_STOPPING: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 pub fn listen() {
     static ONCE: Once = Once::new();
     ONCE.call_once(|| {
+        // This is the first thread, and must not reserve an arena of its own under a limit on addresses.
+        platform::economise_on_addresses();
         // Without a handler the signal simply ends the process, which loses nothing either.
         if thread::Builder::new().stack_size(64 << 10).spawn(end_after_grace).is_ok() {
             let _ = system::listen_for_stop(&IS_STOPPING);
