@@ -11,7 +11,7 @@ use crate::{
     },
     position::NamedPoset,
     solve::vetted,
-    sweep::{Control, Sweep},
+    sweep::{Control, Course, Schedule, Sweep},
     table::{Content, Table},
 };
 pub use crate::{
@@ -31,9 +31,9 @@ impl Setup {
         Ok(tiny.chain([Tuning::standard(Backend::chosen()?)]).map(Setup).collect())
     }
 
-    /// Forces the choice between the strip and the grid kernel.
-    pub fn use_strip(self, use_strip: bool) -> Setup {
-        let kind = if use_strip { KernelKind::Fibres } else { KernelKind::Tiles };
+    /// Forces the choice between the fibre and the grid kernel.
+    pub fn use_fibres(self, use_fibres: bool) -> Setup {
+        let kind = if use_fibres { KernelKind::Fibres } else { KernelKind::Tiles };
         Setup(Tuning { forced: Some(kind), ..self.0 })
     }
 
@@ -82,9 +82,10 @@ pub fn with_largest_tile(
     let mut tables = Vec::new();
     for _ in 0..row_count {
         let narrower = tables.iter().collect::<Vec<_>>();
-        let empty = Table::new(Content::Losses, Vec::new());
-        let (table, _) = Sweep::alone(&control).in_memory(kernel(&narrower, length, &tuning), empty, &tuning)?;
-        tables.push(table);
+        let course = Course::new(vec![Schedule::new(kernel(&narrower, length, &tuning))], &tuning);
+        let solved = Sweep::alone(&control).in_memory(&course, &[Table::new(Content::Losses, Vec::new())])?;
+        drop(course);
+        tables.extend(solved.into_iter().map(|(table, _)| table));
     }
     let narrower: Vec<&Table> = tables[..row_count - 1].iter().collect();
     let kernel = kernel(&narrower, length, &tuning);

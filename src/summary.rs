@@ -149,3 +149,23 @@ impl Summary {
         Some(Summary { title: Some(title), shape: postcard::from_bytes(rest).ok(), ..summary })
     }
 }
+
+/// Summaries that come in any order. Openings are sorted once, since inserting each would take quadratic time.
+#[derive(Default)]
+pub struct Pile {
+    rest: Summary,
+    openings: Vec<BoardRecord>,
+}
+
+impl Pile {
+    pub fn add(&mut self, mut summary: Summary) {
+        self.openings.append(&mut summary.openings);
+        self.rest.absorb(summary);
+    }
+
+    pub fn merged(mut self) -> Summary {
+        self.openings.sort_by(|a, b| a.sides.cmp(&b.sides));
+        self.rest.absorb(Summary { openings: self.openings, ..Summary::default() });
+        self.rest
+    }
+}

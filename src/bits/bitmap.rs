@@ -51,10 +51,6 @@ impl Bitmap {
         self.0.as_chunks::<8>().0.iter().all(|word| *word == [0; 8])
     }
 
-    pub fn count_ones(&self) -> usize {
-        self.0.as_chunks().0.iter().map(|word| u64::from_le_bytes(*word).count_ones() as usize).sum()
-    }
-
     /// Clears at least the first `bits` bits.
     #[inline(always)]
     pub fn clear(&mut self, bits: usize) {
@@ -67,7 +63,7 @@ impl Bitmap {
         self.0[byte..=byte + bits / 8].fill(0);
     }
 
-    #[inline(always)]
+    #[cfg(test)]
     pub fn get(&self, bit: usize) -> bool {
         self.0[bit / 8] >> (bit % 8) & 1 == 1
     }
@@ -99,23 +95,11 @@ impl Bitmap {
         high.last().into_iter().for_each(|&last| set(last));
     }
 
-    #[inline(always)]
-    fn word(&mut self, byte: usize) -> &mut [u8; 8] {
-        (&mut self.0[byte..byte + 8]).try_into().expect("the range is eight bytes")
-    }
-
     /// The bits from `bit` on; only the lowest [`Bitmap::WINDOW`] are meaningful.
     #[inline(always)]
     pub fn window(&self, bit: usize) -> u64 {
         let word = self.0[bit / 8..bit / 8 + 8].try_into().expect("the range is eight bytes");
         u64::from_le_bytes(word) >> (bit % 8)
-    }
-
-    /// Inverts the bits of a window.
-    #[inline(always)]
-    pub fn flip(&mut self, bit: usize, mask: u64) {
-        let word = self.word(bit / 8);
-        *word = (u64::from_le_bytes(*word) ^ mask << (bit % 8)).to_le_bytes();
     }
 
     /// Sets the bits of each range.

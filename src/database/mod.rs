@@ -30,7 +30,6 @@ pub use self::{
     sum::{Sum, SumMove},
 };
 use crate::{
-    bits::Backend,
     budget::SEARCH_SECONDS,
     error::{Result, refuse},
     kernel::Tuning,
@@ -70,7 +69,7 @@ impl Database {
 
     /// A database with no directory, which answers from theorems, bundled results and searches alone.
     pub fn without_tables() -> Result<Database> {
-        let tuning = Tuning::standard(Backend::chosen()?);
+        let tuning = Tuning::chosen()?;
         Ok(Database { tables: LiveTables::default(), tuning, search_seconds: SEARCH_SECONDS, kept: Kept::default() })
     }
 

@@ -100,13 +100,18 @@ pub struct OutlineSize {
 
 impl OutlineSize {
     pub fn of(outline: &Outline) -> OutlineSize {
-        /// The share of fibres with a loss is about this over the square of the rows and columns that cover the shape.
-        const SCALE: f64 = 6.7;
-        const MOST_SHARE: f64 = 0.5;
+        /// The share of losses is about this over the number of cells, and falls slowly with the arms and legs.
+        const SCALE: f64 = 4.2;
+        const FALL_WITH_THICKNESS: f64 = -0.25;
+        /// At most one position of a fibre loses, along the top row or along the first column.
+        const MOST_SHARE_OF_FIBRES: f64 = 0.55;
         let positions = outline.positions() as f64;
-        let fibres = outline.within(1, outline.bound(1)) as f64;
-        let (rows, columns) = outline.thinnest_cover();
-        let losses = fibres * MOST_SHARE.min(SCALE / ((rows + columns) as f64).powi(2));
+        let cells = outline.bounds().iter().sum::<usize>() as f64;
+        let (arms, legs) = outline.thinnest_cover();
+        let past_first_column = Outline::of_rows(outline.bounds().iter().map(|length| length - 1).collect());
+        let fibres = outline.within(1, outline.bound(1)).min(past_first_column.rank_end()) as f64;
+        let share = SCALE * ((arms + legs) as f64).powf(FALL_WITH_THICKNESS) / cells;
+        let losses = (positions * share).min(fibres * MOST_SHARE_OF_FIBRES);
         let disk_bytes = losses * bytes_per_loss(losses / positions) + BYTES_PER_LENGTH + HEADER_BYTES;
         OutlineSize { positions, losses, disk_bytes }
     }

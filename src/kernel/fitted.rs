@@ -5,16 +5,16 @@
 
 /// For each byte of losses that is stored.
 pub const GRID_LOSSES: f64 = 66.5;
-/// The same inside a shape.
-pub const GRID_SHAPE_LOSSES: f64 = 52.0;
-/// For each loss of a thin shape.
-pub const ELL_LOSSES: f64 = 25.0;
+/// For each loss inside a shape, apart from the marking.
+pub const GRID_SHAPE_LOSSES: f64 = 35.0;
 /// For each position and each window of values.
 pub const GRID_VALUES: f64 = 21.1;
-/// For each byte of losses on three rows.
-pub const STRIP_LOSSES: f64 = 9.2;
+/// For each loss of up to three rows.
+pub const THREE_ROW_LOSSES: f64 = 11.0;
+/// For each loss of any other thin shape, apart from the search for it.
+pub const FIBRE_LOSSES: f64 = 10.0;
 /// For each position with few values.
-pub const STRIP_VALUES: f64 = 18.1;
+pub const FIBRE_VALUES: f64 = 18.1;
 /// For each loss.
 pub const POSET_LOSSES: f64 = 67.0;
 /// For each position and each window of values.

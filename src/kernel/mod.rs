@@ -1,20 +1,17 @@
 //! Kernels solve one tile from finished ones. They do no I/O and start no threads.
 
 pub mod cost;
-pub mod ell;
-mod fibres;
+pub mod fibre;
 mod fitted;
 pub mod grid;
 mod outline_summary;
 pub mod poset;
 mod shape_summary;
-pub mod strip;
 mod value_sets;
 
-use self::fibres::{claim, floor, unused};
 use crate::{
     bits::Backend,
-    error::Result,
+    error::{Result, refuse},
     summary::Summary,
     table::{Blocks, Table},
 };
@@ -35,14 +32,8 @@ pub struct Tile {
 pub enum Source {
     /// The one that holds this rank, in the same table or in that of a narrower family.
     Rank { fewer_rows: usize, rank: u64 },
-    /// One of a stateful kernel's own.
-    Tile { start: u64, shape: u32 },
-}
-
-impl From<Tile> for Source {
-    fn from(Tile { start, shape, .. }: Tile) -> Source {
-        Source::Tile { start, shape }
-    }
+    /// One of a stateful kernel's own, by its layer. Such a kernel has one tile in each.
+    Tile(usize),
 }
 
 /// What solving a tile yields.
@@ -59,6 +50,11 @@ pub type GoOn<'a> = &'a dyn Fn() -> Result<()>;
 pub trait Kernel: Send + Sync {
     /// The same list on every machine and thread count.
     fn tiles(&self) -> Vec<Tile>;
+
+    /// The rows that it solves inside, where the tiles alone could be those of the mirror image.
+    fn row_bounds(&self) -> &[usize] {
+        &[]
+    }
 
     /// One past the volume's last rank.
     fn rank_end(&self) -> u64;
@@ -90,8 +86,11 @@ pub trait Kernel: Send + Sync {
         false
     }
 
-    /// Rebuilds that state before the first tile, and clears `done` for the tiles that must run again to complete it.
-    fn restore(&self, _table: &Table, _tiles: &[Tile], _done: &mut [bool], _go_on: GoOn) -> Result<()> {
+    /// Of the tiles that an earlier run has recorded, leaves those that [`Kernel::replay`] can stand in for.
+    fn keep_replayable(&self, _recorded: &mut [bool]) {}
+
+    /// Passes on the state that solving `tile` would, from its blocks in `table`.
+    fn replay(&self, _tile: &Tile, _table: &Table) -> Result<()> {
         Ok(())
     }
 
@@ -119,14 +118,14 @@ pub struct Tuning {
     pub poset_leaf: u64,
     /// Most steps that are spent on tracing the sources of a poset's pieces beforehand.
     pub poset_tracing: u64,
-    /// Least lines of fibres in a tile of the strip kernel.
-    pub strip_tile: u64,
-    /// Least fibres in a tile of the strip kernel for values.
-    pub strip_value_tile: u64,
-    /// Least fibres in a tile of the kernel for Ls.
-    pub ell_tile: u64,
-    /// The top lengths in one of its bands: at most 64.
-    pub ell_band: usize,
+    /// The fibres in a tile of the fibre kernel, for each top length of the shape.
+    pub fibre_tile: u64,
+    /// The fibres in a tile of the fibre kernel for values.
+    pub fibre_value_tile: u64,
+    /// The top lengths in a band: at most 64.
+    pub fibre_band: usize,
+    /// Sections are cut by their third lengths if the largest then has this many fibres.
+    pub fibre_section: u64,
     /// Most tiles in one graph. Each takes about 100 bytes.
     pub graph_tiles: usize,
     /// Overrides the choice by cost, where kernels of both kinds can do the job.
@@ -179,14 +178,25 @@ impl Tuning {
             poset_value_tile: 1 << 16,
             poset_leaf: 256,
             poset_tracing: 1 << 30,
-            strip_tile: 1 << 17,
-            strip_value_tile: 1 << 15,
-            ell_tile: 1 << 19,
-            ell_band: 64,
+            fibre_tile: 1 << 12,
+            fibre_value_tile: 1 << 15,
+            fibre_band: 64,
+            fibre_section: 1 << 12,
             graph_tiles: 1 << 19,
             forced: None,
             forced_width: None,
         }
+    }
+
+    /// The standard one, on the back end that `CHOMP_SIMD` names and with the kind of kernel that `CHOMP_KERNEL` does.
+    pub fn chosen() -> Result<Tuning> {
+        let forced = match std::env::var("CHOMP_KERNEL").unwrap_or_default().as_str() {
+            "" => None,
+            "tiles" => Some(KernelKind::Tiles),
+            "fibres" => Some(KernelKind::Fibres),
+            other => refuse!("CHOMP_KERNEL is {other:?}; set it to tiles or fibres, or unset it"),
+        };
+        Ok(Tuning { forced, ..Tuning::standard(Backend::chosen()?) })
     }
 
     /// Tiles so small that small boards cross every boundary.
@@ -201,10 +211,10 @@ impl Tuning {
             poset_value_tile: 200,
             poset_leaf: 12,
             poset_tracing: 1 << 20,
-            strip_tile: 40,
-            strip_value_tile: 64,
-            ell_tile: 12,
-            ell_band: 3,
+            fibre_tile: 4,
+            fibre_value_tile: 64,
+            fibre_band: 5,
+            fibre_section: 12,
             graph_tiles: 300,
             forced: None,
             forced_width: None,

@@ -15,7 +15,7 @@ use crate::{
 pub struct BittenBoard {
     /// The rank of the rows under the top one.
     pub fibre: u64,
-    rows: u32,
+    pub rows: u32,
     bite: [u32; 2],
 }
 
@@ -29,8 +29,30 @@ impl BittenBoard {
         boards
     }
 
+    /// Under this top row, the first at or after `fibre` that has the same full rows and the same length in the next.
+    pub fn first_from(outline: &Outline, top: usize, fibre: u64) -> Option<BittenBoard> {
+        let mut row = 1;
+        let mut rest = fibre;
+        while top <= outline.bound(row) && rest >= outline.below(row, top) {
+            rest -= outline.below(row, top);
+            row += 1;
+        }
+        let column = outline.length_at(row, rest);
+        if column == 0 {
+            return None;
+        }
+        // A setting with empty rows from `rows` on is followed by all the others of those rows, and no more.
+        let to_end = outline.within(row, column) - rest;
+        let rows = outline.first_row_with_at_most(to_end, column).max(row + 1);
+        if outline.bound(rows - 1) < column {
+            return None;
+        }
+        let fibre = fibre + to_end - outline.within(rows, column);
+        Some(BittenBoard { fibre, rows: rows as u32, bite: [row as u32, column as u32] })
+    }
+
     /// Those whose top and second rows both have this length, ascending.
-    pub fn below_second_row(outline: &Outline, length: usize) -> Vec<BittenBoard> {
+    fn below_second_row(outline: &Outline, length: usize) -> Vec<BittenBoard> {
         let mut boards = Vec::new();
         let mut full_rows = 0;
         for row in 2..=outline.height(length) {

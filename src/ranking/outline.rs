@@ -127,6 +127,16 @@ impl Outline {
         }
     }
 
+    /// The length of `row` in the setting of the rows from there on that has this rank.
+    pub fn length_at(&self, row: usize, rank: u64) -> usize {
+        self.shorter[row.min(self.rows())].partition_point(|&count| count <= rank) - 1
+    }
+
+    /// The first row from which on the rows have at most `count` settings within `length`. `count` is at least 1.
+    pub fn first_row_with_at_most(&self, count: u64, length: usize) -> usize {
+        self.shorter.partition_point(|shorter| shorter[(length + 1).min(shorter.len() - 1)] > count)
+    }
+
     /// The lengths of the rows that have cells.
     pub fn unrank(&self, mut rank: u64) -> impl Iterator<Item = usize> + '_ {
         self.shorter[..self.rows()].iter().map_while(move |shorter| {

@@ -27,8 +27,8 @@ pub struct Batch<'j> {
 }
 
 impl<'j> Batch<'j> {
-    pub fn of(job: &'j Job, request: &Request) -> Self {
-        Batch { jobs: std::slice::from_ref(job), threads: request.threads }
+    pub fn of(job: &'j Job, threads: usize) -> Self {
+        Batch { jobs: std::slice::from_ref(job), threads }
     }
 
     /// The jobs in their order.
@@ -53,7 +53,8 @@ impl<'j> Batch<'j> {
                 solved.and(directory.finish_sealing())
             });
         }
-        let (narrower, mut own) = sweep.team.agree(first.sources(tables))?;
+        let narrower = sweep.team.agree(first.narrower_tables(tables))?;
+        let mut own = sweep.team.agree(first.own_table(tables))?;
         let schedule = Schedule::new(first.kernel(&narrower, first.width, tuning));
         sweep.by_layers(&schedule, &mut own, directory, &first.volume())?;
         drop(own);
@@ -65,11 +66,34 @@ impl<'j> Batch<'j> {
     }
 
     fn write_alone(self, sweep: Sweep, tables: &Tables, directory: &VolumeDirectory, tuning: &Tuning) -> Result<()> {
-        let (mut families, _) = self.jobs[0].sources(tables)?;
-        let own: Vec<Table> = self.jobs.iter().map(|job| job.own_table(tables)).collect::<Result<_>>()?;
-        families.extend(&own);
         let names: Vec<_> = self.jobs.iter().map(Job::volume).collect();
-        sweep.to_disk(&self.course(&families, tuning), &own, directory, &names)
+        self.with_course(tables, tuning, |course, own| sweep.to_disk(course, own, directory, &names))
+    }
+
+    /// Adds its volumes to `tables`, on the heap.
+    pub fn run_in_memory(self, sweep: Sweep, tables: &mut Tables, tuning: &Tuning) -> Result<()> {
+        let solved = self.with_course(tables, tuning, |course, own| sweep.in_memory(course, own))?;
+        for (job, (table, added)) in self.jobs.iter().zip(solved) {
+            job.add_to(tables, table, added)?;
+        }
+        Ok(())
+    }
+
+    /// Lends `solve` the tiles, and the tables that they continue.
+    fn with_course<T>(
+        self,
+        tables: &Tables,
+        tuning: &Tuning,
+        solve: impl FnOnce(&Course, &[Table]) -> Result<T>,
+    ) -> Result<T> {
+        let own: Vec<Table> = self.jobs.iter().map(|job| job.own_table(tables)).collect::<Result<_>>()?;
+        let mut families = self.jobs[0].narrower_tables(tables)?;
+        families.extend(&own);
+        solve(&self.course(&families, tuning), &own)
+    }
+
+    pub fn estimate(self) -> Estimate {
+        self.jobs.iter().map(|job| job.estimate).reduce(Estimate::beside).unwrap_or_default()
     }
 
     /// Its tiles, in the coarsest cut that keeps the threads busy. `families` are the tables from one row on, or none
@@ -92,29 +116,28 @@ impl<'j> Batch<'j> {
     where
         'j: 't,
     {
-        let schedules = self.jobs.par_iter().map(|job| {
+        let schedule = |job: &'j Job| {
             let narrower = families.get(..job.key.narrower().count()).unwrap_or_default();
             let width = if job.may_be_coarser { width.min(job.width) } else { job.width };
             Schedule::new(job.kernel(narrower, width, tuning))
-        });
-        Course::new(schedules.collect(), tuning)
+        };
+        // A search in memory runs outside any pool, and must not start one.
+        let schedules = match self.jobs {
+            [only] => vec![schedule(only)],
+            jobs => jobs.par_iter().map(schedule).collect(),
+        };
+        Course::new(schedules, tuning)
     }
 }
 
 /// Whether the last of these jobs may join the others.
 fn can_overlap(jobs: &[Job], request: &Request) -> bool {
     let [.., before, last] = jobs else { return false };
-    let is_next_family = last.key.narrower().last().as_ref() == Some(&before.key);
-    let is_alike = (before.from, before.to, before.method) == (last.from, last.to, last.method);
-    let mut together = jobs.iter().fold(Estimate::default(), |total, job| total.then(job.estimate));
-    // A thread may hold the scratch memory of two volumes.
-    together.memory_bytes *= 2.0;
+    let together = Batch { jobs, threads: request.threads }.estimate();
     let is_small = jobs.len() <= MOST_VOLUMES && together.disk_bytes <= MOST_DISK_BYTES;
     let has_threads = request.threads > 1 && request.processes == 1;
-    has_threads
-        && is_next_family
-        && is_alike
-        && last.method == Method::Tiles
-        && is_small
-        && together.fits_in(request.memory)
+    // A fibre kernel resumes from the finished tables of the narrower families.
+    let must_wait = last.method != Method::Tiles && last.is_begun;
+    let is_alike = last.is_next_family_after(before) && last.method == before.method;
+    has_threads && is_alike && !must_wait && is_small && together.fits_in(request.memory)
 }

@@ -7,11 +7,10 @@ use crate::{
     kernel::{
         KernelKind, LossOutput, Tuning,
         cost::{Cost, Span},
-        ell, grid,
+        fibre, grid,
         poset::Extent,
-        strip,
     },
-    ranking::Numbering,
+    ranking::{Numbering, Outline},
     store::TableKey,
     table::Content,
 };
@@ -56,12 +55,25 @@ pub fn candidates(key: &TableKey, span: Span, numbering: &Numbering, tuning: &Tu
         Numbering::Space(space) => {
             [Some(Candidate::of_tiles(Extent::of(space, key.domain.sides()).cost(key.content))), None]
         }
-        Numbering::Outline(outline) => [
-            grid::cost_inside(outline, tuning).map(Candidate::of_tiles),
-            ell::cost(outline, tuning).map(Candidate::of_fibres),
-        ],
+        Numbering::Outline(outline) => inside(outline, tuning),
         Numbering::Families => for_family(span, key.content, tuning),
     };
+    allowed(both, tuning)
+}
+
+/// On one core; infinite if no kernel can take the outline.
+pub fn least_nanoseconds_inside(outline: &Outline, tuning: &Tuning) -> f64 {
+    let candidates = allowed(inside(outline, tuning), tuning);
+    candidates.iter().map(|candidate| candidate.cost.nanoseconds).fold(f64::INFINITY, f64::min)
+}
+
+fn inside(outline: &Outline, tuning: &Tuning) -> [Option<Candidate>; 2] {
+    let tiles = grid::cost_inside(outline, tuning).map(Candidate::of_tiles);
+    [tiles, fibre::cost_inside(outline, tuning).map(Candidate::of_fibres)]
+}
+
+/// Of a tile kernel and a fibre kernel.
+fn allowed(both: [Option<Candidate>; 2], tuning: &Tuning) -> Vec<Candidate> {
     match (tuning.forced, both) {
         (Some(KernelKind::Tiles), [Some(forced), _]) | (Some(KernelKind::Fibres), [_, Some(forced)]) => vec![forced],
         (_, both) => both.into_iter().flatten().collect(),
@@ -72,13 +84,13 @@ fn for_family(span: Span, content: Content, tuning: &Tuning) -> [Option<Candidat
     let families = (1..=span.rows).map(|rows| Span { rows, from: 0, ..span });
     let mapped_bytes = families.map(|family| grid_cost(family, content, tuning).disk_bytes).sum();
     let grid = Candidate { mapped_bytes, ..Candidate::of_tiles(grid_cost(span, content, tuning)) };
-    let strip_cost = match content {
-        Content::Losses => strip::cost_of_losses(span, tuning),
-        Content::Values => strip::cost_of_values(span, tuning),
+    let fibre_cost = match content {
+        Content::Losses => fibre::cost_of_losses(span, tuning),
+        Content::Values => fibre::cost_of_values(span, tuning),
     };
-    // A strip kernel reads tables only to continue them.
+    // A fibre kernel reads tables only to continue them.
     let mapped_bytes = if span.from == 0 { 0.0 } else { mapped_bytes };
-    [Some(grid), strip_cost.map(|cost| Candidate { mapped_bytes, ..Candidate::of_fibres(cost) })]
+    [Some(grid), fibre_cost.map(|cost| Candidate { mapped_bytes, ..Candidate::of_fibres(cost) })]
 }
 
 fn grid_cost(span: Span, content: Content, tuning: &Tuning) -> Cost {

@@ -31,6 +31,8 @@ pub struct Estimate {
     pub disk_bytes: f64,
     /// Peak heap. Mapped tables use the page cache besides.
     pub memory_bytes: f64,
+    /// The part of that which is the threads' own.
+    pub(crate) scratch_bytes: f64,
     /// The tables that are mapped at once.
     pub(crate) mapped_bytes: f64,
     pub(crate) exact_positions: Option<u128>,
@@ -51,11 +53,13 @@ impl Estimate {
     pub(crate) fn of(cost: Cost, threads: usize, backend: Backend) -> Estimate {
         let threads = threads.min(cost.most_threads);
         let speed = backend.relative_speed() * (threads.min(*CORES) as f64).powf(SCALING_POWER);
+        let scratch_bytes = (cost.bytes_per_thread * threads as f64).min(LARGEST);
         Estimate {
             positions: cost.positions.min(LARGEST),
             seconds: ((cost.nanoseconds / speed + VOLUME_NANOSECONDS) * 1e-9).min(LARGEST),
             disk_bytes: cost.disk_bytes.min(LARGEST),
-            memory_bytes: (cost.shared_bytes + cost.bytes_per_thread * threads as f64).min(LARGEST),
+            memory_bytes: (cost.shared_bytes + scratch_bytes).min(LARGEST),
+            scratch_bytes,
             ..Estimate::default()
         }
     }
@@ -90,6 +94,14 @@ impl Estimate {
             mapped_bytes: self.mapped_bytes.max(next.mapped_bytes),
             ..self
         }
+    }
+
+    /// Of this work and `other` in one graph. What the threads share adds up, and each may hold the scratch memory of both.
+    pub(crate) fn beside(self, other: Estimate) -> Estimate {
+        let shared_bytes = |work: Estimate| work.memory_bytes - work.scratch_bytes;
+        let scratch_bytes = self.scratch_bytes.max(2.0 * other.scratch_bytes);
+        let memory_bytes = shared_bytes(self) + shared_bytes(other) + scratch_bytes;
+        Estimate { memory_bytes, scratch_bytes, ..self.then(other) }
     }
 
     /// Work that fits comes first, the faster before the slower. Of the rest, the leaner comes first.

@@ -12,15 +12,14 @@ use crate::{
     kernel::{
         Kernel, Tuning,
         cost::Span,
-        ell::EllLosses,
+        fibre::{self, Destination, FibreValues},
         grid::{Family, GridLosses, GridValues},
         poset::{PosetLosses, PosetValues},
-        strip,
     },
     ranking::Numbering,
     store::{Stored, TableKey, Tables},
     summary::Summary,
-    sweep::{Schedule, Sweep},
+    sweep::Schedule,
     table::{Checkpoint, Content, Table, VolumeName},
 };
 
@@ -35,6 +34,8 @@ pub struct Job {
     pub width: usize,
     /// Whether a cut for fewer may be taken, if its graph keeps them all busy.
     pub may_be_coarser: bool,
+    /// Whether an earlier run has left a part of it.
+    pub is_begun: bool,
     pub estimate: Estimate,
 }
 
@@ -69,10 +70,9 @@ impl Job {
             request,
         ));
         let Some(begun) = jobs.iter().position(|job| job.can_resume(checkpoint, request)) else {
-            return jobs.swap_remove(0);
+            return Job { is_begun: true, ..jobs.swap_remove(0) };
         };
-        let mut job = jobs.swap_remove(begun);
-        job.may_be_coarser = false;
+        let mut job = Job { is_begun: true, may_be_coarser: false, ..jobs.swap_remove(begun) };
         // An estimate can be low, so some work is always taken to be left.
         let share_left = (1.0 - checkpoint.bytes as f64 / job.estimate.disk_bytes).max(0.01);
         job.estimate.disk_bytes *= share_left;
@@ -98,7 +98,17 @@ impl Job {
                 let has_cuts = method == Method::Tiles && !matches!(numbering, Numbering::Space(_));
                 let may_be_coarser = has_cuts && request.processes == 1 && request.tuning.forced_width.is_none();
                 let numbering = numbering.clone();
-                jobs.push(Job { key: key.clone(), from, to, numbering, method, width, may_be_coarser, estimate });
+                jobs.push(Job {
+                    key: key.clone(),
+                    from,
+                    to,
+                    numbering,
+                    method,
+                    width,
+                    may_be_coarser,
+                    is_begun: false,
+                    estimate,
+                });
             }
         }
         jobs.sort_by(|a, b| a.estimate.compare(&b.estimate, request.memory));
@@ -113,6 +123,11 @@ impl Job {
         }
         let schedule = Schedule::new(self.kernel(&[], self.width, request.tuning));
         checkpoint.plan == Some(schedule.fingerprint())
+    }
+
+    /// Whether it adds the same lengths to the family of one more row.
+    pub fn is_next_family_after(&self, other: &Job) -> bool {
+        self.key.narrower().last().as_ref() == Some(&other.key) && (self.from, self.to) == (other.from, other.to)
     }
 
     pub fn volume(&self) -> VolumeName {
@@ -132,30 +147,33 @@ impl Job {
                 Content::Values => Box::new(PosetValues::new(simd, space, domain.sides(), tuning)),
             },
             Numbering::Outline(outline) => match self.method {
-                Method::Fibres(output) => Box::new(EllLosses::new(simd, outline, output, tuning)),
+                Method::Fibres(output) => {
+                    fibre::losses_kernel(simd, Destination::shape(outline.clone()), output, tuning)
+                }
                 Method::Tiles => Box::new(GridLosses::new(simd, Family::inside(outline), tuning)),
             },
             Numbering::Families => {
-                let family = Family::new(domain.rows() as usize, self.from as usize..self.to as usize, narrower);
+                let rows = domain.rows() as usize;
+                let added = self.from as usize..self.to as usize;
+                let family = || Family::new(rows, added.clone(), narrower);
                 match (self.method, self.key.content) {
-                    (Method::Fibres(output), Content::Losses) => strip::losses_kernel(simd, family, output, tuning),
-                    (Method::Fibres(_), Content::Values) => Box::new(strip::StripValues::new(simd, family, tuning)),
-                    (Method::Tiles, Content::Losses) => Box::new(GridLosses::new(simd, family, tuning)),
-                    (Method::Tiles, Content::Values) => Box::new(GridValues::new(simd, family, tuning)),
+                    (Method::Fibres(output), Content::Losses) => {
+                        fibre::losses_kernel(simd, Destination::family(rows, added, narrower), output, tuning)
+                    }
+                    (Method::Fibres(_), Content::Values) => Box::new(FibreValues::new(simd, family(), tuning)),
+                    (Method::Tiles, Content::Losses) => Box::new(GridLosses::new(simd, family(), tuning)),
+                    (Method::Tiles, Content::Values) => Box::new(GridValues::new(simd, family(), tuning)),
                 }
             }
         }
     }
 
-    /// The finished tables that the job reads: the narrower families, and its own table up to where it starts.
-    pub fn sources<'t>(&self, tables: &'t Tables) -> Result<(Vec<&'t Table>, Table)> {
-        let mut narrower = Vec::new();
-        for key in self.key.narrower() {
-            narrower.push(table_reaching(self.to, &key, tables)?);
-        }
-        Ok((narrower, self.own_table(tables)?))
+    /// The finished tables that the job reads besides its own.
+    pub fn narrower_tables<'t>(&self, tables: &'t Tables) -> Result<Vec<&'t Table>> {
+        self.key.narrower().map(|key| table_reaching(self.to, &key, tables)).collect()
     }
 
+    /// Up to where the job starts.
     pub fn own_table(&self, tables: &Tables) -> Result<Table> {
         match self.from {
             0 => Ok(Table::new(self.key.content, Vec::new())),
@@ -163,9 +181,8 @@ impl Job {
         }
     }
 
-    pub fn run_in_memory(&self, sweep: Sweep, tables: &mut Tables, tuning: &Tuning) -> Result<()> {
-        let (narrower, own) = self.sources(tables)?;
-        let (table, added) = sweep.in_memory(self.kernel(&narrower, self.width, tuning), own, tuning)?;
+    /// Puts a volume that was solved in memory among the tables.
+    pub fn add_to(&self, tables: &mut Tables, table: Table, added: Summary) -> Result<()> {
         let mut summary = match tables.get(&self.key) {
             Some(stored) => stored.summary()?.clone(),
             None => Summary::default(),

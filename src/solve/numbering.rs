@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use super::candidates::least_nanoseconds_inside;
 use crate::{
     error::{Error, ErrorKind, Result},
-    kernel::{Tuning, ell, grid},
+    kernel::Tuning,
     position::{Board, Diagram, Labels, Remainder, Shape, Solid},
     ranking::{Numbering, Obstacle, Outline, RankingLimits, Space, TooMany},
     table::Content,
@@ -19,8 +20,7 @@ pub fn numbering_of(
     if content == Content::Losses
         && let Some(diagram) = flat_shape(board)
     {
-        let outline = Outline::new(diagram).and_then(with_more_arms_than_legs)?;
-        if ell::cost(&outline, tuning).is_some() || grid::cost_inside(&outline, tuning).is_some() {
+        if let Some(outline) = best_turned(diagram, tuning)? {
             return Ok(Numbering::Outline(Arc::new(outline)));
         }
     }
@@ -34,10 +34,18 @@ fn flat_shape(board: &Board) -> Option<Diagram> {
     }
 }
 
-/// The outline or its mirror image. Arms are cheaper than legs, and the longer the top row, the fewer the fibres.
-fn with_more_arms_than_legs(outline: Outline) -> Result<Outline, TooMany> {
-    let mirror = Outline::new(outline.diagram().mirror())?;
-    Ok(if aptness(&mirror) > aptness(&outline) { mirror } else { outline })
+/// The outline of the diagram or of its mirror image, if a kernel can take either. The one with more arms than legs is
+/// as a rule the cheaper, and is kept unless the other clearly is.
+fn best_turned(diagram: Diagram, tuning: &Tuning) -> Result<Option<Outline>, TooMany> {
+    const CLEARLY_CHEAPER: f64 = 0.8;
+    let mirror = Outline::new(diagram.mirror())?;
+    let outline = Outline::new(diagram)?;
+    let [usual, other] = if aptness(&mirror) > aptness(&outline) { [mirror, outline] } else { [outline, mirror] };
+    let [usual_time, other_time] = [&usual, &other].map(|outline| least_nanoseconds_inside(outline, tuning));
+    if other_time < CLEARLY_CHEAPER * usual_time {
+        return Ok(Some(other));
+    }
+    Ok(usual_time.is_finite().then_some(usual))
 }
 
 fn aptness(outline: &Outline) -> (isize, usize) {

@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, ops::Range};
 
 use super::{
-    Request,
+    Batch, Request,
     candidates::Method,
     estimate::Estimate,
     job::Job,
@@ -28,6 +28,7 @@ const SUMMARY_BYTES_PER_LENGTH: f64 = 30.0;
 
 pub struct Plan {
     pub jobs: Vec<Job>,
+    estimate: Estimate,
 }
 
 /// A board whose positions cannot even be ranked.
@@ -74,17 +75,16 @@ impl Plan {
                 }
             }
         }
-        if let Some(last) = jobs.last_mut()
-            && last.method != Method::Tiles
-            && request.scope == Scope::Openings
-            && content == Content::Losses
-            && unfinished.iter().all(|begun| begun.name != last.volume())
-            && last.estimate.seconds < CHECKPOINT_SECONDS
-        {
-            last.method = Method::Fibres(LossOutput::OnlyCounted);
-            last.estimate.disk_bytes = SUMMARY_BYTES_PER_LENGTH * f64::from(last.to);
+        if request.scope == Scope::Openings && content == Content::Losses {
+            count_only_what_is_never_read(&mut jobs);
         }
-        Ok(Plan { jobs })
+        Ok(Plan::of_jobs(jobs, request))
+    }
+
+    pub fn of_jobs(jobs: Vec<Job>, request: &Request) -> Plan {
+        let batches = Batch::all_of(&jobs, request).into_iter();
+        let estimate = batches.fold(Estimate::default(), |total, batch| total.then(batch.estimate()));
+        Plan { jobs, estimate }
     }
 
     /// The work that is left, beside the number of all positions inside the board.
@@ -110,13 +110,29 @@ impl Plan {
     pub fn run_in_memory(&self, tables: &mut Tables, budget: Budget, tuning: &Tuning) -> Result<()> {
         let control = Control::new(budget);
         for job in &self.jobs {
-            job.run_in_memory(Sweep::alone(&control), tables, tuning)?;
+            Batch::of(job, 1).run_in_memory(Sweep::alone(&control), tables, tuning)?;
         }
         Ok(())
     }
 
     pub fn estimate(&self) -> Estimate {
-        self.jobs.iter().fold(Estimate::default(), |total, job| total.then(job.estimate))
+        self.estimate
+    }
+}
+
+/// A fibre kernel reads the new losses of narrower families only to resume. So the last families, as far as they are
+/// quick and not begun, need not be stored.
+fn count_only_what_is_never_read(jobs: &mut [Job]) {
+    let mut seconds = 0.0;
+    for number in (0..jobs.len()).rev() {
+        let is_in_last_run = jobs.get(number + 1).is_none_or(|next| next.is_next_family_after(&jobs[number]));
+        let job = &mut jobs[number];
+        seconds += job.estimate.seconds;
+        if !is_in_last_run || job.method == Method::Tiles || job.is_begun || seconds >= CHECKPOINT_SECONDS {
+            return;
+        }
+        job.method = Method::Fibres(LossOutput::OnlyCounted);
+        job.estimate.disk_bytes = SUMMARY_BYTES_PER_LENGTH * f64::from(job.to);
     }
 }
 

@@ -1,6 +1,6 @@
 //! Recomputes damaged and missing volumes under their old names.
 
-use super::{Batch, Request, Writer, job::Job, numbering::numbering_of};
+use super::{Batch, Request, Writer, job::Job, numbering::numbering_of, writer::write_summary};
 use crate::{
     answer::Detail,
     error::{Error, ErrorKind, Result},
@@ -101,7 +101,8 @@ impl Writer<'_> {
         self.team.lead(|| {
             let solved = self.layout.tables(request.scope)?;
             if let Some(stored) = solved.get(&key) {
-                self.seal_summary(stored, name.from, name.to)?;
+                write_summary(&self.layout.main, stored, name.from, name.to)?;
+                self.layout.main.finish_sealing()?;
             }
             drop(solved);
             self.layout.scratch.remove_sealed(|_| true)
@@ -120,7 +121,7 @@ impl Writer<'_> {
 
     fn run_expected(&self, job: &Job, scope: Scope, control: &Control) -> Result<()> {
         control.expect(job.estimate.positions.round() as u64);
-        self.run(Batch::of(job, &self.request), scope, control)?;
+        self.run(Batch::of(job, self.request.threads), scope, &mut Vec::new(), control)?;
         Ok(())
     }
 

@@ -45,7 +45,7 @@ fn sample_results(backend: Backend) -> Option<Vec<Summary>> {
     let samples = [
         ("7x9", Detail::Outcome, KernelKind::Tiles),
         ("5x8", Detail::Grundy, KernelKind::Tiles),
-        ("4x70", Detail::Outcome, KernelKind::Fibres),
+        ("4x100", Detail::Outcome, KernelKind::Fibres),
         ("3x24", Detail::Grundy, KernelKind::Fibres),
         ("16x17@3:3", Detail::Outcome, KernelKind::Fibres),
         ("3x3x4", Detail::Outcome, KernelKind::Tiles),
@@ -58,8 +58,8 @@ fn sample_results(backend: Backend) -> Option<Vec<Summary>> {
             grid_leaf: 200,
             poset_tile: 500,
             poset_leaf: 256,
-            ell_tile: 500,
-            ell_band: 8,
+            fibre_tile: 256,
+            fibre_band: 64,
             forced: Some(kind),
             ..Tuning::tiny(backend)
         };

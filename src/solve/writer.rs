@@ -6,15 +6,18 @@ use rayon::prelude::*;
 
 use super::{Batch, Planner, Request, SolveOptions, candidates::Method, job::Job, plan::Plan, vetted};
 use crate::{
-    error::{Error, Result},
+    error::{Error, Result, refuse},
     kernel::{LossOutput, Tuning},
     platform::Memory,
     position::Board,
     store::{Domain, Layout, Scope, Stored, TableKey, Tables, needs},
     summary::Counts,
     sweep::{Control, Sweep, Team},
-    table::{Content, Contents, Logs, Table, VolumeName, WriteLock},
+    table::{Content, Contents, Logs, Table, VolumeDirectory, VolumeName, WriteLock},
 };
+
+/// Parts are numbered in 16 bits.
+const MOST_PROCESSES: usize = 1 << 16;
 
 pub struct Writer<'a> {
     pub team: &'a dyn Team,
@@ -32,6 +35,9 @@ impl<'a> Writer<'a> {
         tuning: &'a Tuning,
         control: &'a Control,
     ) -> Result<Self> {
+        if team.size() > MOST_PROCESSES {
+            refuse!("a volume has parts for at most {MOST_PROCESSES} processes; start fewer, with more threads each")
+        }
         let own = options.request(tuning);
         let memory = team.gather(Ok(own.memory))?.into_iter().fold(Memory::UNLIMITED, Memory::least);
         let request = Request { memory, processes: team.size(), limits: control.ranking_limits(), ..own };
@@ -109,9 +115,9 @@ impl<'a> Writer<'a> {
     pub fn carry_out(&self, mut plan: Plan, boards: &[Board], request: &Request, control: &Control) -> Result<()> {
         self.follow_leader(&mut plan.jobs)?;
         control.expect(plan.estimate().positions.round() as u64);
-        let mut counted_only = None;
+        let mut counted_only = Vec::new();
         for batch in Batch::all_of(&plan.jobs, request) {
-            counted_only = self.run(batch, request.scope, control)?;
+            self.run(batch, request.scope, &mut counted_only, control)?;
         }
         self.team.lead(|| {
             if let Scope::Openings = request.scope {
@@ -137,8 +143,14 @@ impl<'a> Writer<'a> {
         self.layout.main_catalog()?.refuse_gaps()
     }
 
-    /// A job that stores no losses yields its table, with the summary in memory.
-    pub fn run(&self, batch: Batch, scope: Scope, control: &Control) -> Result<Option<Arc<Stored>>> {
+    /// A job that stores no losses adds its table to `counted_only`, with the summary in memory.
+    pub fn run(
+        &self,
+        batch: Batch,
+        scope: Scope,
+        counted_only: &mut Vec<Arc<Stored>>,
+        control: &Control,
+    ) -> Result<()> {
         let job = &batch.jobs[0];
         let sweep = Sweep::new(self.team, control, self.request.threads);
         let tuning = &vetted(self.request.tuning);
@@ -146,15 +158,18 @@ impl<'a> Writer<'a> {
         let is_family = matches!(job.key.domain, Domain::Family(_));
         let mut tables = if is_family { self.team.agree(self.layout.tables(scope))? } else { Tables::default() };
         if job.method != Method::Fibres(LossOutput::OnlyCounted) {
-            batch.run(sweep, &tables, self.layout.target(scope), tuning)?;
-            return Ok(None);
+            return batch.run(sweep, &tables, self.layout.target(scope), tuning);
         }
-        self.team.lead(|| job.run_in_memory(sweep, &mut tables, tuning))?;
-        Ok(tables.get(&job.key).cloned())
+        counted_only.iter().for_each(|stored| tables.insert(stored.clone()));
+        self.team.lead(|| {
+            batch.run_in_memory(sweep, &mut tables, tuning)?;
+            counted_only.extend(batch.jobs.iter().filter_map(|job| tables.get(&job.key).cloned()));
+            Ok(())
+        })
     }
 
     /// Seals the summaries of the scratch tables as tables of their own, then removes the scratch tables.
-    fn keep_openings(&self, boards: &[Board], request: &Request, in_memory: Option<Arc<Stored>>) -> Result<()> {
+    fn keep_openings(&self, boards: &[Board], request: &Request, in_memory: Vec<Arc<Stored>>) -> Result<()> {
         let content = request.detail.content();
         let mut lengths = BTreeMap::<TableKey, u32>::new();
         for (domain, to) in boards.iter().flat_map(|board| needs(board, content)) {
@@ -163,40 +178,42 @@ impl<'a> Writer<'a> {
         }
         let kept = self.layout.tables(Scope::EveryPosition)?;
         let mut solved = self.layout.tables(Scope::Openings)?;
-        if let Some(stored) = in_memory {
+        for stored in in_memory {
             solved.insert(stored);
         }
-        for (key, &to) in &lengths {
-            if let Some(stored) = solved.get(key).filter(|stored| stored.length >= to)
-                && !kept.has_summary(key, to)
-            {
-                self.seal_summary(stored, kept.length(&key.with_scope(Scope::Openings)), to)?;
+        // Each takes several waits for the disk, which threads can share.
+        let directory = &self.layout.main;
+        lengths.par_iter().try_for_each(|(key, &to)| match solved.get(key) {
+            Some(stored) if stored.length >= to && !kept.has_summary(key, to) => {
+                write_summary(directory, stored, kept.length(&key.with_scope(Scope::Openings)), to)
             }
-        }
+            _ => Ok(()),
+        })?;
+        self.layout.main.finish_sealing()?;
         // NFS and Windows cannot remove a file that is still mapped.
         drop(solved);
         let is_used = |name: &VolumeName| TableKey::parse(&name.table).is_some_and(|key| lengths.contains_key(&key));
         self.layout.scratch.remove_sealed(is_used)?;
         self.layout.scratch.remove_unfinished(is_used)
     }
+}
 
-    pub fn seal_summary(&self, stored: &Stored, from: u32, to: u32) -> Result<()> {
-        let mut summary = stored.summary()?.clone();
-        if stored.is_family() {
-            summary.retain_lengths(from + 1..=to);
-        }
-        let counts = (from + 1..=to).into_par_iter().map(|length| match stored.table.content() {
-            Content::Values => stored.counts_with_histogram(length),
-            Content::Losses => stored.counts(length),
-        });
-        summary.counts = counts.collect::<Result<Vec<Counts>>>()?;
-        stored.table.ensure_unchanged()?;
-        let name = stored.key.with_scope(Scope::Openings).volume(from, to);
-        self.layout.main.begin(&name, 0)?;
-        // An empty part lets either file show that the other is missing.
-        let part_sizes = &Logs::open(&self.layout.main, &name, 0, [0])?.close()?;
-        let contents = Contents { plan: 0, rank_end: 0, part_sizes, note: &summary.to_bytes() };
-        self.layout.main.write_index(&name, &Table::new(stored.table.content(), Vec::new()), &contents)?;
-        self.layout.main.finish_sealing()
+/// Writes a table of only the summary, for `finish_sealing` to publish.
+pub(super) fn write_summary(directory: &VolumeDirectory, stored: &Stored, from: u32, to: u32) -> Result<()> {
+    let mut summary = stored.summary()?.clone();
+    if stored.is_family() {
+        summary.retain_lengths(from + 1..=to);
     }
+    let counts = (from + 1..=to).into_par_iter().map(|length| match stored.table.content() {
+        Content::Values => stored.counts_with_histogram(length),
+        Content::Losses => stored.counts(length),
+    });
+    summary.counts = counts.collect::<Result<Vec<Counts>>>()?;
+    stored.table.ensure_unchanged()?;
+    let name = stored.key.with_scope(Scope::Openings).volume(from, to);
+    directory.begin(&name, 0)?;
+    // An empty part lets either file show that the other is missing.
+    let part_sizes = &Logs::open(directory, &name, 0, [0])?.close()?;
+    let contents = Contents { plan: 0, rank_end: 0, part_sizes, note: &summary.to_bytes() };
+    directory.write_index(&name, &Table::new(stored.table.content(), Vec::new()), &contents)
 }

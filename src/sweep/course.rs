@@ -57,7 +57,7 @@ impl<'k> Course<'k> {
                 Source::Rank { fewer_rows, rank } => {
                     (volume - fewer_rows, self.schedules[volume - fewer_rows].holders.of(rank))
                 }
-                Source::Tile { start, shape } => (volume, Some(schedule.numbers[&(start, shape)])),
+                Source::Tile(number) => (volume, Some(number as u32)),
             };
             let source = tile.map(|tile| self.offsets[volume] + tile as usize);
             let awaited = source.filter(|&source| source >= first && source != number);

@@ -12,10 +12,7 @@ mod team;
 mod tests;
 mod work;
 
-use std::{
-    slice,
-    time::{Duration, Instant},
-};
+use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 
@@ -29,7 +26,6 @@ pub use self::{
 use self::{journal::Journal, seats::Seats, work::Work};
 use crate::{
     error::Result,
-    kernel::{Kernel, Tuning},
     summary::Summary,
     table::{Table, VolumeDirectory, VolumeName},
 };
@@ -54,13 +50,12 @@ impl<'a> Sweep<'a> {
         Sweep::new(&Solo, control, 1)
     }
 
-    /// `table` with the kernel's blocks added on the heap, and their summary.
-    pub fn in_memory(self, kernel: Box<dyn Kernel + '_>, table: Table, tuning: &Tuning) -> Result<(Table, Summary)> {
-        let course = Course::new(vec![Schedule::new(kernel)], tuning);
-        let work = Work::begin(&course.schedules[0], &table, None, Vec::new(), self.control)?;
-        self.solve(&course, slice::from_ref(&work), slice::from_ref(&table))?;
-        let summary = work.describe(&table)?;
-        Ok((table.settled(), summary))
+    /// Each of `tables` with the blocks of its volume added on the heap, and their summary.
+    pub fn in_memory(self, course: &Course, tables: &[Table]) -> Result<Vec<(Table, Summary)>> {
+        let begin = |(schedule, table)| Work::begin(schedule, table, None, Vec::new(), self.control);
+        let works: Vec<Work> = course.schedules.iter().zip(tables).map(begin).collect::<Result<_>>()?;
+        self.solve(course, &works, tables)?;
+        works.iter().zip(tables).map(|(work, table)| Ok((table.settled(), work.describe(table)?))).collect()
     }
 
     /// Computes, in this process alone, the volumes that continue `tables`, or what an interrupted run has left of
@@ -96,7 +91,7 @@ impl<'a> Sweep<'a> {
             let (volume, number) = course.locate(number);
             let work = &works[volume];
             if work.skipped[number] {
-                return Ok(());
+                return work.pass_over(number);
             }
             let began = Instant::now();
             work.solve_and_keep(number, &tables[volume], &seats, volume)?;

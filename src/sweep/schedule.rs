@@ -2,8 +2,6 @@
 
 use std::{cmp::Reverse, ops::Range, sync::Arc};
 
-use hashbrown::HashMap;
-
 use crate::{
     bits::hash_words,
     kernel::{Kernel, Tile},
@@ -17,8 +15,6 @@ pub struct Schedule<'k> {
     pub tiles: Vec<Tile>,
     /// The tiles of a kernel that reads its table are found by rank.
     pub(super) holders: Arc<Holders>,
-    /// Those of a stateful one are found by their start and shape.
-    pub(super) numbers: HashMap<(u64, u32), u32>,
 }
 
 impl<'k> Schedule<'k> {
@@ -26,15 +22,10 @@ impl<'k> Schedule<'k> {
         let mut tiles = kernel.tiles();
         tiles.sort_unstable_by_key(|tile| (tile.layer, Reverse(tile.len), tile.start, tile.shape));
         let mut ranges = Vec::new();
-        let mut numbers = HashMap::new();
-        for (number, tile) in (0..).zip(&tiles) {
-            if kernel.is_stateful() {
-                numbers.insert((tile.start, tile.shape), number);
-            } else {
-                ranges.extend(kernel.first_ranks(tile).into_iter().map(|rank| (rank, number)));
-            }
+        for (number, tile) in (0..).zip(&tiles).filter(|_| !kernel.is_stateful()) {
+            ranges.extend(kernel.first_ranks(tile).into_iter().map(|rank| (rank, number)));
         }
-        Schedule { kernel, tiles, holders: Holders::new(ranges).into(), numbers }
+        Schedule { kernel, tiles, holders: Holders::new(ranges).into() }
     }
 
     /// The numbers of each layer's tiles.
@@ -52,6 +43,8 @@ impl<'k> Schedule<'k> {
 
     /// Equal for two runs only if their tile numbers mean the same, so that one may resume the other.
     pub fn fingerprint(&self) -> u64 {
-        hash_words(self.tiles.iter().flat_map(|tile| [tile.layer.into(), tile.len, tile.start, tile.shape.into()]))
+        let tiles = self.tiles.iter().flat_map(|tile| [tile.layer.into(), tile.len, tile.start, tile.shape.into()]);
+        let bounds = self.kernel.row_bounds().iter().map(|&bound| bound as u64);
+        hash_words(tiles.chain(bounds).chain(self.kernel.is_stateful().then_some(1)))
     }
 }

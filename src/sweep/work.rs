@@ -16,7 +16,7 @@ use super::{
 use crate::{
     error::{Error, Result},
     platform::is_any_mapping_cut,
-    summary::Summary,
+    summary::{Pile, Summary},
     table::{Receipt, Recorded, Table},
 };
 
@@ -29,8 +29,11 @@ pub struct Work<'a> {
     recorded: Vec<bool>,
     /// The same, but for the tiles that a stateful kernel must run again.
     pub skipped: Vec<bool>,
+    /// The table as that run left it, if a stateful kernel must replay it.
+    earlier: Option<Table>,
     kept_tiles: AtomicUsize,
-    summary: Mutex<Summary>,
+    /// Merged only at the end, since they come in no order.
+    summaries: Mutex<Pile>,
 }
 
 impl<'a> Work<'a> {
@@ -51,8 +54,9 @@ impl<'a> Work<'a> {
             journal,
             recorded,
             skipped: Vec::new(),
+            earlier: None,
             kept_tiles: 0.into(),
-            summary: Mutex::default(),
+            summaries: Mutex::default(),
         };
         for record in earlier {
             let number = record.receipt.tile as usize;
@@ -62,13 +66,24 @@ impl<'a> Work<'a> {
             }
         }
         work.skipped = work.recorded.clone();
-        if kernel.is_stateful() {
-            let restored = kernel.restore(&table.settled(), tiles, &mut work.skipped, &|| control.check());
-            work.ensure_sources_unchanged(table).and(restored)?;
+        if kernel.is_stateful() && work.recorded.contains(&true) {
+            kernel.keep_replayable(&mut work.skipped);
+            work.earlier = Some(table.settled());
         }
         let skipped_tiles = tiles.iter().zip(&work.skipped).filter(|&(_, &is_skipped)| is_skipped);
         control.skip(skipped_tiles.map(|(tile, _)| tile.len).sum());
         Ok(work)
+    }
+
+    /// Does what a skipped tile owes to later ones.
+    pub fn pass_over(&self, number: usize) -> Result<()> {
+        let Some(earlier) = &self.earlier else { return Ok(()) };
+        self.control.check()?;
+        let replayed = self.schedule.kernel.replay(&self.schedule.tiles[number], earlier);
+        if is_any_mapping_cut() {
+            self.ensure_sources_unchanged(earlier)?;
+        }
+        replayed
     }
 
     /// Returns the tile's receipt, unless it had a record. `volume` tells this one's seats from the others'.
@@ -85,7 +100,7 @@ impl<'a> Work<'a> {
         record.map(|record| self.keep(record, table)).transpose()
     }
 
-    fn solve(&self, number: usize, table: &Table, seat: &mut Seat) -> Result<Option<Recorded>> {
+    pub(super) fn solve(&self, number: usize, table: &Table, seat: &mut Seat) -> Result<Option<Recorded>> {
         let control = self.control;
         let tile = &self.schedule.tiles[number];
         let Seat { worker, output, .. } = seat;
@@ -115,7 +130,7 @@ impl<'a> Work<'a> {
             return Err(Error::damaged("unfinished".as_ref(), "a record's summary cannot be decoded"));
         };
         table.publish(receipt.tile as usize, blocks);
-        self.summary().absorb(summary);
+        self.summaries().add(summary);
         self.kept_tiles.fetch_add(1, Relaxed);
         Ok(receipt)
     }
@@ -124,8 +139,8 @@ impl<'a> Work<'a> {
         self.kept_tiles.load(Relaxed) == self.schedule.tiles.len()
     }
 
-    fn summary(&self) -> MutexGuard<'_, Summary> {
-        self.summary.lock().unwrap_or_else(PoisonError::into_inner)
+    fn summaries(&self) -> MutexGuard<'_, Pile> {
+        self.summaries.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Fails if a file that the tiles have read was changed. The records that may rest on it are then dropped.
@@ -145,7 +160,7 @@ impl<'a> Work<'a> {
 
     /// The volume's summary, once every tile is in `table`.
     pub fn describe(&self, table: &Table) -> Result<Summary> {
-        let mut summary = std::mem::take(&mut *self.summary());
+        let mut summary = std::mem::take(&mut *self.summaries()).merged();
         let described = self.schedule.kernel.describe(table, &mut summary);
         self.ensure_sources_unchanged(table).and(described)?;
         Ok(summary)

@@ -92,7 +92,7 @@ impl Table {
     }
 
     /// Of the blocks that no volume holds, ascending.
-    pub(super) fn fresh_entries(&self) -> Vec<Entry> {
+    pub fn fresh_entries(&self) -> Vec<Entry> {
         let mut entries: Vec<Entry> = self.fresh_blocks().map(|block| block.entry).collect();
         entries.sort_unstable_by_key(|entry| entry.start);
         entries

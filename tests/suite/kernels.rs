@@ -60,7 +60,8 @@ fn both_2d_kernels_equal_the_naive_solver() {
     for (height, width) in [(9, 9), (3, 70), (5, 20), (6, 13), (2, 250), (11, 6), (7, 11)] {
         let board = format!("{height}x{width}");
         let values = naive::board(height, width);
-        for setup in Setup::all().unwrap().into_iter().flat_map(|setup| [setup.use_strip(false), setup.use_strip(true)])
+        for setup in
+            Setup::all().unwrap().into_iter().flat_map(|setup| [setup.use_fibres(false), setup.use_fibres(true)])
         {
             let sandbox = Sandbox::new();
             let database = sandbox.open_with(setup);
@@ -95,7 +96,8 @@ fn both_grundy_kernels_equal_the_naive_solver_on_few_rows() {
         let board = format!("{height}x{width}");
         let values = naive::board(height, width);
         let mut first = None;
-        for setup in Setup::all().unwrap().into_iter().flat_map(|setup| [setup.use_strip(false), setup.use_strip(true)])
+        for setup in
+            Setup::all().unwrap().into_iter().flat_map(|setup| [setup.use_fibres(false), setup.use_fibres(true)])
         {
             let sandbox = Sandbox::new();
             let database = sandbox.open_with(setup);
@@ -110,11 +112,11 @@ fn both_grundy_kernels_equal_the_naive_solver_on_few_rows() {
 }
 
 #[test]
-fn the_strip_kernel_has_the_recorded_digests_on_seven_and_eight_rows() {
+fn the_fibre_kernel_has_the_recorded_digests_on_seven_and_eight_rows() {
     for board in ["7x66", "8x30"] {
         let sandbox = Sandbox::new();
         let bundled = Database::without_tables().unwrap();
-        let database = sandbox.open_with(Setup::all().unwrap().pop().unwrap().use_strip(true));
+        let database = sandbox.open_with(Setup::all().unwrap().pop().unwrap().use_fibres(true));
         solve(&database, board, Detail::Outcome);
         let facts = |database: &Database| {
             let openings =
@@ -132,7 +134,7 @@ fn a_database_grown_in_steps_equals_the_naive_solver() {
         let sandbox = Sandbox::new();
         let steps = ["2x3", "4x4", "3x9", "7x7", "6x10", "3x30", "8x11", "3x69", "3x70"];
         for (step, board) in steps.into_iter().enumerate() {
-            solve(&sandbox.open_with(Setup::all().unwrap()[0].use_strip(step % 2 == 0)), board, detail);
+            solve(&sandbox.open_with(Setup::all().unwrap()[0].use_fibres(step % 2 == 0)), board, detail);
         }
         boards.iter().for_each(|values| check_board(&sandbox.open(), values, detail, "after growing"));
     }
@@ -149,10 +151,10 @@ fn value_zero_is_a_loss_on_all_of_14x14() {
 }
 
 #[test]
-fn the_strip_and_the_grid_kernel_agree_on_6x93() {
-    let [grid, strip] = [false, true].map(|use_strip| {
+fn the_fibre_and_the_grid_kernel_agree_on_6x93() {
+    let [grid, strip] = [false, true].map(|use_fibres| {
         let sandbox = Sandbox::new();
-        solve(&sandbox.open_with(Setup::all().unwrap().pop().unwrap().use_strip(use_strip)), "6x93", Detail::Outcome);
+        solve(&sandbox.open_with(Setup::all().unwrap().pop().unwrap().use_fibres(use_fibres)), "6x93", Detail::Outcome);
         sandbox.run("verify --deep --sample 3000").ok();
         (sandbox.json("stats 6x93"), sandbox.run("openings 6x93").ok())
     });
@@ -280,7 +282,7 @@ fn the_cuts_for_many_threads_give_the_same_tables() {
     ] {
         let board = position(board);
         let is_long = board.sides()[1] > 100;
-        let setup = Setup::all().unwrap()[0].use_strip(is_long);
+        let setup = Setup::all().unwrap()[0].use_fibres(is_long);
         let [coarse, finer, finest] = [1, 16, 64].map(|threads| {
             let sandbox = Sandbox::new();
             let database = sandbox.open_with(setup.cut_for(threads));

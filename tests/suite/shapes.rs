@@ -57,7 +57,7 @@ fn check_flat(bounds: &[u8], setups: &[Setup]) {
 }
 
 fn both_kernels(setups: impl IntoIterator<Item = Setup>) -> Vec<Setup> {
-    setups.into_iter().flat_map(|setup| [setup.use_strip(false), setup.use_strip(true)]).collect()
+    setups.into_iter().flat_map(|setup| [setup.use_fibres(false), setup.use_fibres(true)]).collect()
 }
 
 fn ell([height, width]: [u8; 2], [arms, legs]: [u8; 2]) -> Vec<u8> {
@@ -82,6 +82,10 @@ fn larger_ls_and_random_shapes_equal_the_naive_solver_on_every_back_end() {
     {
         check_flat(&ell(sides, cover), &setups);
     }
+    // Bounded rows without legs, and a top row that is longer than any loss has.
+    for bounds in [&[90, 70, 31][..], &[60, 12, 12, 9], &[9, 8, 8, 6, 6, 5], &[200, 3, 3, 1, 1]] {
+        check_flat(bounds, &setups);
+    }
     let mut rng = fastrand::Rng::with_seed(24);
     for _ in 0..25 {
         let mut bounds: Vec<u8> =
@@ -89,6 +93,36 @@ fn larger_ls_and_random_shapes_equal_the_naive_solver_on_every_back_end() {
         bounds.sort_by(|a, b| b.cmp(a));
         check_flat(&bounds, &setups);
     }
+}
+
+#[test]
+fn a_smaller_job_is_never_forecast_to_cost_much_more_than_a_larger_one() {
+    let sandbox = Sandbox::new();
+    let seconds = |job: &str| {
+        let estimate = sandbox.json(&format!("solve {job} --shape --openings-only --threads 1 --dry-run"));
+        estimate["estimated_seconds"].as_f64().unwrap()
+    };
+    for (smaller, larger) in [
+        ("1500^3,1499", "4x1500"),
+        ("30000^2,29999", "3x30000"),
+        ("13x100@2:10", "14x100@2:11"),
+        ("100000,9^12", "13x100@2:11"),
+        ("90^2,45^5", "7x90"),
+    ] {
+        assert!(seconds(smaller) < 1.5 * seconds(larger), "{smaller}");
+    }
+}
+
+/// Its fibres run along the long row, though its mirror image has more arms than legs.
+#[test]
+fn a_shape_with_one_long_arm_is_turned_the_cheaper_way() {
+    let sandbox = Sandbox::new();
+    let solved = sandbox.json("solve 13x100@2:10 --shape");
+    assert_eq!((&solved["p_positions"], &solved["digest"]), (&json!(169_590), &json!("4255a2c8127c247b")));
+    assert_eq!(sandbox.json("query 100x13@10:2")["winning_moves"], json!([[72, 1]]));
+    assert_eq!(sandbox.json("verify --deep --sample 200")["ok"], true);
+    let estimate = sandbox.json("solve 100x13@10:2 --shape --threads 1 --dry-run --db fresh");
+    assert!(estimate["estimated_seconds"].as_f64().unwrap() < 0.2, "{estimate}");
 }
 
 #[test]

@@ -72,9 +72,10 @@ pub fn cost_of_values(span: Span, tuning: &Tuning) -> Cost {
 /// `None` for a shape of so many rows that the recursion, one level a row, could outgrow a thread's stack.
 pub fn cost_inside(outline: &Outline, tuning: &Tuning) -> Option<Cost> {
     const MOST_ROWS: usize = 512;
-    /// The paths of more rows than this have no codes, so leaves do not reach up to them.
-    const ROWS_IN_LEAVES: f64 = 32.0;
-    const NANOSECONDS_TO_MARK: f64 = 0.1;
+    const NANOSECONDS_TO_MARK: f64 = 0.2;
+    /// With many rows the leaves are small, and the descent to them soon takes most of the time.
+    const USUAL_ROWS: f64 = 21.0;
+    const DESCENDING_POWER: f64 = 2.4;
     const NANOSECONDS_PER_PROBE: f64 = 60.0;
     if outline.rows() > MOST_ROWS {
         return None;
@@ -82,13 +83,12 @@ pub fn cost_inside(outline: &Outline, tuning: &Tuning) -> Option<Cost> {
     let size = OutlineSize::of(outline);
     let rows = outline.rows() as f64;
     let columns = outline.bound(0) as f64;
-    let reading = (columns / USUAL_LENGTH).max(1.0).powf(READING_POWER);
-    let descending = (rows / ROWS_IN_LEAVES).max(1.0);
-    let solving = size.disk_bytes * fitted::GRID_SHAPE_LOSSES * reading + size.positions * NANOSECONDS_TO_MARK;
+    let finding = size.losses * fitted::GRID_SHAPE_LOSSES * (columns / USUAL_LENGTH).powf(READING_POWER);
+    let marking = size.positions * NANOSECONDS_TO_MARK * (1.0 + (rows / USUAL_ROWS).powf(DESCENDING_POWER));
     let bitmaps = rows * loss_cut(outline.rank_end(), tuning).piece as f64 / 4.0;
     Some(Cost {
         positions: size.positions,
-        nanoseconds: solving * descending + rows * columns * NANOSECONDS_PER_PROBE,
+        nanoseconds: finding + marking + rows * columns * NANOSECONDS_PER_PROBE,
         disk_bytes: size.disk_bytes,
         shared_bytes: size.disk_bytes * DIRECTORY_PER_LOSS_BYTE + 8.0 * rows * columns,
         bytes_per_thread: THREAD_BYTES.min(4.0 * size.positions) + bitmaps,

@@ -11,6 +11,7 @@ use crate::{
     error::Result,
     kernel::{self, GoOn, Kernel, Output, Tile, Tuning, Worker},
     position::square,
+    ranking::Outline,
     summary::{Counts, Summary},
     table::Table,
 };
@@ -115,6 +116,10 @@ impl<'a, S: Simd> GridLosses<'a, S> {
 impl<S: Simd> Kernel for GridLosses<'_, S> {
     fn tiles(&self) -> Vec<Tile> {
         self.family.tiles(self.cut)
+    }
+
+    fn row_bounds(&self) -> &[usize] {
+        self.family.outline.map_or(&[], Outline::bounds)
     }
 
     fn rank_end(&self) -> u64 {

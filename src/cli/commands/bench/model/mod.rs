@@ -10,7 +10,6 @@ use std::collections::BTreeMap;
 use self::machine::{Machine, Timings, plan};
 use super::jobs::Job;
 use crate::{
-    bits::Backend,
     cli::{
         Done,
         output::{Format, Output},
@@ -32,7 +31,7 @@ const MOST_SECONDS: f64 = 3e5;
 
 /// One for each of [`CORES`].
 fn machines(job: &Job) -> Result<Vec<Machine>> {
-    let tuning = &Tuning::standard(Backend::chosen()?);
+    let tuning = &Tuning::chosen()?;
     let board = job.options.board(&job.position)?;
     let request = Request { threads: 1, scope: Scope::EveryPosition, ..job.options.request(tuning) };
     let estimate = plan(&board, &request)?.estimate();

@@ -7,7 +7,7 @@ use crate::{
     position::Board,
     ranking::RankingLimits,
     solve::{
-        Planner, Request, Writer,
+        Plan, Planner, Request, Writer,
         ration::{Attempt, Limit, Limits, Ration},
     },
     store::Scope,
@@ -93,11 +93,10 @@ impl Growth {
                 steps.iter().filter(|_| is_continued).map(|(earlier, _)| earlier.clone()).collect();
             let earlier_jobs = planner.jobs(&boards, request).map_or(0, |plan| plan.jobs.len());
             boards.push(board.clone());
-            let mut plan = match planner.jobs(&boards, request) {
-                Ok(plan) => plan,
+            let plan = match planner.jobs(&boards, request) {
+                Ok(mut plan) => Plan::of_jobs(plan.jobs.split_off(earlier_jobs), request),
                 Err(hopeless) => return Ok(Attempt::Skipped(Limit::Machine(hopeless.reason()))),
             };
-            plan.jobs.drain(..earlier_jobs);
             let estimate = plan.estimate_for(board);
             if plan.jobs.is_empty() {
                 return Ok(Attempt::Stored);

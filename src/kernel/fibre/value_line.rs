@@ -1,4 +1,4 @@
-//! The inner loop of the Grundy strip kernel: the positions that differ only in their top and last lengths.
+//! The inner loop of the fibre kernel for Grundy values: the positions that differ only in their top and last lengths.
 
 use smallvec::SmallVec;
 
