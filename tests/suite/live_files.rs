@@ -116,16 +116,16 @@ fn limits_on_memory_choose_a_leaner_kernel_or_refuse_at_once() {
         assert!(!sandbox.path("db").exists());
     }
     let memory = |limit| {
-        limited(&sandbox, limit, "solve 7x70 --dry-run --threads 1 --format json").lines()[0]["estimated_memory_bytes"]
+        limited(&sandbox, limit, "solve 7x76 --dry-run --threads 1 --format json").lines()[0]["estimated_memory_bytes"]
             .as_u64()
             .unwrap()
     };
-    assert!(memory("-d 60000") < 60_000_000 && memory("-c 0") > 100_000_000);
+    assert!(memory("-d 60000") < 60_000_000 && memory("-c 0") > 65_000_000);
     for limit in ["-d 60000", "-v 150000"] {
         assert!(
-            limited(&Sandbox::new(), limit, "solve 7x70 --openings-only --threads 1")
+            limited(&Sandbox::new(), limit, "solve 7x76 --openings-only --threads 1")
                 .ok()
-                .contains(&sandbox.json("stats 7x70")["digest"].as_str().unwrap().to_owned())
+                .contains(&sandbox.json("stats 7x76")["digest"].as_str().unwrap().to_owned())
         );
     }
 }

@@ -106,7 +106,7 @@ fn a_smaller_job_is_never_forecast_to_cost_much_more_than_a_larger_one() {
         ("1500^3,1499", "4x1500"),
         ("30000^2,29999", "3x30000"),
         ("13x100@2:10", "14x100@2:11"),
-        ("100000,9^12", "13x100@2:11"),
+        ("1000,9^12", "13x1000@2:11"),
         ("90^2,45^5", "7x90"),
     ] {
         assert!(seconds(smaller) < 1.5 * seconds(larger), "{smaller}");
