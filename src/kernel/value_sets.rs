@@ -15,12 +15,6 @@ pub type Set = u128;
 pub const SLACK: usize = 4 * MAX_LANES + 64;
 const UNKNOWN: u32 = u32::MAX;
 
-/// The set of the least value that `options` lacks; empty if the window has none.
-#[inline(always)]
-pub fn mex(options: Set) -> Set {
-    !options & options.wrapping_add(1)
-}
-
 /// The 128 values from this one on.
 #[derive(Clone, Copy)]
 pub struct Window(u32);

@@ -94,7 +94,7 @@ impl Job {
             for candidate in candidates(key, span, numbering, &Tuning { width, ..*request.tuning }) {
                 let estimate = candidate.estimate(request);
                 let method = candidate.method;
-                // A poset has one cut, and processes that meet after each layer need the finest.
+                // Cutting a poset takes too long to try several cuts, and processes that meet after each layer need the finest.
                 let has_cuts = method == Method::Tiles && !matches!(numbering, Numbering::Space(_));
                 let may_be_coarser = has_cuts && request.processes == 1 && request.tuning.forced_width.is_none();
                 let numbering = numbering.clone();

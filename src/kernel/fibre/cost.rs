@@ -241,8 +241,9 @@ pub fn cost_of_values(span: Span, tuning: &Tuning) -> Option<Cost> {
     /// A position of this many cells takes twice as long as a tiny one, for each three rows.
     const CELLS_THAT_DOUBLE: f64 = 4000.0;
     const NANOSECONDS_TO_REPLAY_VALUE: f64 = 12.0;
-    /// Vectors that double as they grow, and the sets of the lower rows.
-    const STATE_OVERHEAD: f64 = 2.0;
+    /// Past this much state, each band waits longer for it. Fitted to 3×2500 and 3×4000.
+    const QUICK_STATE_BYTES: f64 = 2.5e9;
+    const SLOW_STATE_POWER: f64 = 0.7;
     let longest = span.to as usize;
     let largest_section = span.settings(2, longest);
     if !(2..=MOST_ROWS).contains(&span.rows()) || largest_section >= MOST_FIBRES_IN_SECTION {
@@ -253,25 +254,23 @@ pub fn cost_of_values(span: Span, tuning: &Tuning) -> Option<Cost> {
     let fibres = span.settings(1, longest);
     let tops_in_band = cut::value_tops_in_band(span.rows()) as f64;
     let in_tile = (cut::value_fibres_in_tile(&span, tuning) as f64 + largest_section).min(fibres);
-    // Each top length that is added has a set for every fibre of the latest section.
-    let state_at = |second: usize| {
-        let first_top = second.max(span.from as usize) as f64;
-        let mean_top = (first_top + f64::from(span.to)) / 2.0;
-        (f64::from(span.to) - first_top + tops_in_band) * span.settings(2, second) * set_bytes(rows * mean_top)
-    };
-    let state = samples(longest).map(|(second, _)| state_at(second)).fold(0.0, f64::max) * STATE_OVERHEAD;
+    let mean_second = f64::from(span.to) * (rows - 1.0) / rows;
+    let state = fibres * (set_bytes(f64::from(span.to) + (rows - 1.0) * mean_second) + size_of::<Chunk>() as f64 / 4.0);
+    // A thread has a band in hand, whose vectors double as they grow.
+    let band_bytes = 1.5 * tops_in_band * largest_section * set_bytes(cells);
     let solving = (span.positions() + fibres) * fitted::FIBRE_VALUES * (1.0 + cells / CELLS_THAT_DOUBLE) * rows / 3.0;
     let bands = span.lengths() / tops_in_band;
     let summaries = f64::from(span.to) * 2.0 * BYTES_PER_LENGTH;
     Some(Cost {
         positions: span.positions(),
-        nanoseconds: solving + diagrams_below(span.from, span.rows) * NANOSECONDS_TO_REPLAY_VALUE,
+        nanoseconds: solving * (state / QUICK_STATE_BYTES).max(1.0).powf(SLOW_STATE_POWER)
+            + diagrams_below(span.from, span.rows) * NANOSECONDS_TO_REPLAY_VALUE,
         disk_bytes: span.value_bytes(SUMMARY_BYTES_PER_LENGTH),
         shared_bytes: state
             + largest_section * set_bytes(cells)
             + summaries
             + span.positions() * DIRECTORY_PER_VALUE_BYTE,
-        bytes_per_thread: in_tile * (12.0 * tops_in_band + set_bytes(cells)),
+        bytes_per_thread: band_bytes + 12.0 * tops_in_band * in_tile,
         most_threads: (bands.min(fibres / in_tile) / 2.0).ceil() as usize,
     })
 }

@@ -106,6 +106,7 @@ pub fn cut_for_values(board: &Outline, stored_length: usize, tuning: &Tuning) ->
         free_row: 2,
         slab_starts: vec![0],
         fibres: value_fibres_in_tile(board, tuning),
-        chunks_together: 1,
+        // A band's sets are as large as a section's for each top length, so it goes through all chunks in one go.
+        chunks_together: usize::MAX,
     }
 }

@@ -1,5 +1,7 @@
 //! Grundy values for a family: the win/loss recursion, with a set of values in place of each mark.
 
+use smallvec::SmallVec;
+
 use super::{
     Family,
     family::{Cut, Slabs},
@@ -19,12 +21,12 @@ use crate::{
     table::{Run, Table},
 };
 
+type Runs<'t> = SmallVec<[Run<'t>; 64]>;
+
 pub struct GridValues<'a, S> {
     simd: S,
     family: Family<'a>,
     cut: Cut,
-    /// By number of rows: the rank of each diagram once its first row's length is lowered by one throughout.
-    clipped: Vec<Vec<u32>>,
 }
 
 pub(super) fn value_cut(rows: usize, longest: usize, tuning: &Tuning) -> Cut {
@@ -34,63 +36,67 @@ pub(super) fn value_cut(rows: usize, longest: usize, tuning: &Tuning) -> Cut {
     Cut { piece, run: 4 * piece / tuning.fineness().min(4), isolate_square: false }
 }
 
-fn clipped_ranks(ranks: &Ranks, longest: usize, free_rows: usize) -> Vec<u32> {
-    let mut clipped = vec![0];
-    for length in 1..=longest {
-        let end = ranks.below(length, free_rows) as u32;
-        for &len in ranks.clipped_suffixes(length, free_rows).iter().rev() {
-            clipped.extend(end - len as u32..end);
-        }
-    }
-    clipped
-}
-
 impl<'a, S: Simd> GridValues<'a, S> {
     pub fn new(simd: S, family: Family<'a>, tuning: &Tuning) -> Self {
-        let cut @ Cut { piece, .. } = value_cut(family.rows, family.lengths.end, tuning);
-        let mut clipped = Vec::new();
-        for free_rows in 0..family.rows - 1 {
-            let longest = family.ranks.longest(free_rows + 1, family.lengths.end - 1, piece);
-            clipped.push(clipped_ranks(&family.ranks, longest, free_rows));
-        }
-        GridValues { simd, clipped, family, cut }
+        GridValues { simd, cut: value_cut(family.rows, family.lengths.end, tuning), family }
     }
 
-    /// Collects, over the diagrams of `free_rows` rows up to `length`, the values in the ranges that `bites` lists
-    /// for each length below `bite_lengths` that a bite can leave.
-    fn gather<I: Iterator<Item = u64>>(
+    /// Looks up the `len` values from each of these ranks on, and asks for their first bytes.
+    fn add_runs<'t>(
+        &self,
+        table: &'t Table,
+        starts: impl Iterator<Item = u64>,
+        len: usize,
+        runs: &mut Runs<'t>,
+    ) -> Result<()> {
+        for start in starts {
+            let run = table.run(start, len)?;
+            for ahead in (0..256).step_by(64) {
+                self.simd.prefetch(&run.bytes, ahead);
+            }
+            runs.push(run);
+        }
+        Ok(())
+    }
+
+    /// Starts the sets of the diagrams of `free_rows` rows up to `length` from the bites that leave less than that, and so
+    /// clip them. `bites` lists the ranges for each length that is left.
+    fn pull_clipped<I: Iterator<Item = u64>>(
         &self,
         Source { table, window }: Source,
         sets: &mut [Set],
         length: usize,
         free_rows: usize,
-        bite_lengths: usize,
         bites: impl Fn(usize) -> I,
     ) -> Result<()> {
-        // All runs are looked up first, so that their first bytes arrive while others are being pulled.
+        // All runs are looked up first, so that they arrive while others are being pulled.
         let ranks = &self.family.ranks;
-        let mut runs = Vec::<Run>::with_capacity(128);
-        let mut ends = vec![0];
-        for left in 0..=length {
-            // A bite that leaves `length` or more clips no diagram, so all such bites share the last step.
-            let lengths_left = if left < length { left..left + 1 } else { length..bite_lengths };
-            for start in lengths_left.flat_map(&bites) {
-                let run = table.run(start, ranks.within(left, free_rows) as usize)?;
-                for ahead in (0..256).step_by(64) {
-                    self.simd.prefetch(&run.bytes, ahead);
-                }
-                runs.push(run);
-            }
+        let mut runs = Runs::new();
+        let mut ends = SmallVec::<[usize; 32]>::from_slice(&[0]);
+        for left in 0..length {
+            self.add_runs(table, bites(left), ranks.within(left, free_rows) as usize, &mut runs)?;
             ends.push(runs.len());
         }
-        // Invariant: after the step for `left`, each diagram up to that length has the values of all bites so far.
+        // Invariant: each diagram up to `left` has the values of all bites that leave less.
         sets[0] = 0;
-        for left in 0..=length {
-            if left > 0 {
-                grow(ranks, sets, left, free_rows);
-            }
+        for left in 0..length {
             window.pull(self.simd, &runs[ends[left]..ends[left + 1]], ranks.within(left, free_rows) as usize, sets);
+            grow(ranks, sets, left + 1, free_rows);
         }
+        Ok(())
+    }
+
+    /// Adds to the first `len` sets the values from each of these ranks on.
+    fn pull_unclipped(
+        &self,
+        source: Source,
+        sets: &mut [Set],
+        len: usize,
+        starts: impl Iterator<Item = u64>,
+    ) -> Result<()> {
+        let mut runs = Runs::new();
+        self.add_runs(source.table, starts, len, &mut runs)?;
+        source.window.pull(self.simd, &runs, len, sets);
         Ok(())
     }
 
@@ -125,8 +131,7 @@ impl<'a, S: Simd> GridValues<'a, S> {
                     let len = ranks.below(slab + 1, free_rows - 1) as usize;
                     let (before, onward) = sets.split_at_mut(ranks.below(slab, free_rows) as usize);
                     let previous = &before[before.len() - previous_len..];
-                    let clipped = &self.clipped[free_rows - 1][previous_len..len];
-                    carry_on(simd, &mut carry[..len], previous, clipped, onward);
+                    carry_on(simd, &mut carry[..len], previous, ranks.clipped_suffixes(slab, free_rows - 1), onward);
                     let lower_rows_cut = simd.load_set(streams[free_rows - 1].take());
                     self.descend(onward, slab, simd.unite_sets(common, lower_rows_cut), inner, streams);
                 }
@@ -170,28 +175,38 @@ fn solve_leaf<S: Simd>(
     });
 }
 
-/// Adds the `previous` slab's values to the carry, grows it by its `clipped` entries, and adds it to the `next` slab.
+/// Adds the `previous` slab's values to the carry, grows it by these suffixes, and adds it to the `next` slab.
 #[inline(always)]
-fn carry_on<S: Simd>(simd: S, carry: &mut [Set], previous: &[Set], clipped: &[u32], next: &mut [Set]) {
+fn carry_on<S: Simd>(simd: S, carry: &mut [Set], previous: &[Set], suffixes: &[u64], next: &mut [Set]) {
     let old = previous.len();
-    let step = S::LANES / 4;
     let (lower, longer) = carry.split_at_mut(old);
     let (next_lower, next_longer) = next.split_at_mut(old);
-    let vectors = lower.chunks_exact_mut(step).zip(previous.chunks_exact(step)).zip(next_lower.chunks_exact_mut(step));
-    for ((carried, values), sets) in vectors {
-        let union = simd.or(simd.load_sets(carried), simd.load_sets(values));
+    pass_on::<S, true>(simd, previous, lower, next_lower);
+    let mut at = 0;
+    for len in suffixes.iter().rev().map(|&len| len as usize) {
+        pass_on::<S, false>(simd, &lower[old - len..], &mut longer[at..at + len], &mut next_longer[at..at + len]);
+        at += len;
+    }
+}
+
+/// Puts `sets` into the carry, in addition to what it has or in its place, and adds the carry to `next`. All three are
+/// equally long.
+#[inline(always)]
+fn pass_on<S: Simd, const IN_ADDITION: bool>(simd: S, sets: &[Set], carry: &mut [Set], next: &mut [Set]) {
+    let step = S::BYTES / size_of::<Set>();
+    let len = sets.len();
+    let vectors = carry.chunks_exact_mut(step).zip(sets.chunks_exact(step)).zip(next.chunks_exact_mut(step));
+    for ((carried, sets), next) in vectors {
+        let sets = simd.load_sets(sets);
+        let union = if IN_ADDITION { simd.or(sets, simd.load_sets(carried)) } else { sets };
         simd.store_sets(union, carried);
-        simd.store_sets(simd.or(union, simd.load_sets(sets)), sets);
+        simd.store_sets(simd.or(union, simd.load_sets(next)), next);
     }
-    for at in old - old % step..old {
-        let union = simd.unite_sets(simd.load_set(&lower[at]), simd.load_set(&previous[at]));
-        simd.store_set(union, &mut lower[at]);
-        simd.store_set(simd.unite_sets(union, simd.load_set(&next_lower[at])), &mut next_lower[at]);
-    }
-    for ((carried, &source), set) in longer.iter_mut().zip(clipped).zip(next_longer) {
-        let union = simd.load_set(&lower[source as usize]);
-        simd.store_set(union, carried);
-        simd.store_set(simd.unite_sets(union, simd.load_set(set)), set);
+    for at in len - len % step..len {
+        let set = simd.load_set(&sets[at]);
+        let union = if IN_ADDITION { simd.unite_sets(set, simd.load_set(&carry[at])) } else { set };
+        simd.store_set(union, &mut carry[at]);
+        simd.store_set(simd.unite_sets(union, simd.load_set(&next[at])), &mut next[at]);
     }
 }
 
@@ -283,20 +298,48 @@ impl<S: Simd> Worker for Scratch<'_, S> {
                 return Ok(true);
             }
             let source = Source { table, window };
-            if first == 0 && !prefix.is_empty() {
-                return self.piece.solve(kernel, source, &prefix, last, None, values);
+            let longest_bite = prefix.first().map_or(0, |&top| top);
+            let fixed_rows = prefix.len();
+            if first == 0 && fixed_rows > 0 {
+                let bites = |left| family.bites(&prefix, fixed_rows, left);
+                kernel.pull_clipped(source, &mut self.piece.sets, last, free_rows, bites)?;
+                kernel.pull_unclipped(
+                    source,
+                    &mut self.piece.sets,
+                    values.len(),
+                    (last..longest_bite).flat_map(bites),
+                )?;
+                return self.piece.solve(kernel, window, &prefix, last, values);
             }
-            let lower_slabs = |slab| (slab < first).then(|| origin + ranks.below(slab, free_rows)).into_iter();
-            kernel.gather(source, &mut self.run_carry, first, free_rows - 1, first, lower_slabs)?;
+            // Invariant: the carry has what the bites in all fixed rows reach that leave less than the slab's length.
+            prefix.push(first);
+            let bites = |left| family.bites(&prefix, fixed_rows + 1, left);
+            kernel.pull_clipped(source, &mut self.run_carry, first, free_rows - 1, bites)?;
+            prefix.pop();
             let mut settled = true;
             for slab in first..=last {
                 let values = &mut values[(origin + ranks.below(slab, free_rows) - tile.start) as usize..];
                 let values = &mut values[..ranks.within(slab, free_rows - 1) as usize];
+                let len = values.len();
                 prefix.push(slab);
-                settled &= self.piece.solve(kernel, source, &prefix, slab, Some(&self.run_carry), values)?;
+                let bites = |left| family.bites(&prefix, fixed_rows, left);
+                if slab < last {
+                    kernel.pull_unclipped(source, &mut self.run_carry, len, bites(slab))?;
+                    self.piece.sets[..len].copy_from_slice(&self.run_carry[..len]);
+                    kernel.pull_unclipped(
+                        source,
+                        &mut self.piece.sets,
+                        len,
+                        (slab + 1..longest_bite).flat_map(bites),
+                    )?;
+                } else {
+                    std::mem::swap(&mut self.piece.sets, &mut self.run_carry);
+                    kernel.pull_unclipped(source, &mut self.piece.sets, len, (slab..longest_bite).flat_map(bites))?;
+                }
+                settled &= self.piece.solve(kernel, window, &prefix, slab, values)?;
                 prefix.pop();
                 if slab < last {
-                    unite(kernel.simd, &mut self.run_carry[..values.len()], &self.piece.sets);
+                    unite(kernel.simd, &mut self.run_carry[..len], &self.piece.sets);
                     grow(ranks, &mut self.run_carry, slab + 1, free_rows - 1);
                 }
             }
@@ -332,30 +375,18 @@ fn unite<S: Simd>(simd: S, sets: &mut [Set], others: &[Set]) {
 }
 
 impl Piece {
-    /// One window's pass over the diagrams up to `length` behind `prefix`; returns whether all values are known.
-    /// In a run, the carry stands for the bites in the prefix's last row.
+    /// One window's pass over the diagrams up to `length` behind `prefix`; returns whether all values are known. The
+    /// sets have what the bites in the prefix reach past its first column.
     fn solve<S: Simd>(
         &mut self,
         kernel: &GridValues<S>,
-        source: Source,
+        window: Window,
         prefix: &[usize],
         length: usize,
-        run_carry: Option<&[Set]>,
         values: &mut [u32],
     ) -> Result<bool> {
         let family = &kernel.family;
-        let window = source.window;
-        let len = values.len();
         let free_rows = family.rows - prefix.len();
-        let bitten = prefix.len() - usize::from(run_carry.is_some());
-        if bitten == 0 {
-            self.sets[..len].fill(0);
-        } else {
-            kernel.gather(source, &mut self.sets, length, free_rows, prefix[0], |left| {
-                family.bites(prefix, bitten, left)
-            })?;
-        }
-        unite(kernel.simd, &mut self.sets[..len], run_carry.unwrap_or_default());
         let mut common = 0;
         for kept in 1..family.rows {
             let (narrower, start) = family.cut_to(prefix, kept);

@@ -14,9 +14,12 @@ pub const USUAL_TILE: u64 = 1 << 22;
 
 /// The most positions in a piece of the win/loss kernel, up to `most`. Only many pieces fill the lanes, but each must
 /// follow every element of its head through all the others.
-pub fn largest_piece(positions: u64, elements: u64, most: u64) -> u64 {
+pub fn largest_piece(positions: u64, elements: u64, most: u64, fineness: u64) -> u64 {
     const PIECES_TO_FILL_LANES: u64 = 2048;
-    (positions / PIECES_TO_FILL_LANES).max(elements.saturating_mul(4).saturating_pow(2)).clamp(1, most)
+    let for_its_head = elements.saturating_mul(4).saturating_pow(2);
+    // In a long box the sources of small pieces take most of the time, so few threads do better with larger ones.
+    let for_its_sources = elements.saturating_pow(3) / (4 * fineness * fineness);
+    (positions / PIECES_TO_FILL_LANES).max(for_its_head).max(for_its_sources).clamp(1, most)
 }
 
 /// The size of a poset.
@@ -79,16 +82,16 @@ impl<'a> Extent<'a> {
         const ENTRY_BYTES_PER_LARGEST_PIECE: f64 = 170.0;
         const ENTRY_BYTES_WITH_MIRROR: f64 = 700.0;
         let Extent { positions, elements, nodes, sides } = *self;
-        let piece = largest_piece(positions as u64, elements as u64, USUAL_TILE) as f64;
+        let piece = largest_piece(positions as u64, elements as u64, USUAL_TILE, 1) as f64;
+        let has_mirror = Mirror::applies_to(sides);
+        let share = if has_mirror { SHARE_SOLVED_WITH_MIRROR } else { 1.0 };
         let (nanoseconds, bytes) = match content {
             Content::Losses => {
-                let has_mirror = Mirror::applies_to(sides);
-                let share = if has_mirror { SHARE_SOLVED_WITH_MIRROR } else { 1.0 };
                 let entries = if has_mirror { ENTRY_BYTES_WITH_MIRROR } else { ENTRY_BYTES_PER_LARGEST_PIECE } / piece;
                 let reading = (positions / CACHED_POSITIONS).max(1.0).powf(UNCACHED_POWER);
                 let marking = (elements / ELEMENTS_MARKED_QUICKLY).powf(MARKING_POWER).clamp(1.0, MOST_MARKING);
                 let nanoseconds = NANOSECONDS_TO_MARK * marking + fitted::POSET_LOSSES * density * reading;
-                (nanoseconds * share, density * (bytes_per_loss(density) + 0.0125) + entries)
+                (nanoseconds, density * (bytes_per_loss(density) + 0.0125) + entries)
             }
             Content::Values => {
                 let bytes = if elements < ELEMENTS_FOR_TWO_BYTES { VALUE_OVERHEAD } else { 2.0 };
@@ -104,7 +107,7 @@ impl<'a> Extent<'a> {
         };
         Cost {
             positions,
-            nanoseconds: positions * nanoseconds + setup,
+            nanoseconds: positions * share * nanoseconds + setup,
             disk_bytes: positions * bytes + 300.0 + 10.0 * elements,
             shared_bytes: leaves + 2.0 * positions * bytes * DIRECTORY_PER_VALUE_BYTE + elements * elements / 8.0,
             bytes_per_thread: THREAD_BYTES.min(positions * LEAF_BYTES_PER_POSITION) + marks,

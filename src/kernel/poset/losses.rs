@@ -35,10 +35,7 @@ impl<'a, S: Simd> PosetLosses<'a, S> {
         let descent = Descent::new(space, tuning.poset_leaf.min(Tiling::affordable_leaf(space)));
         let tiling = Tiling::for_losses(space, sides, tuning);
         let mirror = Mirror::of(space, sides, tuning.poset_leaf);
-        let pieces = match &mirror {
-            Some(mirror) => mirror.pieces(tiling.most),
-            None => tiling.pieces(),
-        };
+        let pieces = tiling.pieces(mirror.as_ref());
         let bundles = Bundles::new(&tiling, pieces, tuning.poset_tracing);
         PosetLosses { simd, tiling, descent, mirror, bundles }
     }

@@ -5,7 +5,7 @@
 
 use std::{cmp::Ordering, sync::OnceLock};
 
-use super::{lanes::Lanes, tiling::Piece};
+use super::tiling::Piece;
 use crate::ranking::{Ideals, Range, Space};
 
 enum Step {
@@ -117,7 +117,7 @@ impl<'a> Mirror<'a> {
     }
 
     /// Gives each position of the piece the word of its image.
-    pub fn permute(&self, piece: Piece, images: &[Lanes], words: &mut [Lanes]) {
+    pub fn permute<T: Copy>(&self, piece: Piece, images: &[T], words: &mut [T]) {
         let images = &images[piece.image.start as usize..];
         let words = &mut words[piece.own.start as usize..];
         match self.steps[piece.own.node as usize].get_or_init(|| self.step(piece.at_origin())) {

@@ -12,6 +12,7 @@ mod leaf;
 mod losses;
 mod mirror;
 mod tiling;
+mod value_leaf;
 mod values;
 
 pub use cost::{Extent, USUAL_TILE};

@@ -1,6 +1,6 @@
 //! The pieces of a ranked poset, their sources and its full boards.
 
-use super::cost::largest_piece;
+use super::{cost::largest_piece, mirror::Mirror};
 use crate::{
     error::Result,
     kernel::{Tuning, shape_summary},
@@ -56,7 +56,8 @@ pub struct Head {
 
 impl<'a> Tiling<'a> {
     pub fn for_losses(space: &'a Space, sides: &'a [u32], tuning: &Tuning) -> Self {
-        Tiling { space, sides, most: largest_piece(space.ideals.len(), space.poset.len() as u64, tuning.poset_tile) }
+        let most = largest_piece(space.ideals.len(), space.poset.len() as u64, tuning.poset_tile, tuning.fineness());
+        Tiling { space, sides, most }
     }
 
     /// The largest leaf size at which the leaves' tables together stay small beside the poset, and within memory.
@@ -67,7 +68,11 @@ impl<'a> Tiling<'a> {
         [256, 128, 64, 32].into_iter().find(|&most| positions_in_leaves(&space.ideals, most) <= budget).unwrap_or(16)
     }
 
-    pub fn pieces(&self) -> Vec<Piece> {
+    /// With a mirror, each stands for its image too.
+    pub fn pieces(&self, mirror: Option<&Mirror>) -> Vec<Piece> {
+        if let Some(mirror) = mirror {
+            return mirror.pieces(self.most);
+        }
         let ideals = &self.space.ideals;
         let mut pieces = Vec::new();
         let mut stack = vec![(ideals.whole(), 0, 0)];

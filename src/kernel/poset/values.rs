@@ -2,62 +2,66 @@
 
 use super::{
     Tiling,
-    descent::{Arena, Descent, Place, for_each_bite},
+    descent::{Arena, Descent, Place},
+    mirror::Mirror,
     tiling::Piece,
+    value_leaf::{MOST_POSITIONS, ValueLeaf},
 };
 use crate::{
-    bits::Simd,
+    bits::{Simd, ones},
     error::Result,
     kernel::{
         GoOn, Kernel, Output, Source, Tile, Tuning, Worker,
-        value_sets::{SLACK, Set, Window, mex, zeros},
+        value_sets::{SLACK, Set, Window},
     },
     position::digest,
-    ranking::{NodeId, Range, Space},
+    ranking::{NodeId, Space},
     summary::{Counts, Summary},
     table::Table,
 };
 
-struct Leaf {
-    /// For each trace, then each position: where in the trace it lies.
-    restrictions: Vec<u16>,
-    /// The options of all positions, one position after another.
-    options: Vec<u16>,
-    option_counts: Vec<u16>,
-}
-
 pub struct PosetValues<'a, S> {
     simd: S,
     tiling: Tiling<'a>,
-    descent: Descent<'a, Leaf>,
+    descent: Descent<'a, ValueLeaf>,
+    mirror: Option<Mirror<'a>>,
+    /// One for each tile, by first rank.
+    pieces: Vec<Piece>,
 }
 
 impl<'a, S: Simd> PosetValues<'a, S> {
     pub fn new(simd: S, space: &'a Space, sides: &'a [u32], tuning: &Tuning) -> Self {
-        // Each position of a leaf visits its options one by one, so small leaves do best.
-        let descent = Descent::new(space, tuning.poset_leaf.min(Tiling::affordable_leaf(space)).min(64));
-        PosetValues { simd, tiling: Tiling { space, sides, most: tuning.poset_value_tile }, descent }
+        let most_in_leaf = tuning.poset_leaf.min(Tiling::affordable_leaf(space)).min(MOST_POSITIONS as u64);
+        let tiling = Tiling { space, sides, most: tuning.poset_value_tile };
+        let mirror = Mirror::of(space, sides, tuning.poset_leaf);
+        let mut pieces = tiling.pieces(mirror.as_ref());
+        pieces.sort_unstable_by_key(|piece| piece.own.start);
+        PosetValues { simd, tiling, descent: Descent::new(space, most_in_leaf), mirror, pieces }
+    }
+
+    fn piece_of(&self, tile: &Tile) -> Piece {
+        self.pieces[self.pieces.partition_point(|piece| piece.own.start < tile.start)]
     }
 }
 
 impl<S: Simd> Kernel for PosetValues<'_, S> {
     fn tiles(&self) -> Vec<Tile> {
         let mut tiles = Vec::new();
-        for Piece { own, taken, .. } in self.tiling.pieces() {
-            tiles.push(Tile {
-                layer: taken,
-                len: self.tiling.space.ideals.count(own.node),
-                start: own.start,
-                shape: own.node,
-            });
+        for piece in &self.pieces {
+            let len = piece.first_ranks().count() as u64 * self.tiling.space.ideals.count(piece.own.node);
+            tiles.push(Tile { layer: piece.taken, len, start: piece.own.start, shape: piece.own.node });
         }
         tiles
     }
 
     fn sources(&self, tile: &Tile, _: usize, name: &mut dyn FnMut(Source)) {
-        for rank in self.tiling.nearest_sources(Range { start: tile.start, node: tile.shape }) {
+        for rank in self.tiling.nearest_sources(self.piece_of(tile).own) {
             name(Source::Rank { fewer_rows: 0, rank });
         }
+    }
+
+    fn first_ranks(&self, tile: &Tile) -> Vec<u64> {
+        self.piece_of(tile).first_ranks().collect()
     }
 
     fn rank_end(&self) -> u64 {
@@ -65,7 +69,8 @@ impl<S: Simd> Kernel for PosetValues<'_, S> {
     }
 
     fn worker(&self) -> Box<dyn Worker + '_> {
-        Box::new(Scratch { kernel: self, sets: Sets(Vec::new()), offsets: Vec::new(), values: Vec::new() })
+        let sets = Sets { simd: self.simd, sets: Vec::new(), lowest: Counts::default() };
+        Box::new(Scratch { kernel: self, sets, offsets: Vec::new(), values: Vec::new(), images: Vec::new() })
     }
 
     fn describe(&self, table: &Table, summary: &mut Summary) -> Result<()> {
@@ -75,92 +80,101 @@ impl<S: Simd> Kernel for PosetValues<'_, S> {
 
 struct Scratch<'k, S> {
     kernel: &'k PosetValues<'k, S>,
-    sets: Sets,
+    sets: Sets<S>,
     offsets: Vec<usize>,
     values: Vec<u32>,
+    images: Vec<u32>,
 }
 
 impl<S: Simd> Worker for Scratch<'_, S> {
     fn solve(&mut self, tile: &Tile, table: &Table, output: &mut Output, go_on: GoOn) -> Result<()> {
-        let PosetValues { simd, tiling, descent } = self.kernel;
-        let Space { ideals, poset, .. } = tiling.space;
-        let head = tiling.head(Range { start: tile.start, node: tile.shape });
-        Window::fill(&mut self.values, tile.len as usize, |window, values| -> Result<bool> {
+        let PosetValues { simd, tiling, descent, mirror, .. } = self.kernel;
+        let ideals = &tiling.space.ideals;
+        let piece = self.kernel.piece_of(tile);
+        let node = piece.own.node;
+        let head = tiling.head(piece.own);
+        let mut losses = None;
+        Window::fill(&mut self.values, ideals.count(node) as usize, |window, values| -> Result<bool> {
             go_on()?;
             let mut free = 0;
             self.sets.allocate(values.len(), &mut free);
             self.offsets.clear();
-            for &trace in descent.traces(tile.shape, &head.sources) {
+            for &trace in descent.traces(node, &head.sources) {
                 let len = ideals.count(trace) as usize;
                 let sources = head.sources.iter().filter(|source| source.node == trace);
                 let runs = sources.map(|source| table.run(source.start, len)).collect::<Result<Vec<_>>>()?;
                 let offset = self.sets.allocate(len, &mut free);
-                let sets = &mut self.sets.0[offset..];
+                let sets = &mut self.sets.sets[offset..];
                 sets[..len].fill(0);
                 window.pull(*simd, &runs, len, sets);
-                if trace == tile.shape {
+                if trace == node {
                     window.silence_settled(sets, values);
                 }
                 self.offsets.push(offset);
             }
-            descent.solve(
-                *simd,
-                &mut self.sets,
-                Place { node: tile.shape, rank: 0, key: 0, free },
-                &mut self.offsets,
-                0,
-            );
-            Ok(window.harvest(&self.sets.0, values))
+            self.sets.lowest = Counts::new(1, 0, 0);
+            descent.solve(*simd, &mut self.sets, Place { node, rank: 0, key: head.key, free }, &mut self.offsets, 0);
+            losses.get_or_insert_with(|| self.sets.lowest.clone());
+            Ok(simd.run(
+                #[inline(always)]
+                || window.harvest(&self.sets.sets, values),
+            ))
         })?;
-        let mut counts = Counts::new(1, 0, 0);
-        simd.run(
-            #[inline(always)]
-            || {
-                output.blocks.push_values(tile.start, &self.values);
-                zeros(*simd, &self.values, |offset| {
-                    let elements = ideals.unrank(Range { start: 0, node: tile.shape }, offset as u64);
-                    let key = elements.fold(head.key, |key, element| key.wrapping_add(poset.key(element)));
-                    counts.add(&Counts::new(1, 1, digest::of_loss(key)), 1);
-                });
-            },
-        );
-        output.summary.counts.push(counts);
+        let mut store = |start: u64, values: &[u32]| {
+            simd.run(
+                #[inline(always)]
+                || output.blocks.push_values(start, values),
+            );
+            output.summary.add_counts(losses.clone().unwrap_or_default());
+        };
+        store(piece.own.start, &self.values);
+        if let Some(mirror) = mirror.as_ref().filter(|_| piece.has_image()) {
+            self.images.resize(self.values.len(), 0);
+            mirror.permute(piece.mirrored().at_origin(), &self.values, &mut self.images);
+            store(piece.image.start, &self.images);
+        }
         Ok(())
     }
 }
 
-struct Sets(Vec<Set>);
+struct Sets<S> {
+    simd: S,
+    sets: Vec<Set>,
+    /// The positions that have the window's lowest value. In the first window, those are the losses.
+    lowest: Counts,
+}
 
-impl Sets {
+impl<S> Sets<S> {
     #[inline(always)]
     fn allocate(&mut self, len: usize, free: &mut usize) -> usize {
         *free += len;
-        if self.0.len() < *free + SLACK {
-            self.0.resize(*free + SLACK, 0);
+        if self.sets.len() < *free + SLACK {
+            self.sets.resize(*free + SLACK, 0);
         }
         *free - len
     }
 }
 
-impl Arena for Sets {
-    type Leaf = Leaf;
+impl<S: Simd> Arena for Sets<S> {
+    type Leaf = ValueLeaf;
 
-    fn make_leaf(space: &Space, node: NodeId, traces: &[NodeId]) -> Leaf {
-        let mut options = vec![Vec::new(); space.ideals.count(node) as usize];
-        for_each_bite(&space.ideals, node, 0, &mut |position, _, option| options[position].push(option as u16));
-        Leaf {
-            restrictions: traces.iter().flat_map(|&trace| space.ideals.restriction(trace, node)).collect(),
-            option_counts: options.iter().map(|options| options.len() as u16).collect(),
-            options: options.concat(),
-        }
+    fn make_leaf(space: &Space, node: NodeId, traces: &[NodeId]) -> ValueLeaf {
+        ValueLeaf::new(space, node, traces)
     }
 
     #[inline(always)]
-    fn merge(&mut self, [first, second]: [usize; 2], len: usize, free: &mut usize) -> usize {
+    fn merge(&mut self, starts: [usize; 2], len: usize, free: &mut usize) -> usize {
+        let simd = self.simd;
+        let step = S::BYTES / size_of::<Set>();
+        // Whole vectors run past the end of a range, which may be the last one.
+        *free = (*free + step).next_multiple_of(step);
+        let len = len.next_multiple_of(step);
         let offset = self.allocate(len, free);
-        let (earlier, merged) = self.0.split_at_mut(offset);
-        let pairs = earlier[first..first + len].iter().zip(&earlier[second..second + len]);
-        merged.iter_mut().zip(pairs).for_each(|(set, (a, b))| *set = a | b);
+        let (earlier, merged) = self.sets.split_at_mut(offset);
+        let [first, second] = starts.map(|start| earlier[start..start + len].chunks_exact(step));
+        for (merged, (a, b)) in merged[..len].chunks_exact_mut(step).zip(first.zip(second)) {
+            simd.store_sets(simd.or(simd.load_sets(a), simd.load_sets(b)), merged);
+        }
         offset
     }
 
@@ -169,20 +183,12 @@ impl Arena for Sets {
     }
 
     #[inline(always)]
-    fn solve_leaf(&mut self, leaf: &Leaf, offsets: &mut [usize], Place { rank, .. }: Place) {
-        let len = leaf.option_counts.len();
-        let mut sets = [0; 64];
-        for (restriction, &mut offset) in leaf.restrictions.chunks_exact(len).zip(offsets) {
-            let trace: &[Set; 64] = self.0[offset..].first_chunk().expect("the arena has slack");
-            sets.iter_mut().zip(restriction).for_each(|(set, &place)| *set |= trace[usize::from(place) % 64]);
+    fn solve_leaf(&mut self, leaf: &ValueLeaf, offsets: &mut [usize], Place { rank, key, .. }: Place) {
+        let lowest = leaf.solve(self.simd, &mut self.sets, offsets, rank);
+        self.lowest.losses += u64::from(lowest.count_ones());
+        for position in ones(lowest) {
+            let share = digest::of_loss(key.wrapping_add(leaf.keys[position]));
+            self.lowest.digest = self.lowest.digest.wrapping_add(share);
         }
-        let mut rest = &leaf.options[..];
-        for (position, &count) in leaf.option_counts.iter().enumerate() {
-            let (options, later) = rest.split_at(count.into());
-            sets[position] =
-                mex(options.iter().fold(sets[position], |union, &option| union | sets[usize::from(option) % 64]));
-            rest = later;
-        }
-        self.0[rank..rank + len].copy_from_slice(&sets[..len]);
     }
 }

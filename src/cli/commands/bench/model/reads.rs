@@ -25,7 +25,7 @@ pub fn bytes_read(job: &Job, schedule: &Schedule, tuning: &Tuning) -> f64 {
 fn times_a_poset_is_read(space: &Space, tuning: &Tuning) -> f64 {
     const SAMPLED_PIECES: usize = 10_000;
     let tiling = Tiling::for_losses(space, &[], tuning);
-    let pieces = tiling.pieces();
+    let pieces = tiling.pieces(None);
     let mut own: f64 = 0.0;
     let mut read = 0.0;
     for piece in pieces.iter().step_by(pieces.len().div_ceil(SAMPLED_PIECES)) {
