@@ -29,7 +29,7 @@ pub fn free_row(extent: &impl Extent, tuning: &Tuning) -> usize {
 /// A tile has a block for each top length, so the more of those share its losses, the more fibres it needs.
 pub fn fibres_in_tile(extent: &impl Extent, tuning: &Tuning) -> u64 {
     /// A small shape has smaller tiles, down to this share, so that it has some for each thread.
-    const SMALLEST_SHARE: u64 = 4;
+    const SMALLEST_SHARE: u64 = 8;
     const FEWEST_TILES: u64 = 32;
     /// Offsets inside a tile are 32-bit.
     const MOST_FIBRES: u64 = 1 << 29;

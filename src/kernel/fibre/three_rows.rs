@@ -2,8 +2,7 @@
 //!
 //! The second and third rows refute complementary top lengths, so no word is full by itself. The loop keeps the
 //! intersection of the second row's words over groups of 64 and of 4096 fibres, and skips a group whose intersection
-//! leaves nothing open. Words only gain bits, so a stale intersection is safe, and so is the empty one that
-//! a tile starts from.
+//! leaves nothing open. Words only gain bits, so a stale intersection is safe.
 
 use super::{
     harvest::{Find, Harvest},
@@ -116,8 +115,6 @@ impl Solver for ThreeRows {
     }
 
     fn begin_tile(&mut self) {
-        self.common_to_64.fill([0; _]);
-        self.common_to_4096.fill(0);
         self.filled.fill(0);
         self.covered = None;
     }
@@ -136,6 +133,12 @@ impl Solver for ThreeRows {
         let Some((pending, later)) = pending.split_first_mut() else { return Ok(()) };
         let len = frame.wavefront.len(section);
         let refuted = second_row.words(len);
+        if self.covered.is_none() {
+            simd.run(
+                #[inline(always)]
+                || self.intersect_all(&refuted.as_chunks().0[..len.div_ceil(64)]),
+            );
+        }
         self.cover(&refuted[..len]);
         let line = Line {
             refuted: refuted.as_chunks_mut().0,
@@ -159,6 +162,19 @@ impl Solver for ThreeRows {
 }
 
 impl ThreeRows {
+    /// Groups past the end are full, so that they leave their region's intersection alone.
+    #[inline(always)]
+    fn intersect_all(&mut self, groups: &[Group]) {
+        let commons = self.common_to_64.as_flattened_mut();
+        commons.fill(u64::MAX);
+        for (common, words) in commons.iter_mut().zip(groups) {
+            *common = intersection(words);
+        }
+        for (common, commons) in self.common_to_4096.iter_mut().zip(&self.common_to_64) {
+            *common = intersection(commons);
+        }
+    }
+
     /// Extends the intersections to the words that were added since the line before.
     #[inline(always)]
     fn cover(&mut self, words: &[u64]) {
