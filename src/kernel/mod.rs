@@ -2,7 +2,7 @@
 
 pub mod cost;
 pub mod fibre;
-mod fitted;
+pub mod fitted;
 pub mod grid;
 mod outline_summary;
 pub mod poset;

@@ -2,16 +2,16 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Estimate, Request};
+use super::{Estimate, Request, plan::CHECKPOINT_SECONDS};
 use crate::{
     kernel::{
         KernelKind, LossOutput, Tuning,
         cost::{Cost, Span},
-        fibre, grid,
+        fibre, fitted, grid,
         poset::Extent,
     },
     ranking::{Numbering, Outline},
-    store::TableKey,
+    store::{Scope, TableKey},
     table::Content,
 };
 
@@ -40,7 +40,13 @@ impl Candidate {
     }
 
     pub fn estimate(&self, request: &Request) -> Estimate {
-        let mut estimate = Estimate::of(self.cost, request.threads, request.tuning.backend);
+        let estimate_of = |cost| Estimate::of(cost, request.threads, request.tuning.backend);
+        let mut estimate = estimate_of(self.cost);
+        let is_stored = request.scope == Scope::EveryPosition || estimate.seconds >= CHECKPOINT_SECONDS;
+        if self.method != Method::Tiles && request.detail.content() == Content::Losses && is_stored {
+            let nanoseconds = self.cost.nanoseconds + self.cost.disk_bytes * fitted::FIBRE_STORING;
+            estimate = estimate_of(Cost { nanoseconds, ..self.cost });
+        }
         estimate.mapped_bytes = self.mapped_bytes;
         if self.method == Method::Tiles {
             estimate.seconds /= request.processes as f64;

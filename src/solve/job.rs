@@ -94,7 +94,7 @@ impl Job {
             for candidate in candidates(key, span, numbering, &Tuning { width, ..*request.tuning }) {
                 let estimate = candidate.estimate(request);
                 let method = candidate.method;
-                // Cutting a poset takes too long to try several cuts, and processes that meet after each layer need the finest.
+                // A poset takes too long to cut twice, and processes that meet after each layer need the finest cut.
                 let has_cuts = method == Method::Tiles && !matches!(numbering, Numbering::Space(_));
                 let may_be_coarser = has_cuts && request.processes == 1 && request.tuning.forced_width.is_none();
                 let numbering = numbering.clone();

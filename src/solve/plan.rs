@@ -22,7 +22,7 @@ use crate::{
 };
 
 /// A job expected to take less than this needs no checkpoints, so it need not write what nothing will read.
-const CHECKPOINT_SECONDS: f64 = 40.0;
+pub(super) const CHECKPOINT_SECONDS: f64 = 40.0;
 
 const SUMMARY_BYTES_PER_LENGTH: f64 = 30.0;
 

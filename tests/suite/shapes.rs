@@ -7,7 +7,7 @@ use serde_json::json;
 
 use crate::{
     naive,
-    support::{Sandbox, joined, rows},
+    support::{Ran, Sandbox, joined, rows},
 };
 
 fn solve_shape(database: &Database, shape: &Position, options: SolveOptions) {
@@ -111,6 +111,29 @@ fn a_smaller_job_is_never_forecast_to_cost_much_more_than_a_larger_one() {
     ] {
         assert!(seconds(smaller) < 1.5 * seconds(larger), "{smaller}");
     }
+}
+
+/// The staircase of fourteen rows has the most arms and legs that the fibre kernel takes.
+#[test]
+fn either_kind_of_kernel_can_be_forced_and_gives_the_same_survey() {
+    let run = |kernel: &str, job: &str| {
+        let sandbox = Sandbox::new();
+        let mut command = sandbox.command(&format!("solve {job} --shape --openings-only --format json"));
+        Ran::of(command.env("CHOMP_KERNEL", kernel), &[])
+    };
+    let staircase = |rows: u8| joined((1..=rows).rev(), ",");
+    for job in [staircase(14), "30x31@4:4 --threads 16".to_owned(), "6x40 --threads 16".to_owned()] {
+        let [tiles, fibres] = ["tiles", "fibres"].map(|kernel| run(kernel, &job).lines().remove(0));
+        for field in ["digest", "p_positions", "winning_moves"] {
+            assert!(tiles[field] == fibres[field] && !tiles[field].is_null(), "{job} {field}");
+        }
+    }
+    for (rows, has_both) in [(14, true), (15, false)] {
+        let job = format!("{} --dry-run", staircase(rows));
+        let [tiles, fibres] = ["tiles", "fibres"].map(|kernel| run(kernel, &job).lines().remove(0));
+        assert_eq!(tiles["estimated_seconds"] != fibres["estimated_seconds"], has_both);
+    }
+    run("quickest", "3x3").fails(2, "tiles or fibres");
 }
 
 /// Its fibres run along the long row, though its mirror image has more arms than legs.

@@ -212,7 +212,10 @@ fn lines(outline: &Outline) -> f64 {
 
 pub fn cost_inside(outline: &Outline, tuning: &Tuning) -> Option<Cost> {
     let crossing = Crossing::of(outline, tuning)?;
-    Some(crossing.cost(OutlineSize::of(outline), lines(outline)))
+    let lines = lines(outline);
+    // A leg's carry may have a word for each line and each height, and their places are 32-bit too.
+    let is_countable = (lines + 2.0) * (outline.rows() as f64) < f64::from(u32::MAX);
+    is_countable.then(|| crossing.cost(OutlineSize::of(outline), lines))
 }
 
 pub fn cost_of_losses(span: Span, tuning: &Tuning) -> Option<Cost> {

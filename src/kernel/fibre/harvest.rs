@@ -26,9 +26,9 @@ pub struct Find {
     pub place: u32,
 }
 
-/// What differs from section to section.
+/// Where a section lies.
 #[derive(Clone, Copy, Default)]
-pub struct Patch {
+pub struct SectionStart {
     pub second: usize,
     /// The ranks of its first fibre: among the fibres, and in the table behind the top row.
     pub first_fibre: u64,
@@ -45,7 +45,7 @@ pub struct Harvest<'k> {
     /// The rank at which the tile begins, behind the top row.
     first_rank: u64,
     by_top: Box<ByTop>,
-    patch: Patch,
+    section: SectionStart,
     /// The watched fibres that no find has passed yet.
     watched: &'k [u64],
     /// The places in the section of the fibres whose loss has a top row as long as the second.
@@ -74,7 +74,7 @@ impl<'k> Harvest<'k> {
             tops: 0..0,
             first_rank: 0,
             by_top: Box::new(by_top),
-            patch: Patch::default(),
+            section: SectionStart::default(),
             watched: &[],
             diagonal_rests: Vec::new(),
             settled: None,
@@ -96,8 +96,8 @@ impl<'k> Harvest<'k> {
     }
 
     #[inline(always)]
-    pub fn begin_section(&mut self, patch: Patch) {
-        self.patch = patch;
+    pub fn begin_section(&mut self, section: SectionStart) {
+        self.section = section;
     }
 
     /// From now on, each loss clears its bit in `pending`, which begins at this place in the section.
@@ -150,7 +150,7 @@ impl<'k> Harvest<'k> {
 
     /// The offset in the tile of the section's first rank. That lies before a later segment, so it may wrap round.
     fn section_offset(&self) -> u32 {
-        self.patch.first_rank.wrapping_sub(self.first_rank) as u32
+        self.section.first_rank.wrapping_sub(self.first_rank) as u32
     }
 
     /// A shape has one count for all top lengths.
@@ -174,7 +174,7 @@ impl<'k> Harvest<'k> {
 
     #[inline(always)]
     fn add_to_family(&mut self, narrower: &Narrower) {
-        if self.patch.second == 0 {
+        if self.section.second == 0 {
             return;
         }
         let section_offset = self.section_offset();
@@ -197,7 +197,7 @@ impl<'k> Harvest<'k> {
 
     #[inline(always)]
     fn note_diagonal(&mut self) {
-        let Patch { second, first_fibre, .. } = self.patch;
+        let SectionStart { second, first_fibre, .. } = self.section;
         let Some(diagonal) = second.checked_sub(self.tops.start) else { return };
         let known = self.diagonal_rests.len();
         let on_diagonal = self.waiting[..self.count].iter().filter(|find| find.place as usize == diagonal);
@@ -212,7 +212,7 @@ impl<'k> Harvest<'k> {
 
     #[inline(always)]
     fn note_watched(&mut self) {
-        let Patch { second, first_fibre, .. } = self.patch;
+        let SectionStart { second, first_fibre, .. } = self.section;
         let finds = &self.waiting[..self.count];
         let last_fibre = first_fibre + u64::from(finds[self.count - 1].rest);
         while let [fibre, later @ ..] = self.watched

@@ -7,7 +7,7 @@ use super::{
     destination::Destination,
     extent::Extent,
     families::Narrower,
-    harvest::{Harvest, Patch},
+    harvest::{Harvest, SectionStart},
     lines::Lines,
     pass::AnyShape,
     relay::Relay,
@@ -263,7 +263,7 @@ impl<S: Simd, V: Solver> Worker for Scratch<'_, S, V> {
                 return Ok(());
             }
             let section = visit.section;
-            harvest.begin_section(Patch {
+            harvest.begin_section(SectionStart {
                 second: section.second,
                 first_fibre: wavefront.first_fibre(section),
                 first_rank: destination.first_rank(wavefront, section),
