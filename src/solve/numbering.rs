@@ -19,10 +19,9 @@ pub fn numbering_of(
 ) -> Result<Numbering, TooMany> {
     if content == Content::Losses
         && let Some(diagram) = flat_shape(board)
+        && let Some(outline) = best_turned(diagram, tuning)?
     {
-        if let Some(outline) = best_turned(diagram, tuning)? {
-            return Ok(Numbering::Outline(Arc::new(outline)));
-        }
+        return Ok(Numbering::Outline(Arc::new(outline)));
     }
     without_outline(board, limits)
 }

@@ -109,9 +109,10 @@ impl<S: Simd, T: Tops> Pass<'_, '_, S, T> {
     fn visit(&mut self, row: usize, lengths: Range<usize>, origin: Origin) -> Result<()> {
         let Frame { wavefront, keys, first_swept_row, .. } = self.frame;
         let outline = &*wavefront.outline;
-        for length in lengths.start..lengths.end.min(outline.bound(row) + 1) {
+        // There is a key for each length that the row can have.
+        for (length, &key) in keys[row].iter().enumerate().take(lengths.end).skip(lengths.start) {
             let rest = origin.rest + outline.below(row, length) as usize;
-            let origin = Origin { rest, key: origin.key.wrapping_add(keys[row][length]) };
+            let origin = Origin { rest, key: origin.key.wrapping_add(key) };
             let fibres = outline.within(row + 1, length);
             if fibres >= FIBRES_WORTH_A_CHECK as u64 {
                 (self.go_on)()?;

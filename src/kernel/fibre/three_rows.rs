@@ -178,10 +178,10 @@ impl ThreeRows {
     /// Extends the intersections to the words that were added since the line before.
     #[inline(always)]
     fn cover(&mut self, words: &[u64]) {
-        for fibre in self.covered.unwrap_or(words.len())..words.len() {
+        for (fibre, word) in words.iter().enumerate().skip(self.covered.unwrap_or(words.len())) {
             self.filled[fibre / 64] &= !(1 << (fibre % 64));
-            self.common_to_64[fibre / 4096][fibre / 64 % 64] &= words[fibre];
-            self.common_to_4096[fibre / 4096] &= words[fibre];
+            self.common_to_64[fibre / 4096][fibre / 64 % 64] &= word;
+            self.common_to_4096[fibre / 4096] &= word;
         }
         self.covered = Some(words.len());
     }

@@ -191,8 +191,20 @@ fn follow<A: Arena>(edge: &Edge, arena: &mut A, place: &mut Place, offsets: &mut
     place.node = edge.child;
 }
 
+/// For each position of a leaf: the ranks of its options, and its digest key.
+pub fn options_and_keys(space: &Space, leaf: NodeId) -> (Vec<Vec<u8>>, Vec<u64>) {
+    let len = space.ideals.count(leaf) as usize;
+    let mut options = vec![Vec::new(); len];
+    let mut keys = vec![0u64; len];
+    for_each_bite(&space.ideals, leaf, 0, &mut |position, element, option| {
+        options[position].push(option as u8);
+        keys[position] = keys[position].wrapping_add(space.poset.key(element));
+    });
+    (options, keys)
+}
+
 /// Calls `visit(position, element, option)` for every bite in every position of `node`, whose ranks begin at `base`.
-pub fn for_each_bite(ideals: &Ideals, mut node: NodeId, mut base: usize, visit: &mut impl FnMut(usize, usize, usize)) {
+fn for_each_bite(ideals: &Ideals, mut node: NodeId, mut base: usize, visit: &mut impl FnMut(usize, usize, usize)) {
     while node != Ideals::END {
         let split = ideals.node(node);
         let with_base = base + ideals.count(split.without) as usize;

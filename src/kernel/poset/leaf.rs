@@ -5,7 +5,7 @@ use std::{array::from_fn, ops::Range};
 use wide::bytemuck::cast_slice;
 
 use super::{
-    descent::for_each_bite,
+    descent::options_and_keys,
     lanes::{LANES, Lanes, MOST_WORDS, Precedence},
 };
 use crate::{
@@ -53,13 +53,7 @@ pub struct Leaf {
 
 impl Leaf {
     pub fn new(space: &Space, node: NodeId, traces: &[NodeId]) -> Leaf {
-        let len = space.ideals.count(node) as usize;
-        let mut options = vec![Vec::new(); len];
-        let mut keys = vec![0u64; len];
-        for_each_bite(&space.ideals, node, 0, &mut |position, element, option| {
-            options[position].push(option as u8);
-            keys[position] = keys[position].wrapping_add(space.poset.key(element));
-        });
+        let (options, keys) = options_and_keys(space, node);
         let mut more_options = Vec::new();
         let options = options.iter().map(|options| Options::pack(options, &mut more_options)).collect();
         let (spreads, places) = spreads(&space.ideals, traces);

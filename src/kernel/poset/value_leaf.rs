@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use super::descent::for_each_bite;
+use super::descent::options_and_keys;
 use crate::{
     bits::Simd,
     kernel::value_sets::Set,
@@ -30,13 +30,7 @@ fn groups<T: Copy + Into<u16>>(places: &[T]) -> impl Iterator<Item = [u8; GROUP]
 
 impl ValueLeaf {
     pub fn new(space: &Space, node: NodeId, traces: &[NodeId]) -> ValueLeaf {
-        let len = space.ideals.count(node) as usize;
-        let mut options = vec![Vec::new(); len];
-        let mut keys = vec![0u64; len];
-        for_each_bite(&space.ideals, node, 0, &mut |position, element, option| {
-            options[position].push(option as u8);
-            keys[position] = keys[position].wrapping_add(space.poset.key(element));
-        });
+        let (options, keys) = options_and_keys(space, node);
         let mut restrictions = Vec::new();
         for &trace in traces {
             restrictions.extend(groups(&space.ideals.restriction(trace, node)));
