@@ -7,6 +7,8 @@ and its forecast are close for nearly all of them.
 Run it on an idle machine with AVX2, with a `chomp` that was built from the constants as they stand.
 """
 
+from __future__ import annotations
+
 import argparse
 import json
 import math
@@ -47,7 +49,18 @@ class Program:
 
     def solve(self, job: str, kernel: str, flags: list[str], limit: float | None) -> bytes:
         with tempfile.TemporaryDirectory() as directory:
-            command = [self.path, "solve", *job.split(), "--threads", "1", "--db", directory, "--format", "json", *flags]
+            command = [
+                self.path,
+                "solve",
+                *job.split(),
+                "--threads",
+                "1",
+                "--db",
+                directory,
+                "--format",
+                "json",
+                *flags,
+            ]
             environment = {**os.environ, "CHOMP_KERNEL": kernel}
             return subprocess.check_output(command, env=environment, stderr=subprocess.DEVNULL, timeout=limit)
 
