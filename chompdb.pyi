@@ -83,9 +83,11 @@ class Database:
         inside: bool = False,
         seconds: float | None = None,
         max_disk: int | None = None,
+        share: str | None = None,
         threads: int = 0,
         progress: Callable[[int, int], object] | None = None,
     ) -> list[dict[str, Any]]: ...
+    def bites(self, board: _Position) -> list[dict[str, Any]]: ...
     def query(self, position: _Position, *, grundy: bool = False, any: bool = False) -> Answer: ...
     def openings(
         self, board: _Position, *, grundy: bool = False, min_moves: int = 0, any: bool = False

@@ -5,21 +5,31 @@
 set -euo pipefail
 
 database=${1:?usage: overnight.sh DIRECTORY [8h] [50G] [hunt|2d|3d] [--threads N ...]}
-case ${4:-hunt} in
-hunt) work=(hunt 100x100 --inside) ;;
-*) work=(solve --grow "$4") ;;
-esac
+kind=${4:-hunt}
+flags=(--db "$database" --for "${2:-8h}" --max-disk "${3:-50G}" "${@:5}")
 mkdir -p "$database"
 report="$database/night-$(date +%Y%m%d-%H%M%S)"
 echo "Progress goes to $report.log, and the new boards to $report.txt."
 
+work() {
+    if [[ $kind != hunt ]]; then
+        chomp solve --grow "$kind" "${flags[@]}"
+        return
+    fi
+    # A hunt lists only what this one run has found.
+    chomp hunt 100x100 --inside "${flags[@]}" >&2 || return
+    local new
+    new=$(chomp openings --new --db "$database") || return
+    echo "Boards with an opening that no bundled record has, from all runs: $(grep -c . <<<"$new")"
+    echo "$new"
+}
+
 {
-    chomp "${work[@]}" --db "$database" --for "${2:-8h}" --max-disk "${3:-50G}" "${@:5}"
-    chomp verify --db "$database" --deep --sample 100000
+    work && chomp verify --db "$database" --deep --sample 100000
 } >"$report.txt" 2>"$report.log" || {
     status=$?
     tail -n 3 "$report.log" >&2
     exit "$status"
 }
 head -n 20 "$report.txt"
-tail -n 2 "$report.txt"
+grep -v '^Not checked' "$report.txt" | tail -n 1

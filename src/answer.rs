@@ -187,6 +187,23 @@ pub struct Opening {
     /// `None` unless one winning move was enough.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) complete: Option<bool>,
+    /// How it is known, if that was [asked for](crate::OpeningsOptions::evidence).
+    #[serde(flatten)]
+    pub evidence: Option<Box<Evidence>>,
+}
+
+/// How the winning moves of a board are known.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Evidence {
+    /// The theorem, survey or table, such as `bundled survey 150x150@4:4`. There may be one for each move.
+    pub evidence: String,
+    /// That of the losses of the first survey or table, as `chomp stats` gives it.
+    pub digest: Option<String>,
+    /// 2 if code that shares nothing with the first has confirmed every one of the moves, and otherwise 1.
+    pub derivations: u8,
+    /// What it has passed, such as `sampled rules` and `referee`.
+    pub checks: Vec<&'static str>,
 }
 
 impl Opening {
@@ -197,6 +214,6 @@ impl Opening {
 
     pub(crate) fn of(board: Vec<u32>, answer: Answer) -> Opening {
         let Answer { outcome, winning_moves, grundy, source, complete, .. } = answer;
-        Opening { board, outcome, winning_moves, grundy, source, complete }
+        Opening { board, outcome, winning_moves, grundy, source, complete, evidence: None }
     }
 }

@@ -62,16 +62,17 @@ mod units;
 mod verify;
 
 pub use crate::{
-    answer::{Answer, Detail, Evaluation, Opening, Source},
+    answer::{Answer, Detail, Evaluation, Evidence, Opening, Source},
     database::{
-        CellCounts, CoveredBoard, Database, Exchange, Explanation, Export, ExportOptions, HuntEvent, HuntOptions,
-        HuntStep, Hunted, HuntedBoard, Info, Openings, OpeningsOptions, QueryOptions, Sample, SampleOptions, Stats,
-        StatsByLength, Stealing, Sum, SumMove, TableInfo, TokenRow,
+        Bite, BiteStatus, CellCounts, CoveredBoard, Database, Exchange, Explanation, Export, ExportOptions, HuntEvent,
+        HuntOptions, HuntStep, Hunted, HuntedBoard, Info, Openings, OpeningsOptions, QueryOptions, Sample,
+        SampleOptions, Stats, StatsByLength, Stealing, Sum, SumMove, TableInfo, TokenRow,
     },
     error::{Error, ErrorKind, Result},
     position::{Move, Outcome, Position},
-    solve::{Estimate, PruneOptions, Pruned, SolveOptions},
+    solve::{Estimate, PruneOptions, Pruned, SolveOptions, hunt::Share},
+    summary::KernelKind,
     sweep::Progress,
     theory::Period,
-    verify::{Verification, VerifyOptions},
+    verify::{SolvedAgain, Verification, VerifyOptions},
 };

@@ -26,6 +26,22 @@ pub struct ShapeRecord {
     pub bites: Vec<Vec<u32>>,
     /// Whether its positions are ranked by their row lengths, and not as those of a box.
     pub is_ranked_by_rows: bool,
+    /// What solved it, unless an older release did. It follows the rest.
+    #[serde(skip)]
+    pub kernel: Option<KernelKind>,
+}
+
+/// Kernels of different kinds share no solving code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum KernelKind {
+    /// For 2D positions: each tile pulls its marks from finished ones.
+    Tiles,
+    /// For 2D positions: one mex for each fibre, from carries that stay in memory.
+    Fibres,
+    /// For any order: a descent of its decision diagram.
+    Posets,
 }
 
 /// Counts for the positions of one length of a family, or for a whole box or poset.
@@ -138,7 +154,7 @@ impl Summary {
             bytes = postcard::to_extend(title, bytes).expect("a string always serialises");
         }
         if let Some(shape) = &self.shape {
-            bytes = postcard::to_extend(shape, bytes).expect("numbers always serialise");
+            bytes = postcard::to_extend(&(shape, shape.kernel), bytes).expect("numbers always serialise");
         }
         bytes
     }
@@ -146,7 +162,10 @@ impl Summary {
     pub fn from_bytes(bytes: &[u8]) -> Option<Summary> {
         let (summary, rest) = postcard::take_from_bytes(bytes).ok()?;
         let Ok((title, rest)) = postcard::take_from_bytes(rest) else { return Some(summary) };
-        Some(Summary { title: Some(title), shape: postcard::from_bytes(rest).ok(), ..summary })
+        let shape = postcard::take_from_bytes(rest).ok();
+        let shape =
+            shape.map(|(shape, rest)| ShapeRecord { kernel: postcard::from_bytes(rest).ok().flatten(), ..shape });
+        Some(Summary { title: Some(title), shape, ..summary })
     }
 }
 

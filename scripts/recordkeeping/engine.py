@@ -8,6 +8,7 @@ import subprocess
 import time
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from .files import CHECK_COLUMNS, note_check
 
@@ -19,13 +20,23 @@ class Engine:
     program: str
     database: Path
     log: Path
+    # The kind of kernel to force, if any.
+    kernel: str = ""
 
-    def ask(self, *arguments: str) -> list[dict[str, str]]:
-        command = [self.program, *arguments, "--db", str(self.database), "--format", "csv"]
-        done = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=False)
+    def output(self, form: str, *arguments: str) -> str:
+        command = [self.program, *arguments, "--db", str(self.database), "--format", form]
+        environment = {**os.environ, "CHOMP_KERNEL": self.kernel}
+        done = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=False, env=environment)
         if done.returncode != 0:
             raise SystemExit(f"{done.stdout}`{' '.join(command)}` failed; its tables are kept for the next run")
-        return list(csv.DictReader(io.StringIO(done.stdout)))
+        return done.stdout
+
+    def ask(self, *arguments: str) -> list[dict[str, str]]:
+        return list(csv.DictReader(io.StringIO(self.output("csv", *arguments))))
+
+    def report(self, *arguments: str) -> Any:
+        """The JSON of a command that prints one object."""
+        return json.loads(self.output("json", *arguments))
 
     def ask_and_log(self, *arguments: str) -> list[dict[str, str]]:
         def cpu_seconds() -> float:

@@ -1,5 +1,7 @@
 """The CSV files in data/."""
 
+from __future__ import annotations
+
 import csv
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -7,7 +9,7 @@ from pathlib import Path
 Board = tuple[int, ...]
 # A board, and a first bite of it.
 Opening = tuple[Board, Board]
-# The kind of file, the board, and the rest of its row.
+# The kind of file, the board, and the rest of its row. A survey's bite follows its sides.
 Row = tuple[str, Board, list[str]]
 Records = dict[tuple[str, Board], list[str]]
 
@@ -17,11 +19,9 @@ COLUMNS = {
     "counts": ["positions", "p_positions", "digest"],
     "move_values": ["move_values"],
     "hunted": ["winning_moves", "refereed"],
-    "surveys": ["bites"],
+    "surveys": ["bites", "p_positions", "digest", "confirmed_by"],
 }
 MOST_DIMENSIONS = {"openings": 5, "grundy": 3, "counts": 5, "move_values": 2, "hunted": 3, "surveys": 3}
-# Each cell of these is a list of bites, to which a later job may add.
-GROWING_KINDS = ["hunted", "surveys"]
 CHECK_COLUMNS = ["job", "gigabytes", "sample", "checked_wins", "checked_losses", "checked_openings"]
 
 
@@ -51,20 +51,31 @@ def read(directory: Path) -> Records:
     records: Records = {}
     for kind, dimensions, path in files(directory):
         for row in csv.reader(path.read_text().splitlines()[1:] if path.exists() else []):
-            records[kind, tuple(map(int, row[:dimensions]))] = row[dimensions:]
+            board, cells = tuple(map(int, row[:dimensions])), row[dimensions:]
+            if kind == "surveys":
+                board += bites(cells.pop(0)).pop()
+            records[kind, board] = cells
     return records
+
+
+def merged(kind: str, old: list[str], new: list[str]) -> list[str] | None:
+    """None if they disagree."""
+    if kind == "hunted":
+        return [cell_of(bites(known) | bites(more)) for known, more in zip(old, new)]
+    if kind == "surveys":
+        return [*old[:-1], old[-1] or new[-1]] if old[:-1] == new[:-1] else None
+    return old if old == new else None
 
 
 def add(records: Records, rows: Iterable[Row]) -> None:
     for kind, board, cells in rows:
         old = records.setdefault((kind, tuple(board)), cells)
-        if kind in GROWING_KINDS:
-            old[:] = [cell_of(bites(known) | bites(new)) for known, new in zip(old, cells)]
-        elif old != cells:
+        if (both := merged(kind, old, cells)) is None:
             raise SystemExit(
                 f"two runs disagree on the {kind} of {name(board)}: {old} and now {cells}; "
                 "the new tables are kept, so test this machine's memory and then verify them deeply"
             )
+        records[kind, tuple(board)] = both
 
 
 def replace(path: Path, text: str) -> None:
@@ -74,12 +85,20 @@ def replace(path: Path, text: str) -> None:
     temporary.replace(path)
 
 
+def rows_in(records: Records, kind: str) -> Iterator[tuple[Board, list[str]]]:
+    """Sorted, and with the cells that the file has."""
+    for key in sorted(key for own, key in records if own == kind):
+        if kind == "surveys":
+            yield key[: len(key) // 2], [cell_of([key[len(key) // 2 :]]), *records[kind, key]]
+        else:
+            yield key, records[kind, key]
+
+
 def write(records: Records, directory: Path) -> None:
     for kind, dimensions, path in files(directory):
-        boards = sorted(board for own, board in records if own == kind and len(board) == dimensions)
         axes = ["rows", "cols"] if dimensions == 2 else list("abcde"[:dimensions])
-        rows = [axes + COLUMNS[kind], *([*map(str, board), *records[kind, board]] for board in boards)]
-        replace(path, "".join(",".join(row) + "\n" for row in rows))
+        rows = [[*map(str, board), *cells] for board, cells in rows_in(records, kind) if len(board) == dimensions]
+        replace(path, "".join(",".join(row) + "\n" for row in [axes + COLUMNS[kind], *rows]))
 
 
 def note_check(path: Path, cells: list[str]) -> None:

@@ -34,15 +34,15 @@ def left_by(board: Board, move: Board) -> str:
 
 
 @functools.cache
-def built_referee(dimensions: int, directory: Path) -> Path:
-    program = directory / ("referee" if dimensions == 2 else "box_referee")
-    subprocess.run(["rustc", "-O", "--edition=2024", EXAMPLES / f"{program.name}.rs", "-o", program], check=True)
+def built_example(name: str, directory: Path) -> Path:
+    program = directory / name
+    subprocess.run(["rustc", "-O", "--edition=2024", EXAMPLES / f"{name}.rs", "-o", program], check=True)
     return program
 
 
 def proved_losses(part: Survey, wanted: set[str], engine: Engine) -> set[str]:
     """Those of the wanted positions that are in a list of losses which the referee accepts."""
-    program = built_referee(len(part.sides), engine.database.parent)
+    program = built_example("referee" if len(part.sides) == 2 else "box_referee", engine.database.parent)
     command = [engine.program, "export", part.shape, "--db", str(engine.database)]
     found = set()
     with (

@@ -25,6 +25,10 @@ class Job:
     samples: int
     grundy: bool = False
 
+    @property
+    def detail(self) -> list[str]:
+        return ["--grundy"] if self.grundy else []
+
 
 def positions(board: Board) -> int:
     """MacMahon's formula, less the empty board."""
@@ -81,12 +85,16 @@ def is_counted(board: Board, job: Job) -> bool:
 
 
 def run(job: Job, engine: Engine, output: Path) -> Iterator[Row]:
-    detail = ["--grundy"] if job.grundy else []
     # A box inside a stored one would be skipped, and so not counted.
     for board in sorted(job.boards):
-        engine.solve(name(board), *detail)
+        engine.solve(name(board), *job.detail)
     engine.verify(job.samples, output)
-    rows = {row["board"]: row for board in job.boards for row in engine.ask("openings", name(board), *detail)}
+    return solved_rows(job, engine)
+
+
+def solved_rows(job: Job, engine: Engine) -> Iterator[Row]:
+    """What the engine's tables say of each board inside the job's."""
+    rows = {row["board"]: row for board in job.boards for row in engine.ask("openings", name(board), *job.detail)}
     for board, row in ((sides(text), row) for text, row in rows.items()):
         if not is_listed(board):
             continue

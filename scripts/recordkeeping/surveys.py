@@ -1,13 +1,15 @@
 """The jobs that solve what one bite leaves of a large board. That decides the bite, and every thinner one, for each
 board inside."""
 
+from __future__ import annotations
+
 import itertools
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from .engine import Engine
-from .files import Board, Opening, Records, Row, bites, cell_of, name, sides
+from .files import Board, Opening, Records, Row, bites, cell_of, name, rows_in, sides
 
 # The theorem on hooks decides it.
 HOOK = (2, 2)
@@ -17,7 +19,12 @@ HOOK = (2, 2)
 class Survey:
     sides: Board
     bite: Board
-    samples: int = 2000
+    samples: int = field(default=2000, compare=False)
+
+    @staticmethod
+    def of(shape: str) -> Survey:
+        board, bite = shape.split("@")
+        return Survey(sides(board), bites(bite).pop())
 
     @property
     def shape(self) -> str:
@@ -26,6 +33,10 @@ class Survey:
     @property
     def name(self) -> str:
         return self.shape.replace(":", "-")
+
+    @property
+    def key(self) -> tuple[str, Board]:
+        return "surveys", self.sides + self.bite
 
     def turns(self, board: Board, move: Board) -> Iterator[Opening]:
         """Each way round in which the move leaves a position inside the shape."""
@@ -40,19 +51,19 @@ class Survey:
     def decides(self, board: Board, move: Board) -> bool:
         return len(board) == len(self.sides) and any(self.turns(board, move))
 
+    def encloses(self, other: Survey) -> bool:
+        return self.decides(other.sides, other.bite)
+
 
 def is_within(inner: Board, outer: Board) -> bool:
     return all(x <= y for x, y in zip(inner, outer))
 
 
-def surveys() -> list[Survey]:
-    """Cheapest first."""
-    flat = [(150, 4, 4), (150, 3, 5), (60, 2, 8), (2000, 2, 4), (500, 2, 5), (500, 3, 4), (60, 5, 5), (60, 4, 6)]
-    flat += [(30, 3, 11), (30, 2, 13), (30, 4, 10), (30, 5, 9), (30, 6, 8)]
-    flat += [(3000, 3, 3), (40, 6, 6), (32, 7, 7)]
-    solid = [(8, 1, 2, 3), (8, 2, 2, 2), (7, 1, 2, 4), (7, 1, 3, 3), (7, 2, 2, 3)]
+def surveys(bundled: Records) -> list[Survey]:
+    """Those that the files list, cheapest first. Hunts have chosen them."""
+    chosen = sorted(surveys_in(bundled), key=lambda survey: int(bundled[survey.key][0]))
     # A position with thousands of rows has thousands of options.
-    return [Survey((side,) * len(bite), tuple(bite), 2000 if side < 1000 else 200) for side, *bite in flat + solid]
+    return [Survey(survey.sides, survey.bite, 2000 if max(survey.sides) < 1000 else 200) for survey in chosen]
 
 
 def is_hunted(board: Board, move: Board) -> bool:
@@ -60,26 +71,34 @@ def is_hunted(board: Board, move: Board) -> bool:
     return move != HOOK and (len(board) > 2 or board[0] > 2)
 
 
+def surveys_in(records: Records) -> list[Survey]:
+    return [Survey(board, bites(cells[0]).pop()) for board, cells in rows_in(records, "surveys")]
+
+
+def solved_rows(survey: Survey, engine: Engine, confirmed_by: str = "") -> Iterator[Row]:
+    """What the engine's tables say of the survey."""
+    [counts] = engine.ask("stats", survey.shape)
+    yield *survey.key, [counts["p_positions"], counts["digest"], confirmed_by]
+    for row in engine.ask("openings", survey.shape, "--shape"):
+        board = sides(row["board"])
+        if moves := [move for move in bites(row["winning_moves"]) if is_hunted(board, move)]:
+            yield "hunted", board, [cell_of(moves), ""]
+
+
 def run(survey: Survey, engine: Engine, output: Path) -> Iterator[Row]:
     engine.solve(survey.shape, "--shape")
     engine.verify(survey.samples, output)
-    rows = engine.ask("openings", survey.shape, "--shape")
-    found = [(sides(row["board"]), move) for row in rows for move in bites(row["winning_moves"])]
-    found = [opening for opening in found if is_hunted(*opening)]
-    yield "surveys", survey.sides, [cell_of([survey.bite])]
-    for board, move in found:
-        yield "hunted", board, [cell_of([move]), ""]
+    return solved_rows(survey, engine)
 
 
 def openings_in(records: Records, kind: str) -> set[Opening]:
-    rows = [(board, cells[0]) for (own, board), cells in records.items() if own == kind]
-    return {(board, move) for board, cell in rows for move in bites(cell)}
+    return {(board, move) for board, cells in rows_in(records, kind) for move in bites(cells[0])}
 
 
 def ensure_agreement(first: Records, second: Records) -> None:
     """Each set of records must have every winning move of the other that its own jobs have decided."""
     for own, other in [(first, second), (second, first)]:
-        own_surveys = [Survey(board, bite) for board, bite in openings_in(own, "surveys")]
+        own_surveys = surveys_in(own)
         hunted = openings_in(own, "hunted")
         for board, move in openings_in(other, "hunted") | openings_in(other, "openings"):
             complete = own.get(("openings", board))

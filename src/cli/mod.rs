@@ -27,7 +27,7 @@ use self::{
     failure::{Done, Failure, finish, report},
     output::Output,
 };
-use crate::{Error, Result};
+use crate::{Error, Result, theory::bundled};
 
 const POSITIONS: &str = "\
 Positions:
@@ -61,6 +61,7 @@ enum Command {
     Hunt(commands::hunt::Args),
     Query(commands::query::Args),
     Openings(commands::openings::Args),
+    Bites(commands::bites::Args),
     Stats(commands::stats::Args),
     Export(commands::export::Args),
     Sample(commands::sample::Args),
@@ -89,13 +90,14 @@ pub fn main() -> ExitCode {
 }
 
 fn run() -> ExitCode {
-    let Cli { common, command } = Cli::parse();
+    let Cli { common, command } = Cli::try_parse().unwrap_or_else(|ending| with_edition(ending).exit());
     let out = &mut Output::new(common.format, common.axes(), common.advice());
     let done = match command {
         Command::Solve(args) => args.run(&common, out),
         Command::Hunt(args) => args.run(&common, out),
         Command::Query(args) => args.run(&common, out),
         Command::Openings(args) => args.run(&common, out),
+        Command::Bites(args) => args.run(&common, out),
         Command::Stats(args) => args.run(&common, out),
         Command::Export(args) => args.run(&common, out),
         Command::Sample(args) => args.run(&common, out),
@@ -119,6 +121,16 @@ fn run() -> ExitCode {
     let status = finish(done.and(flushed), &out.advice);
     system::die_of_ctrl_c();
     status.into()
+}
+
+/// The checksum reads all the bundled data, which no other command should wait for.
+fn with_edition(ending: clap::Error) -> clap::Error {
+    if ending.kind() != clap::error::ErrorKind::DisplayVersion {
+        return ending;
+    }
+    let data = format!("data edition {}, checksum {:08x}", bundled::EDITION, bundled::checksum());
+    let command = Cli::command().version(format!("{} ({data})", env!("CARGO_PKG_VERSION")));
+    command.try_get_matches().err().unwrap_or(ending)
 }
 
 /// Parses a command line without running it, for the tests of the manual.

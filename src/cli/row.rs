@@ -14,6 +14,7 @@ use crate::{
     front::picture::Stacks,
     position::{FileKind, Kind, NamedPoset, joined},
     sources::Moves,
+    units::counted,
 };
 
 /// What every row shows.
@@ -206,8 +207,4 @@ fn census(named: &NamedPoset) -> String {
         }
     };
     counts.join(", ")
-}
-
-fn counted(count: usize, one: &str, several: &str) -> String {
-    format!("{count} {}", if count == 1 { one } else { several })
 }

@@ -55,6 +55,10 @@ impl Database {
             Ok(tables) => tables,
             Err(error) => return error,
         };
+        let known = match by_openings(position, detail, &tables) {
+            Ok(known) => known,
+            Err(error) => return error,
+        };
         let hunt = hunt_command(position, &tables);
         if let (Some(hunt), Moves::One) = (&hunt, question.moves) {
             return refusal(position, &format!("not in the tables, and no quick bite wins; run `{hunt}`"));
@@ -65,10 +69,11 @@ impl Database {
             Ok(None) => return too_large(position, detail),
             Err(error) => return error,
         };
-        let known = by_openings(position, detail, &tables).map(|known| known.map(|known| known.analysis.winning_moves));
-        match (known, hunt) {
-            (Err(error), _) => error,
-            (Ok(Some(mut moves)), _) if !moves.is_empty() => {
+        match (known.map(|known| known.analysis.winning_moves), hunt) {
+            (Some(moves), _) if moves.is_empty() => {
+                error.within("it is a win for the player to move, but no winning move is known")
+            }
+            (Some(mut moves), _) => {
                 moves.sort();
                 let moves = joined(&moves, " ");
                 error.followed_by(format_args!(

@@ -2,20 +2,21 @@
 
 use std::{ops::ControlFlow, sync::mpsc, time::Duration};
 
+use rayon::prelude::*;
 use serde::Serialize;
 
 use super::Database;
 use crate::{
     answer::Detail,
     error::{Error, ErrorKind, Result, refuse},
-    position::{Bites, Board, Move, Position, boards_inside},
+    position::{Board, Move, Position, boards_inside},
     solve::{
         Estimate, SolveOptions, Writer,
-        hunt::{Hunt, Quarry, Shortfall},
+        hunt::{Hunt, Quarry, Route, Share, Shortfall, adopt_scratch},
         ration::{Limit, Limits},
     },
     sources::by_openings,
-    store::Tables,
+    store::{Scope, Tables},
     sweep::{Control, Progress, Solo},
 };
 
@@ -29,6 +30,7 @@ pub struct HuntOptions {
     inside: bool,
     limits: Limits,
     threads: usize,
+    share: Option<Share>,
     dry_run: bool,
 }
 
@@ -53,7 +55,13 @@ impl HuntOptions {
         HuntOptions { threads, ..self }
     }
 
-    /// Only announces the next steps, as they would be if no bite won.
+    /// Takes only one part of the steps. Machines with the same release and the same boards need no contact, and their
+    /// databases may be copied into one.
+    pub fn share(self, share: Option<Share>) -> Self {
+        HuntOptions { share, ..self }
+    }
+
+    /// Only announces the steps that fit the budgets, as they would be if no bite won.
     pub fn dry_run(self, dry_run: bool) -> Self {
         HuntOptions { dry_run, ..self }
     }
@@ -63,7 +71,7 @@ impl HuntOptions {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum HuntEvent {
-    /// A step begins.
+    /// A step begins, or one of the small ones that run side by side has ended.
     Step(HuntStep),
     /// How far the step in hand has come, about ten times a second.
     Progress(Progress),
@@ -93,6 +101,8 @@ pub struct Hunted {
     pub boards: Vec<HuntedBoard>,
     /// How many of the boards that it looked at had no known opening before.
     pub sought: usize,
+    /// How many of those it has tried at least one more bite of, or in a dry run would.
+    pub tried: usize,
     /// The boards that it did not look at, since that may take only a quarter of its time.
     pub unlisted: usize,
     /// The steps that it has finished.
@@ -114,12 +124,6 @@ pub struct HuntedBoard {
 }
 
 impl HuntedBoard {
-    fn of(bites: &Bites) -> HuntedBoard {
-        let mut winning_moves: Vec<Move> = bites.winning().iter().map(|cell| Move::from_cell(cell)).collect();
-        winning_moves.sort();
-        HuntedBoard { board: bites.sides().to_vec(), winning_moves, complete: bites.is_complete() }
-    }
-
     fn known(board: &Position, tables: &Tables) -> Result<HuntedBoard> {
         let answer = by_openings(board, Detail::Outcome, tables)?.map(|known| known.analysis);
         let complete = answer.as_ref().is_some_and(|analysis| analysis.is_complete);
@@ -163,12 +167,8 @@ impl Database {
         let chase = Chase { writer: &writer, control: &control, options, announce };
         let tables = self.tables.reload()?;
         let hunted = control.supervise(writer.request.threads, &mut pass_on, || chase.run(boards, &tables));
-        let tables = self.tables.reload()?;
-        let mut hunted = hunted?;
-        if !options.inside {
-            hunted.boards = boards.iter().map(|board| HuntedBoard::known(board, &tables)).collect::<Result<_>>()?;
-        }
-        Ok(hunted)
+        self.tables.reload()?;
+        hunted
     }
 }
 
@@ -183,29 +183,57 @@ struct Chase<'a> {
 impl Chase<'_> {
     fn run(&self, positions: &[Position], tables: &Tables) -> Result<Hunted> {
         let Chase { writer, control, options, .. } = *self;
-        let mut quarry = Quarry::new(&distinct_boards(positions, options.inside)?, tables, control)?;
-        let unlisted = quarry.unlisted;
-        let sought = quarry.len();
-        let announce = &|board: &Board, estimate: &Estimate, quarry: &Quarry| self.announce(board, estimate, quarry);
-        let mut hunt = Hunt { writer, control, limits: options.limits, quarry: &mut quarry, announce, steps_taken: 0 };
-        let shortfall = match (sought, options.dry_run) {
-            (0, _) => None,
-            (_, true) => hunt.forecast()?,
-            (_, false) => {
-                let _lock = writer.lock()?;
-                hunt.run()?
+        let boards = distinct_boards(positions, options.inside)?;
+        let list = |tables: &Tables| Quarry::new(&boards, tables, options.share.is_some(), control);
+        let mut quarry = list(tables)?;
+        let mut lock = None;
+        let mut tables = tables.clone();
+        if quarry.open() > 0 && !options.dry_run {
+            lock = writer.lock()?;
+            adopt_scratch(writer)?;
+            let now = writer.layout.tables(Scope::EveryPosition)?;
+            if now.catalog().files() != tables.catalog().files() {
+                quarry = list(&now)?;
+                tables = now;
             }
+        }
+        let outer =
+            if options.inside { positions.iter().map(Position::as_board).collect::<Result<_>>()? } else { vec![] };
+        let route = Route::new(&mut quarry, &outer, options.share, &tables, writer.request, control);
+        let announce = &|board: &Board, estimate: &Estimate, quarry: &Quarry| self.announce(board, estimate, quarry);
+        let mut hunt = Hunt { writer, control, limits: options.limits, route, announce, steps_taken: 0 };
+        if options.dry_run {
+            hunt.forecast()?;
+        } else if lock.is_some() {
+            hunt.run()?;
+        }
+        let Hunt { steps_taken: steps, route: Route { shortfall, .. }, .. } = hunt;
+        let shortfall = match shortfall.filter(|_| quarry.open() > 0) {
+            Some(shortfall) => Some(explain(shortfall)),
+            None if quarry.unlisted > 0 => Some(not_all_listed(control)),
+            None => (options.share.is_some() && quarry.open() > 0).then(share_is_done),
         };
-        let steps = hunt.steps_taken;
-        let shortfall = shortfall.map(explain).or_else(|| (unlisted > 0).then(|| not_all_listed(control)));
-        let settled = quarry.into_boards().filter(|bites| !bites.winning().is_empty());
-        let boards = settled.map(|bites| HuntedBoard::of(&bites)).collect();
-        Ok(Hunted { boards, sought, unlisted, steps, shortfall })
+        let boards = self.found(positions, &quarry)?;
+        Ok(Hunted {
+            boards,
+            sought: quarry.sought(),
+            tried: quarry.tried(),
+            unlisted: quarry.unlisted,
+            steps,
+            shortfall,
+        })
+    }
+
+    fn found(&self, given: &[Position], quarry: &Quarry) -> Result<Vec<HuntedBoard>> {
+        let tables = self.writer.layout.tables(Scope::EveryPosition)?;
+        let settled: Vec<Position> = quarry.settled().into_iter().map(Position::full).collect();
+        let boards = if self.options.inside { &settled } else { given };
+        boards.par_iter().map(|board| HuntedBoard::known(board, &tables)).collect()
     }
 
     fn announce(&self, board: &Board, estimate: &Estimate, quarry: &Quarry) {
-        let open = quarry.unsettled();
-        let settled = quarry.len() - open;
+        let open = quarry.open();
+        let settled = quarry.sought() - open;
         let step = HuntStep { name: board.to_string(), position: board.position(), estimate: *estimate, settled, open };
         self.announce.send(step).expect("the caller listens until the hunt has ended");
     }
@@ -260,4 +288,11 @@ fn not_all_listed(control: &Control) -> Error {
         Some(Limit::Failure(interruption)) => interruption,
         _ => Error::new(ErrorKind::NotInTables, "there was no time to look at every board; give --for more time"),
     }
+}
+
+fn share_is_done() -> Error {
+    Error::new(
+        ErrorKind::NotInTables,
+        "the bites that are left belong to other shares; copy their databases into this one",
+    )
 }

@@ -9,8 +9,9 @@ use crate::{
     error::Result,
     position::joined,
     store::{Domain, Layout, Scope, Stored, TableKey, Tables, bytes_under},
-    summary::Summary,
+    summary::{KernelKind, Summary},
     table::FORMAT_VERSION,
+    theory::bundled,
 };
 
 /// What a database holds. It serialises to the JSON of `chomp info`.
@@ -32,6 +33,10 @@ pub struct Info {
     pub unfinished: Vec<String>,
     /// Every table.
     pub tables: Vec<TableInfo>,
+    /// The edition of the bundled records.
+    pub data_edition: u32,
+    /// Their CRC-32, in hexadecimal.
+    pub data_checksum: String,
 }
 
 /// A board that the tables cover.
@@ -58,6 +63,9 @@ pub struct TableInfo {
     pub holds: String,
     /// The size of its files.
     pub bytes: u64,
+    /// What solved it. Only the table of a shape records that.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub kernel: Option<KernelKind>,
 }
 
 impl Database {
@@ -77,6 +85,8 @@ impl Database {
             boards: Vec::new(),
             unfinished: Vec::new(),
             tables: tables.iter().map(|stored| describe(stored, &bytes_by_table)).collect(),
+            data_edition: bundled::EDITION,
+            data_checksum: format!("{:08x}", bundled::checksum()),
         };
         for scope in [Scope::EveryPosition, Scope::Openings] {
             for detail in [Detail::Outcome, Detail::Grundy] {
@@ -95,7 +105,7 @@ impl Database {
 
 fn describe(stored: &Stored, bytes_by_table: &HashMap<&str, u64>) -> TableInfo {
     let name = stored.key.to_string();
-    TableInfo { holds: title(stored), bytes: bytes_by_table[&*name], name }
+    TableInfo { holds: title(stored), bytes: bytes_by_table[&*name], name, kernel: stored.kernel() }
 }
 
 fn title(stored: &Stored) -> String {

@@ -1,6 +1,8 @@
 //! The library's face: open, solve, ask, list and keep up.
 
 mod advice;
+mod bites;
+mod evidence;
 mod explain;
 mod export;
 mod hunting;
@@ -19,6 +21,7 @@ mod upkeep;
 use std::path::Path;
 
 pub use self::{
+    bites::{Bite, BiteStatus, MOST_BITES},
     explain::{Exchange, Explanation, Stealing, TokenRow},
     export::{Export, ExportOptions},
     hunting::{HuntEvent, HuntOptions, HuntStep, Hunted, HuntedBoard},

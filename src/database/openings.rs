@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Database;
+use super::{Database, evidence::Witness};
 use crate::{
     answer::{Answer, Detail, Opening, Source},
     budget::Budget,
@@ -23,6 +23,8 @@ pub struct OpeningsOptions {
     detail: Detail,
     any: bool,
     shape: bool,
+    only_new: bool,
+    evidence: bool,
     min_moves: usize,
 }
 
@@ -41,6 +43,17 @@ impl OpeningsOptions {
     /// The position is a solved shape, and only the bites that lead into it count, whatever else is known.
     pub fn shape(self, shape: bool) -> Self {
         OpeningsOptions { shape, ..self }
+    }
+
+    /// Only the boards of which the tables know a winning move that no bundled record or theorem gives. One winning
+    /// move is then [enough](OpeningsOptions::any).
+    pub fn only_new(self, only_new: bool) -> Self {
+        OpeningsOptions { only_new, ..self }
+    }
+
+    /// Gives each board its [`Opening::evidence`].
+    pub fn evidence(self, evidence: bool) -> Self {
+        OpeningsOptions { evidence, ..self }
     }
 
     /// Only the boards with at least this many winning moves.
@@ -63,6 +76,7 @@ pub struct Openings<'a> {
     rows: Rows<'a>,
     options: OpeningsOptions,
     unmet: u64,
+    witness: Option<Witness>,
 }
 
 impl Openings<'_> {
@@ -76,7 +90,8 @@ impl Iterator for Openings<'_> {
     type Item = Result<Opening>;
 
     fn next(&mut self) -> Option<Result<Opening>> {
-        let OpeningsOptions { any, shape, min_moves, .. } = self.options;
+        let OpeningsOptions { any, shape, only_new, min_moves, .. } = self.options;
+        let takes_partial = any || shape || only_new;
         loop {
             let mut opening = match self.rows.next()? {
                 Ok(Some(opening)) => opening,
@@ -85,9 +100,10 @@ impl Iterator for Openings<'_> {
             };
             self.unmet = self.unmet.saturating_sub(1);
             let is_complete = opening.is_complete();
-            opening.complete = (any || shape).then_some(is_complete);
-            if (is_complete || any || shape) && opening.winning_moves.len() >= min_moves {
-                return Some(Ok(opening));
+            opening.complete = takes_partial.then_some(is_complete);
+            if (is_complete || takes_partial) && opening.winning_moves.len() >= min_moves {
+                let evidence = self.witness.as_mut().map(|witness| witness.evidence(&opening).map(Box::new));
+                return Some(evidence.transpose().map(|evidence| Opening { evidence, ..opening }));
             }
         }
     }
@@ -108,11 +124,14 @@ impl Database {
     pub fn openings(&self, board: &Position, options: impl Into<OpeningsOptions>) -> Result<Openings<'_>> {
         let options = options.into();
         if options.shape {
-            return Ok(Openings { rows: self.rows_of_shape(board, options)?, options, unmet: 0 });
+            return self.listing(self.rows_of_shape(board, options)?, options, 0);
         }
         let sides = ascending_sides(board)?;
+        if options.only_new {
+            return self.listing(self.new_rows(Some(&sides), options)?, options, 0);
+        }
         if let Some(rows) = self.complete_rows(&sides, options.detail)? {
-            return Ok(Openings { rows, options, unmet: 0 });
+            return self.listing(rows, options, 0);
         }
         if !options.any {
             return Err(self.advise_solving(board, options.detail, Scope::Openings));
@@ -122,7 +141,7 @@ impl Database {
         }
         // The boards that are left out are counted, so all the others must come by.
         let rows = self.known_rows(Wanted { inside: Some(&sides), min_moves: 0, surveyed: true }, options.detail)?;
-        Ok(Openings { rows, options, unmet: count_inside(&sides) })
+        self.listing(rows, options, count_inside(&sides))
     }
 
     /// The same for every board that the tables or the bundled records hold. 2D boards come first, then boxes.
@@ -131,9 +150,15 @@ impl Database {
         if options.shape {
             refuse!("the known boards lie in no one shape; list the openings of that shape itself");
         }
-        let rows = self
-            .known_rows(Wanted { inside: None, min_moves: options.min_moves, surveyed: options.any }, options.detail)?;
-        Ok(Openings { rows, options, unmet: 0 })
+        let wanted = Wanted { inside: None, min_moves: options.min_moves, surveyed: options.any };
+        let rows =
+            if options.only_new { self.new_rows(None, options)? } else { self.known_rows(wanted, options.detail)? };
+        self.listing(rows, options, 0)
+    }
+
+    fn listing<'a>(&self, rows: Rows<'a>, options: OpeningsOptions, unmet: u64) -> Result<Openings<'a>> {
+        let tables = self.tables.current()?;
+        Ok(Openings { rows, options, unmet, witness: options.evidence.then(|| Witness::new(tables, options.shape)) })
     }
 
     /// `None` unless every winning move of every board can be had, within the budget of one search.
@@ -197,10 +222,26 @@ impl Database {
         Ok(Box::new(padded.map(move |sides| known_opening(sides, detail, &tables))))
     }
 
+    fn new_rows(&self, inside: Option<&[u32]>, options: OpeningsOptions) -> Result<Rows<'_>> {
+        if options.detail.has_values() {
+            refuse!("only openings can be listed as new, and not Grundy values; leave out --grundy");
+        }
+        let tables = self.tables.current()?;
+        let wanted = Wanted { inside, min_moves: 1, surveyed: true };
+        let boards = Known::new(&tables, Detail::Outcome).only_stored().boards(wanted)?;
+        Ok(Box::new(boards.map(move |sides| {
+            let is_new = Known::new(&tables, Detail::Outcome).has_new_opening(&Board::with_sides(&sides))?;
+            if is_new { known_opening(sides, Detail::Outcome, &tables) } else { Ok(None) }
+        })))
+    }
+
     fn rows_of_shape(&self, position: &Position, options: OpeningsOptions) -> Result<Rows<'_>> {
         let Board::Shape(Shape::Cells(shape)) = Board::inside(position)? else {
             refuse!("{position} is no bitten board or box, such as 30x31@3:3; leave out --shape");
         };
+        if options.only_new {
+            refuse!("a shape's openings are listed whatever else is known; leave out --new or --shape");
+        }
         if options.detail.has_values() {
             refuse!("a shape shows no Grundy values of boards; leave out --grundy");
         }

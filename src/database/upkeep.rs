@@ -5,11 +5,11 @@ use std::ops::ControlFlow;
 use super::Database;
 use crate::{
     error::Result,
-    solve::{PruneOptions, Pruned, thread_count},
+    solve::{PruneOptions, Pruned, recheck, thread_count},
     store::{Layout, Tables},
     sweep::{Control, Progress},
     table::Access,
-    verify::{Verification, VerifyOptions},
+    verify::{Verification, VerifyOptions, verify},
 };
 
 impl Database {
@@ -36,7 +36,9 @@ impl Database {
         let tables = Tables::on_disk(self.existing_directory()?.as_slice(), Access::Mapped)?;
         let control = Control::unlimited();
         control.supervise(thread_count(options.threads), &mut progress, || {
-            crate::verify::verify(&tables, options, &control)
+            let (mut found, summaries) = verify(&tables, options, &control)?;
+            recheck(&summaries, options, &self.tuning, &control, &mut found)?;
+            Ok(found)
         })
     }
 

@@ -47,3 +47,10 @@ pub fn solved_answer(database: &Database, position: &Position, detail: Detail) -
         None => database.query(position, detail),
     }
 }
+
+/// Whether a question has failed only since no opening of this full board is known, so that its bites can be shown.
+#[cfg(feature = "cli")]
+pub fn is_open_board(position: &Position, error: &crate::Error) -> bool {
+    let cells: f64 = position.sides().into_iter().map(f64::from).product();
+    error.kind() == crate::ErrorKind::NotInTables && position.is_full_board() && cells <= crate::database::MOST_BITES
+}

@@ -9,6 +9,7 @@ pub mod poset;
 mod shape_summary;
 mod value_sets;
 
+pub use crate::summary::KernelKind;
 use crate::{
     bits::Backend,
     error::{Result, refuse},
@@ -128,18 +129,10 @@ pub struct Tuning {
     pub fibre_section: u64,
     /// Most tiles in one graph. Each takes about 100 bytes.
     pub graph_tiles: usize,
-    /// Overrides the choice by cost, where kernels of both kinds can do the job.
+    /// Overrides the choice by cost, where a kernel of that kind can do the job.
     pub forced: Option<KernelKind>,
     /// Overrides the choice of the cut.
     pub forced_width: Option<usize>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum KernelKind {
-    /// Each tile pulls its marks from finished ones.
-    Tiles,
-    /// One mex for each fibre, from carries that stay in memory.
-    Fibres,
 }
 
 /// What a win/loss kernel that keeps its own state does with the losses that it finds.
@@ -194,7 +187,8 @@ impl Tuning {
             "" => None,
             "tiles" => Some(KernelKind::Tiles),
             "fibres" => Some(KernelKind::Fibres),
-            other => refuse!("CHOMP_KERNEL is {other:?}; set it to tiles or fibres, or unset it"),
+            "posets" => Some(KernelKind::Posets),
+            other => refuse!("CHOMP_KERNEL is {other:?}; set it to tiles, fibres or posets, or unset it"),
         };
         Ok(Tuning { forced, ..Tuning::standard(Backend::chosen()?) })
     }

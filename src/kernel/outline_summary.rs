@@ -6,7 +6,7 @@ use crate::{
     error::Result,
     position::{Shape, Solid},
     ranking::Outline,
-    summary::{BoardRecord, ShapeRecord, Summary},
+    summary::{BoardRecord, KernelKind, Summary},
     table::Table,
 };
 
@@ -80,16 +80,16 @@ fn push_each_height(outline: &Outline, mut fibre: u64, [row, column]: [usize; 2]
 }
 
 /// Says which shape it is. That needs its own record even if no move wins.
-pub fn name(outline: &Outline, summary: &mut Summary) {
+pub fn name(outline: &Outline, kernel: KernelKind, summary: &mut Summary) {
     let solid = Solid::from_diagram(&outline.diagram());
     summary.title = Some(Shape::of_solid(&solid).title());
-    summary.shape = Some(ShapeRecord { is_ranked_by_rows: true, ..shape_summary::record_of(&solid) });
+    summary.shape = Some(shape_summary::record_of(&solid, kernel));
     summary.add_opening(BoardRecord::of_shape(Vec::new(), None));
 }
 
-/// Fills in a summary from the finished table.
+/// Fills in a summary from the finished table of the tile kernel.
 pub fn probe(outline: &Outline, table: &Table, summary: &mut Summary) -> Result<()> {
-    name(outline, summary);
+    name(outline, KernelKind::Tiles, summary);
     let mut own = Vec::new();
     for (cell, rank) in outline.options(&outline.diagram()) {
         if table.is_loss(rank)? {

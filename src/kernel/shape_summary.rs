@@ -4,13 +4,18 @@ use crate::{
     error::Result,
     position::{Shape, Solid},
     ranking::Space,
-    summary::{BoardRecord, ShapeRecord, Summary},
+    summary::{BoardRecord, KernelKind, ShapeRecord, Summary},
     table::{Content, Table},
 };
 
-pub fn record_of(solid: &Solid) -> ShapeRecord {
+pub fn record_of(solid: &Solid, kernel: KernelKind) -> ShapeRecord {
     let bites = solid.bites().iter().map(|bite| bite.to_vec()).collect();
-    ShapeRecord { sides: solid.sides().to_vec(), bites, is_ranked_by_rows: false }
+    ShapeRecord {
+        sides: solid.sides().to_vec(),
+        bites,
+        is_ranked_by_rows: kernel != KernelKind::Posets,
+        kernel: Some(kernel),
+    }
 }
 
 /// Fills in a summary from the finished table.
@@ -23,7 +28,7 @@ pub fn probe(space: &Space, shape: &Shape, table: &Table, summary: &mut Summary)
     }
     summary.add_opening(BoardRecord::of_shape(own, table.grundy(space.ideals.len() - 1)?));
     let Shape::Cells(solid) = shape else { return Ok(()) };
-    summary.shape = Some(record_of(solid));
+    summary.shape = Some(record_of(solid, KernelKind::Posets));
     // Values are also asked of long thin 2D shapes, where these probes would take longer than the solve.
     if table.content() == Content::Values {
         return Ok(());

@@ -3,17 +3,21 @@
 //! A new kind of evidence is one implementation of [`Evidence`], and one line in [`EVIDENCE`].
 
 mod bundled;
+mod ground;
 mod record;
 mod stored;
 mod theorems;
 
 use itertools::Itertools;
 
-pub use self::record::{Record, analyse};
 use self::{
     bundled::{BundledRecords, BundledSurveys},
     stored::{StoredPositions, StoredRecords, StoredSurveys},
     theorems::{Formulas, Hooks},
+};
+pub use self::{
+    ground::Ground,
+    record::{Record, analyse},
 };
 use crate::{
     answer::{Detail, Source},
@@ -35,6 +39,9 @@ trait Evidence {
     /// What it tells of the board, on its ascending sides.
     fn record(&self, board: &Board, known: &Known) -> Result<Option<Record>>;
 
+    /// What it has decided this bite by, if it has looked at what the bite leaves.
+    fn ground(&self, board: &Board, bite: &[u32], known: &Known) -> Result<Option<Ground>>;
+
     /// At least the wanted boards of which it has a winning bite, or the lack of one.
     fn boards(&self, wanted: Wanted, known: &Known) -> Result<Boards>;
 }
@@ -53,21 +60,31 @@ pub struct Known<'a> {
     tables: &'a Tables,
     /// With Grundy values, only a record that has the board's value counts.
     detail: Detail,
-    is_only_stored: bool,
+    /// Which sources are asked.
+    admits: fn(Source) -> bool,
 }
 
 impl<'a> Known<'a> {
     pub fn new(tables: &'a Tables, detail: Detail) -> Self {
-        Known { tables, detail, is_only_stored: false }
+        Known { tables, detail, admits: |_| true }
     }
 
     /// What the tables tell by themselves.
     pub fn only_stored(self) -> Self {
-        Known { is_only_stored: true, ..self }
+        Known { admits: |source| source == Source::Table, ..self }
+    }
+
+    /// What every installation knows: the theorems and the bundled records.
+    pub fn only_given(self) -> Self {
+        Known { admits: |source| source != Source::Table, ..self }
+    }
+
+    pub fn only_theorems(self) -> Self {
+        Known { admits: |source| source == Source::Theorem, ..self }
     }
 
     fn evidence(&self) -> impl Iterator<Item = &'static dyn Evidence> {
-        EVIDENCE.iter().copied().filter(|evidence| !self.is_only_stored || evidence.source() == Source::Table)
+        EVIDENCE.iter().copied().filter(|evidence| (self.admits)(evidence.source()))
     }
 
     /// All that is known of a full board or box; `None` if nothing is.
@@ -94,6 +111,17 @@ impl<'a> Known<'a> {
     /// For a full board or box.
     pub fn bites(&self, board: &Board) -> Result<Bites> {
         Ok(self.record(board)?.map_or_else(|| Bites::new(&board.sides()), |record| record.bites))
+    }
+
+    /// The first that has looked at what a bite of the full board leaves. The bite is on the ascending sides.
+    pub fn ground(&self, board: &Board, bite: &[u32]) -> Result<Option<Ground>> {
+        self.evidence().find_map(|evidence| evidence.ground(board, bite, self).transpose()).transpose()
+    }
+
+    /// Whether the tables have a winning bite of the full board that no theorem or bundled record has.
+    pub fn has_new_opening(&self, board: &Board) -> Result<bool> {
+        let given = self.only_given().bites(board)?;
+        Ok(self.only_stored().bites(board)?.winning().iter().any(|bite| !given.winning().contains(bite)))
     }
 
     /// At least the wanted boards that have a known winning bite, and the single cell.

@@ -2,14 +2,17 @@
 
 use std::cmp::Reverse;
 
-use super::{Boards, Evidence, Known, Record, Wanted};
+use super::{Boards, Evidence, Ground, Known, Record, Wanted};
 use crate::{
     analysis::Analysis,
     answer::Source,
     error::Result,
     position::{Bites, Board, Cell, fits_inside},
-    store::{DomainKind, Scope, Stored, analyse_enclosed, stored_opening, value_elsewhere},
+    store::{Domain, DomainKind, Scope, Stored, analyse_enclosed, stored_opening, value_elsewhere},
 };
+
+/// The digest of a longer board takes too long to add up for each row, so the longest that is stored stands for it.
+const LONGEST_NAMED: u32 = 150;
 
 /// The summaries of families and boxes.
 pub struct StoredRecords;
@@ -21,6 +24,18 @@ impl Evidence for StoredRecords {
 
     fn record(&self, board: &Board, known: &Known) -> Result<Option<Record>> {
         with_any_value(stored_opening(known.tables, board, known.detail)?, board, known)
+    }
+
+    fn ground(&self, board: &Board, _: &[u32], known: &Known) -> Result<Option<Ground>> {
+        let Known { tables, detail, .. } = *known;
+        if let &Board::Flat { short, long } = board
+            && let Some(family) = tables.find(&Domain::Family(short), long, detail, Scope::Openings)
+        {
+            let long = if long <= LONGEST_NAMED { long } else { family.length };
+            return Ok(Some(Ground::Stored(Board::Flat { short, long })));
+        }
+        let around = tables.find_box(board, detail, Scope::Openings);
+        Ok(around.map(|stored| Ground::Stored(Board::with_sides(stored.key.domain.sides()))))
     }
 
     fn boards(&self, wanted: Wanted, known: &Known) -> Result<Boards> {
@@ -50,6 +65,12 @@ impl Evidence for StoredPositions {
             return Ok(None);
         }
         with_any_value(analyse_enclosed(known.tables, &board.position(), known.detail)?, board, known)
+    }
+
+    fn ground(&self, board: &Board, _: &[u32], known: &Known) -> Result<Option<Ground>> {
+        let Some(solid) = board.solid() else { return Ok(None) };
+        let around = known.tables.around(&solid, known.detail, Scope::EveryPosition).next().transpose()?;
+        around.map(|stored| ground_of_shape(stored)).transpose()
     }
 
     fn boards(&self, _: Wanted, known: &Known) -> Result<Boards> {
@@ -102,6 +123,16 @@ impl Evidence for StoredSurveys {
         Ok(Some(Record::partial(bites)))
     }
 
+    fn ground(&self, board: &Board, bite: &[u32], known: &Known) -> Result<Option<Ground>> {
+        let sides = board.sides();
+        for stored in StoredSurveys::all(known).filter(|stored| fits_inside(&sides, stored.key.domain.bounds())) {
+            if sides[0] > 1 && stored.bound()?.decides(&sides, bite) {
+                return ground_of_shape(stored).map(Some);
+            }
+        }
+        Ok(None)
+    }
+
     /// Several surveys may each have one of a board's moves, so all their boards count.
     fn boards(&self, wanted: Wanted, known: &Known) -> Result<Boards> {
         let mut boards = Vec::new();
@@ -110,6 +141,10 @@ impl Evidence for StoredSurveys {
         }
         Ok(in_order(boards))
     }
+}
+
+fn ground_of_shape(stored: &Stored) -> Result<Ground> {
+    Ok(Ground::Stored(Board::of_solid(stored.bound()?)))
 }
 
 /// Another table may have the Grundy value that this one lacks.

@@ -4,11 +4,11 @@ use std::iter;
 
 use itertools::Itertools;
 
-use super::{Boards, Evidence, Known, Record, Wanted};
+use super::{Boards, Evidence, Ground, Known, Record, Wanted};
 use crate::{
     answer::Source,
     error::Result,
-    position::{Bites, Board},
+    position::{Bites, Board, is_off_axes},
     theory::theorem,
 };
 
@@ -22,6 +22,14 @@ impl Evidence for Formulas {
 
     fn record(&self, board: &Board, _: &Known) -> Result<Option<Record>> {
         Ok(theorem::opening(board).map(|analysis| Record::complete(board, analysis)))
+    }
+
+    fn ground(&self, board: &Board, _: &[u32], _: &Known) -> Result<Option<Ground>> {
+        Ok(theorem::opening(board).map(|_| match board.sides()[0] {
+            1 => Ground::Theorem("one row"),
+            2 => Ground::Theorem("two rows"),
+            _ => Ground::Theorem("squares"),
+        }))
     }
 
     fn boards(&self, wanted: Wanted, _: &Known) -> Result<Boards> {
@@ -41,6 +49,13 @@ impl Evidence for Hooks {
 
     fn record(&self, board: &Board, _: &Known) -> Result<Option<Record>> {
         Ok(Some(Record::partial(Bites::new(&board.sides()))))
+    }
+
+    fn ground(&self, _: &Board, bite: &[u32], _: &Known) -> Result<Option<Ground>> {
+        Ok(match bite {
+            [1, 1] => Some(Ground::Theorem("hooks")),
+            _ => (!is_off_axes(bite)).then_some(Ground::Theorem("full boards")),
+        })
     }
 
     fn boards(&self, _: Wanted, _: &Known) -> Result<Boards> {

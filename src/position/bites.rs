@@ -53,6 +53,10 @@ impl Bites {
         &self.open
     }
 
+    pub fn is_won(&self) -> bool {
+        !self.winning.is_empty()
+    }
+
     pub fn is_complete(&self) -> bool {
         self.open.is_empty()
     }
@@ -141,6 +145,14 @@ impl Bites {
         let is_refuted = !is_off_axes(bite) || self.winning.iter().any(|winning| reaches(bite, winning));
         let is_open = !is_refuted && self.open.iter().any(|open| reaches(bite, open));
         (!is_open).then_some(false)
+    }
+}
+
+impl Solid {
+    /// Whether the sweep of this shape decides a bite of the full board with these sides, some way round.
+    pub fn decides(&self, sides: &[u32], bite: &[u32]) -> bool {
+        let board = Solid::full(sides, Labels::Coordinates);
+        sides.len() == self.sides().len() && fattest_bites(&board, self).any(|(_, fattest)| reaches(&fattest, bite))
     }
 }
 

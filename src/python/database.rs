@@ -138,13 +138,15 @@ impl Database {
 
     /// The rows of `chomp hunt`. A board that is still open when a budget ends has no winning moves. Ctrl-C stops it,
     /// and the same call goes on. `progress` is as for `solve`, and starts again with each step.
-    #[pyo3(signature = (*boards, inside = false, seconds = None, max_disk = None, threads = 0, progress = None))]
+    #[pyo3(signature = (*boards, inside = false, seconds = None, max_disk = None, share = None, threads = 0, progress = None))]
+    #[expect(clippy::too_many_arguments, reason = "Python names them")]
     fn hunt<'py>(
         &self,
         boards: &Bound<'py, PyTuple>,
         inside: bool,
         seconds: Option<f64>,
         max_disk: Option<u64>,
+        share: Option<&str>,
         threads: usize,
         progress: Option<Py<PyAny>>,
     ) -> PyResult<Object<'py>> {
@@ -154,6 +156,7 @@ impl Database {
             return Err(raise(Error::bad_input("that is no time; give seconds of 0 or more, or None")));
         };
         let options = HuntOptions::default().inside(inside).time(time).max_disk(max_disk).threads(threads);
+        let options = options.share(share.map(str::parse).transpose().map_err(raise)?);
         let hunted = with_progress(py, progress, |report| {
             self.0.hunt(&boards, &options, |event| match event {
                 HuntEvent::Progress(progress) => report(&progress),
@@ -165,6 +168,13 @@ impl Database {
             Some(error) if error.kind() != ErrorKind::NotInTables || inside && hunted.steps == 0 => Err(raise(error)),
             _ => as_dict(py, &hunted.boards),
         }
+    }
+
+    /// The rows of `chomp bites`.
+    fn bites<'py>(&self, board: &Bound<'py, PyAny>) -> PyResult<Object<'py>> {
+        let py = board.py();
+        let board = board_of(board)?;
+        as_dict(py, &py.detach(|| self.0.bites(&board)?.collect::<crate::Result<Vec<_>>>()).map_err(raise)?)
     }
 
     /// The outcome, every winning move and, if asked, Grundy values. With `any`, one winning move is enough.
@@ -187,7 +197,8 @@ impl Database {
         let mut answers = Vec::new();
         for opening in py.detach(|| self.0.openings(&board, options)).map_err(raise)? {
             py.check_signals()?;
-            let crate::Opening { board, outcome, winning_moves, grundy, source, complete } = opening.map_err(raise)?;
+            let crate::Opening { board, outcome, winning_moves, grundy, source, complete, .. } =
+                opening.map_err(raise)?;
             let analysis = Analysis::of_winning_moves(winning_moves, grundy);
             let answer = analysis.into_answer(&Position::board(&board).map_err(raise)?, Detail::Outcome, source);
             answers.push(crate::Answer { outcome, grundy, complete, ..answer }.into());

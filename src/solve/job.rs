@@ -10,7 +10,7 @@ use crate::{
     bits::{Simd, with_simd},
     error::{Error, Result},
     kernel::{
-        Kernel, Tuning,
+        Kernel, KernelKind, Tuning,
         cost::Span,
         fibre::{self, Destination, FibreValues},
         grid::{Family, GridLosses, GridValues},
@@ -128,6 +128,28 @@ impl Job {
     /// Whether it adds the same lengths to the family of one more row.
     pub fn is_next_family_after(&self, other: &Job) -> bool {
         self.key.narrower().last().as_ref() == Some(&other.key) && (self.from, self.to) == (other.from, other.to)
+    }
+
+    pub fn kind(&self) -> KernelKind {
+        match (&self.numbering, self.method) {
+            (Numbering::Space(_), _) => KernelKind::Posets,
+            (_, Method::Tiles) => KernelKind::Tiles,
+            (_, Method::Fibres(_)) => KernelKind::Fibres,
+        }
+    }
+
+    /// About what is left on disk if only its summary is kept.
+    pub fn summary_bytes(&self) -> f64 {
+        const FOR_FILES: f64 = 300.0;
+        const FOR_EACH_LENGTH: f64 = 30.0;
+        /// Each cell is the far corner of a board that lies inside, and so has a record.
+        const FOR_EACH_CELL: f64 = 12.0;
+        FOR_FILES
+            + match &self.numbering {
+                Numbering::Families => FOR_EACH_LENGTH * f64::from(self.to),
+                Numbering::Outline(outline) => FOR_EACH_CELL * outline.bounds().iter().sum::<usize>() as f64,
+                Numbering::Space(space) => FOR_EACH_CELL * space.poset.len() as f64,
+            }
     }
 
     pub fn volume(&self) -> VolumeName {

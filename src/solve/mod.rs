@@ -12,8 +12,10 @@ mod plan;
 mod planner;
 mod prune;
 pub mod ration;
+mod recheck;
 mod repair;
 mod room;
+mod round;
 mod self_test;
 mod writer;
 
@@ -26,6 +28,7 @@ pub use self::{
     plan::Plan,
     planner::Planner,
     prune::{PruneOptions, Pruned, prune},
+    recheck::recheck,
     self_test::vetted,
     writer::Writer,
 };

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::candidates::least_nanoseconds_inside;
 use crate::{
     error::{Error, ErrorKind, Result},
-    kernel::Tuning,
+    kernel::{KernelKind, Tuning},
     position::{Board, Diagram, Labels, Remainder, Shape, Solid},
     ranking::{Numbering, Obstacle, Outline, RankingLimits, Space, TooMany},
     table::Content,
@@ -17,6 +17,11 @@ pub fn numbering_of(
     limits: RankingLimits,
     tuning: &Tuning,
 ) -> Result<Numbering, TooMany> {
+    if tuning.forced == Some(KernelKind::Posets)
+        && let Ok(numbering) = without_outline(board, limits)
+    {
+        return Ok(numbering);
+    }
     if content == Content::Losses
         && let Some(diagram) = flat_shape(board)
         && let Some(outline) = best_turned(diagram, tuning)?

@@ -24,8 +24,6 @@ use crate::{
 /// A job expected to take less than this needs no checkpoints, so it need not write what nothing will read.
 pub(super) const CHECKPOINT_SECONDS: f64 = 40.0;
 
-const SUMMARY_BYTES_PER_LENGTH: f64 = 30.0;
-
 pub struct Plan {
     pub jobs: Vec<Job>,
     estimate: Estimate,
@@ -132,7 +130,7 @@ fn count_only_what_is_never_read(jobs: &mut [Job]) {
             return;
         }
         job.method = Method::Fibres(LossOutput::OnlyCounted);
-        job.estimate.disk_bytes = SUMMARY_BYTES_PER_LENGTH * f64::from(job.to);
+        job.estimate.disk_bytes = job.summary_bytes();
     }
 }
 

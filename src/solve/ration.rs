@@ -5,7 +5,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use super::{Estimate, Plan, Writer};
+use super::{Estimate, Writer};
 use crate::{
     budget::Budget,
     error::{Error, ErrorKind, Result},
@@ -22,6 +22,14 @@ pub struct Limits {
     pub time: Option<Duration>,
     /// For the whole database.
     pub max_bytes: Option<u64>,
+}
+
+/// What is left of the limits.
+#[derive(Clone, Copy)]
+pub struct Allowance {
+    /// As estimates count them.
+    pub seconds: f64,
+    pub bytes: f64,
 }
 
 /// Why some work was not done.
@@ -50,8 +58,23 @@ impl Limits {
         Control::new(Budget::new(self.time.and_then(|time| Instant::now().checked_add(time)), u64::MAX))
     }
 
-    pub fn bytes_left(&self, directory: &Path) -> u64 {
-        self.max_bytes.map_or(u64::MAX, |most| most.saturating_sub(bytes_under(directory)))
+    /// Before any work.
+    pub fn allowance(&self, directory: &Path) -> Allowance {
+        let bytes = self.max_bytes.map_or(u64::MAX, |most| most.saturating_sub(bytes_under(directory))) as f64;
+        Allowance { seconds: self.time.map_or(f64::INFINITY, |time| time.as_secs_f64()), bytes }
+    }
+}
+
+impl Allowance {
+    pub fn exceeded_by(&self, estimate: &Estimate) -> Option<Limit> {
+        if estimate.disk_bytes * MARGIN > self.bytes {
+            return Some(Limit::Disk);
+        }
+        (estimate.seconds > self.seconds).then_some(Limit::Time)
+    }
+
+    pub fn less(self, seconds: f64, bytes: f64) -> Allowance {
+        Allowance { seconds: self.seconds - seconds, bytes: self.bytes - bytes }
     }
 }
 
@@ -60,13 +83,6 @@ impl Limit {
     pub fn reached(control: &Control) -> Option<Limit> {
         let interruption = control.check().err()?;
         Some(if control.seconds_left() == 0.0 { Limit::Time } else { Limit::Failure(interruption) })
-    }
-
-    pub fn exceeded(estimate: &Estimate, bytes_left: f64, seconds_left: f64) -> Option<Limit> {
-        if estimate.disk_bytes * MARGIN > bytes_left {
-            return Some(Limit::Disk);
-        }
-        (estimate.seconds > seconds_left).then_some(Limit::Time)
     }
 }
 
@@ -77,42 +93,48 @@ pub struct Ration<'a> {
     /// Seconds estimated and taken so far, whose ratio corrects the estimates for this machine.
     estimated: f64,
     took: f64,
-    /// Of the last board, if that could be planned.
-    pub last_estimate: Option<Estimate>,
 }
 
 impl<'a> Ration<'a> {
     /// The writer holds the lock, and the control is that of the limits.
     pub fn new(writer: &'a Writer<'a>, control: &'a Control, limits: Limits) -> Result<Self> {
         writer.refuse_gaps()?;
-        Ok(Ration { writer, control, limits, estimated: 1.0, took: 1.0, last_estimate: None })
+        Ok(Ration { writer, control, limits, estimated: 1.0, took: 1.0 })
+    }
+
+    pub fn allowance(&self) -> Allowance {
+        let seconds = self.control.seconds_left() * self.estimated / self.took;
+        Allowance { seconds, ..self.limits.allowance(self.writer.layout.main.directory()) }
     }
 
     /// Solves the board if it is expected to fit in what is left. `announce` hears of that first.
-    pub fn attempt(&mut self, board: &Board, announce: &dyn Fn(&Estimate)) -> Result<Attempt> {
+    pub fn attempt(&mut self, board: &Board, announce: &dyn Fn()) -> Result<Attempt> {
         let Ration { writer, control, .. } = *self;
-        let plan = writer.planner()?.fitting(board, &writer.request);
-        self.last_estimate = plan.as_ref().ok().map(Plan::estimate);
-        let plan = match (plan, Limit::reached(control)) {
+        let plan = match (writer.planner()?.fitting(board, &writer.request), Limit::reached(control)) {
             (_, Some(limit)) => return Ok(Attempt::Skipped(limit)),
             (Err(lack), None) => return Ok(Attempt::Skipped(Limit::Machine(lack))),
             (Ok(plan), None) if plan.jobs.is_empty() => return Ok(Attempt::Stored),
             (Ok(plan), None) => plan,
         };
         let estimate = plan.estimate();
-        let bytes_left = self.limits.bytes_left(writer.layout.main.directory());
-        let seconds_left = control.seconds_left() * self.estimated / self.took;
-        if let Some(limit) = Limit::exceeded(&estimate, bytes_left as f64, seconds_left) {
+        if let Some(limit) = self.allowance().exceeded_by(&estimate) {
             return Ok(Attempt::Skipped(limit));
         }
-        announce(&estimate);
-        control.begin_step(bytes_left);
-        let Err(error) = writer.carry_out(plan, std::slice::from_ref(board), &writer.request, control) else {
-            self.estimated += estimate.seconds;
+        announce();
+        let solve = || writer.carry_out(plan, std::slice::from_ref(board), &writer.request, control);
+        Ok(self.spend(estimate.seconds, solve)?.map_or(Attempt::Solved, Attempt::Stopped))
+    }
+
+    /// Does work that is expected to take this long, and returns the limit that has stopped it, if any.
+    pub fn spend(&mut self, seconds: f64, work: impl FnOnce() -> Result<()>) -> Result<Option<Limit>> {
+        let control = self.control;
+        control.begin_step(self.allowance().bytes as u64);
+        let Err(error) = work() else {
+            self.estimated += seconds;
             self.took += control.progress().elapsed.as_secs_f64();
-            return Ok(Attempt::Solved);
+            return Ok(None);
         };
-        Ok(Attempt::Stopped(match error.kind() {
+        Ok(Some(match error.kind() {
             ErrorKind::NoRoom if control.is_overspent() => Limit::Disk,
             ErrorKind::NoRoom => Limit::Failure(error),
             ErrorKind::Interrupted => Limit::reached(control).unwrap_or(Limit::Failure(error)),

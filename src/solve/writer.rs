@@ -18,6 +18,8 @@ use crate::{
 
 /// Parts are numbered in 16 bits.
 const MOST_PROCESSES: usize = 1 << 16;
+/// Threads share the waits for the disk among this many summaries. Each lists those that are not sealed yet.
+const SEALED_AT_ONCE: usize = 32;
 
 pub struct Writer<'a> {
     pub team: &'a dyn Team,
@@ -115,16 +117,29 @@ impl<'a> Writer<'a> {
     pub fn carry_out(&self, mut plan: Plan, boards: &[Board], request: &Request, control: &Control) -> Result<()> {
         self.follow_leader(&mut plan.jobs)?;
         control.expect(plan.estimate().positions.round() as u64);
-        let mut counted_only = Vec::new();
-        for batch in Batch::all_of(&plan.jobs, request) {
-            self.run(batch, request.scope, &mut counted_only, control)?;
-        }
+        let counted_only = self.run_all(&plan, request, control)?;
         self.team.lead(|| {
             if let Scope::Openings = request.scope {
                 self.keep_openings(boards, request, counted_only)?;
             }
             self.tidy()
         })
+    }
+
+    /// Returns the tables that store no losses, and so are only in memory.
+    pub(super) fn run_all(&self, plan: &Plan, request: &Request, control: &Control) -> Result<Vec<Arc<Stored>>> {
+        let mut counted_only = Vec::new();
+        for batch in Batch::all_of(&plan.jobs, request) {
+            self.run(batch, request.scope, &mut counted_only, control)?;
+        }
+        Ok(counted_only)
+    }
+
+    /// The tables of the database, the scratch ones, and these.
+    pub(super) fn all_tables(&self, in_memory: Vec<Arc<Stored>>) -> Result<Tables> {
+        let mut tables = self.layout.tables(Scope::Openings)?;
+        in_memory.into_iter().for_each(|stored| tables.insert(stored));
+        Ok(tables)
     }
 
     /// Makes every member use the first one's kernels, since machines of different speeds could choose differently.
@@ -176,25 +191,27 @@ impl<'a> Writer<'a> {
             let length = lengths.entry(TableKey::full(content, domain)).or_default();
             *length = to.max(*length);
         }
-        let kept = self.layout.tables(Scope::EveryPosition)?;
-        let mut solved = self.layout.tables(Scope::Openings)?;
-        for stored in in_memory {
-            solved.insert(stored);
-        }
-        // Each takes several waits for the disk, which threads can share.
-        let directory = &self.layout.main;
-        lengths.par_iter().try_for_each(|(key, &to)| match solved.get(key) {
-            Some(stored) if stored.length >= to && !kept.has_summary(key, to) => {
-                write_summary(directory, stored, kept.length(&key.with_scope(Scope::Openings)), to)
-            }
-            _ => Ok(()),
-        })?;
-        self.layout.main.finish_sealing()?;
-        // NFS and Windows cannot remove a file that is still mapped.
-        drop(solved);
+        self.keep_summaries(self.all_tables(in_memory)?, |key| lengths.get(key).copied())?;
         let is_used = |name: &VolumeName| TableKey::parse(&name.table).is_some_and(|key| lengths.contains_key(&key));
         self.layout.scratch.remove_sealed(is_used)?;
         self.layout.scratch.remove_unfinished(is_used)
+    }
+
+    /// Seals the summary of each table up to the length that is wanted of it, unless the database has that already. It
+    /// drops the tables, since NFS and Windows cannot remove a file that is still mapped.
+    pub(super) fn keep_summaries(&self, solved: Tables, wanted: impl Fn(&TableKey) -> Option<u32>) -> Result<()> {
+        let kept = self.layout.tables(Scope::EveryPosition)?;
+        let wanted = solved.iter().filter_map(|stored| Some((stored, wanted(&stored.key)?)));
+        let missing: Vec<_> =
+            wanted.filter(|&(stored, to)| stored.length >= to && !kept.has_summary(&stored.key, to)).collect();
+        let directory = &self.layout.main;
+        for group in missing.chunks(SEALED_AT_ONCE) {
+            group.par_iter().try_for_each(|&(stored, to)| {
+                write_summary(directory, stored, kept.length(&stored.key.with_scope(Scope::Openings)), to)
+            })?;
+            directory.finish_sealing()?;
+        }
+        Ok(())
     }
 }
 

@@ -44,7 +44,7 @@ fn try_bites(board: &Board, means: &Means, budget: Budget) -> Result<Bites> {
     let mut bites = bites_in(&*means.tables.current()?)?;
     let search = Search::new(means, Detail::Outcome, budget);
     let mut seconds_left = means.search_seconds;
-    while bites.winning().is_empty() {
+    while !bites.is_won() {
         let Some((cheapest, _)) = BittenBox::cheapest_open(&bites) else { break };
         let Some(tables) = search.survey(&cheapest.shape(), &mut seconds_left)? else { break };
         bites.merge(&bites_in(&tables)?);

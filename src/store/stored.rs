@@ -11,7 +11,7 @@ use crate::{
     error::{Error, Result},
     position::{Cell, Labels, Placement, Shape, Solid},
     ranking::{Numbering, Outline, RankingLimits, Ranks, Space},
-    summary::{BoardRecord, Counts, Summary},
+    summary::{BoardRecord, Counts, KernelKind, Summary},
     table::{Content, Table},
 };
 
@@ -213,6 +213,11 @@ impl Stored {
             let named = solid.filter(|solid| Domain::of_shape(&Shape::of_solid(solid)) == self.key.domain);
             named.ok_or_else(|| self.inconsistent("it holds another shape than its name says"))
         })
+    }
+
+    /// What solved it, if it is a shape whose summary can be read and says so.
+    pub fn kernel(&self) -> Option<KernelKind> {
+        self.key.domain.is_shape().then(|| self.summary().ok()?.shape.as_ref()?.kernel)?
     }
 
     /// Whether its summary tells, for each full board, which of the bites that lead into the shape win.

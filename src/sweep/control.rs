@@ -31,9 +31,11 @@ pub struct Progress {
     pub resumed: u64,
     /// Time since this call began.
     pub elapsed: Duration,
-    /// In a check, or the one before a repair, `checksums`, `values` or `summaries`. The other fields start from zero
-    /// with each of these passes.
+    /// In a check, or the one before a repair, `checksums`, `values`, `summaries` or `solves`. The other fields start
+    /// from zero with each of these passes.
     pub pass: Option<&'static str>,
+    /// What the pass is expected to take, where its positions differ too much in cost for a rate to tell.
+    pub forecast: Option<Duration>,
 }
 
 impl Progress {
@@ -42,8 +44,11 @@ impl Progress {
         self.done.saturating_sub(self.resumed) as f64 / self.elapsed.as_secs_f64().max(1e-9)
     }
 
-    /// The time left at that rate, once there is a rate.
+    /// The time left by the forecast, or else at that rate, once there is a rate.
     pub fn time_left(&self) -> Option<Duration> {
+        if let Some(left) = self.forecast.and_then(|forecast| forecast.checked_sub(self.elapsed)) {
+            return Some(left);
+        }
         Duration::try_from_secs_f64(self.total.saturating_sub(self.done) as f64 / self.rate()).ok()
     }
 }
@@ -63,13 +68,14 @@ pub struct Control {
 struct Pass {
     name: Option<&'static str>,
     began: Instant,
+    forecast: Option<Duration>,
 }
 
 impl Control {
     /// The budget's bytes are for the tables that the work adds.
     pub fn new(budget: Budget) -> Control {
         Control {
-            pass: Mutex::new(Pass { name: None, began: Instant::now() }),
+            pass: Mutex::new(Pass { name: None, began: Instant::now(), forecast: None }),
             deadline: budget.deadline(),
             most_bytes: budget.bytes().into(),
             stopped: false.into(),
@@ -89,6 +95,11 @@ impl Control {
         self.restart(Some(name), positions.into_iter().fold(0, u64::saturating_add));
     }
 
+    /// Says how long the pass that has just begun should take.
+    pub fn forecast(&self, seconds: f64) {
+        self.pass.lock().unwrap_or_else(PoisonError::into_inner).forecast = Duration::try_from_secs_f64(seconds).ok();
+    }
+
     /// Counts from zero again, for the solve that follows a check.
     pub fn end_pass(&self) {
         self.restart(None, 0);
@@ -103,7 +114,7 @@ impl Control {
 
     fn restart(&self, name: Option<&'static str>, total: u64) {
         let mut pass = self.pass.lock().unwrap_or_else(PoisonError::into_inner);
-        *pass = Pass { name, began: Instant::now() };
+        *pass = Pass { name, began: Instant::now(), forecast: None };
         self.done.store(0, Relaxed);
         self.resumed.store(0, Relaxed);
         self.total.store(total, Relaxed);
@@ -155,7 +166,8 @@ impl Control {
     pub fn progress(&self) -> Progress {
         let pass = self.pass.lock().unwrap_or_else(PoisonError::into_inner);
         let [done, total, resumed] = [&self.done, &self.total, &self.resumed].map(|count| count.load(Relaxed));
-        Progress { done, total: total.max(done), resumed, elapsed: pass.began.elapsed(), pass: pass.name }
+        let Pass { name, began, forecast } = *pass;
+        Progress { done, total: total.max(done), resumed, elapsed: began.elapsed(), pass: name, forecast }
     }
 
     fn report_to(&self, report: Report) {

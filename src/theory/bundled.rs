@@ -1,11 +1,14 @@
 //! The results in `data/`, which are compiled in and searched where they lie, so they cost nothing until asked.
 
-use std::{cmp::Ordering, str::Split, sync::LazyLock};
+use std::{
+    str::{Lines, Split},
+    sync::LazyLock,
+};
 
 use crate::{
     analysis::Analysis,
     answer::Detail,
-    position::{Bites, Board, Cell, Diagram, Labels, Move, Solid, fits_inside},
+    position::{Bites, Board, Cell, Diagram, Move, Solid, fits_inside},
     summary::Counts,
 };
 
@@ -25,18 +28,39 @@ const COUNTS: Files = files!("counts": 2, 3, 4, 5);
 const MOVE_VALUES: Files = files!("move_values": 2);
 /// The winning bites that the surveys found, but for those that a theorem gives.
 const HUNTED: Files = files!("hunted": 2, 3);
-/// The bites of large boards whose shapes were solved.
+/// The bites of large boards whose shapes were solved, each with its losses, its digest and what has confirmed it.
 const SURVEYS: Files = files!("surveys": 2, 3);
 
-static SURVEYED_SHAPES: LazyLock<Vec<Solid>> = LazyLock::new(|| {
-    let mut shapes = Vec::new();
-    for (dimensions, row) in SURVEYS.all_rows() {
+/// It rises with each release whose data differ from those of the one before.
+pub const EDITION: u32 = 2;
+
+/// What one bite leaves of a large board.
+pub struct Survey {
+    pub shape: Solid,
+    pub digest: Option<u64>,
+    /// `referee`, the name of a second kernel, or nothing.
+    confirmed_by: &'static str,
+}
+
+static SURVEY_LIST: LazyLock<Vec<Survey>> = LazyLock::new(|| {
+    let surveys = SURVEYS.all_rows().filter_map(|(dimensions, row)| {
         let mut fields = row.split(',');
-        let board = Solid::full(&sides_in(&mut fields, dimensions).collect::<Cell>(), Labels::Coordinates);
-        shapes.extend(cells_in(fields.next().unwrap_or_default()).map(|bite| board.clone().bite(bite)));
-    }
-    shapes
+        let sides: Cell = sides_in(&mut fields, dimensions).collect();
+        let shape = Solid::bitten_box(&sides, &cells_in(fields.next()?).next()?);
+        let digest = u64::from_str_radix(fields.nth(1)?, 16).ok();
+        Some(Survey { shape, digest, confirmed_by: fields.next()? })
+    });
+    surveys.collect()
 });
+
+/// The CRC-32 of the files that are compiled in, one after another in the order of their names.
+pub fn checksum() -> u32 {
+    let mut hasher = crc32fast::Hasher::new();
+    for Files(files) in [COUNTS, GRUNDY, HUNTED, MOVE_VALUES, OPENINGS, SURVEYS] {
+        files.iter().for_each(|file| hasher.update(file.as_bytes()));
+    }
+    hasher.finalize()
+}
 
 impl Files {
     /// The lines under the header.
@@ -59,21 +83,27 @@ impl Files {
         self.all_rows().filter(has_enough).map(|(dimensions, row)| sides_in(&mut row.split(','), dimensions).collect())
     }
 
+    /// The lines of as many dimensions, from the board's own or the place where it would be.
+    fn rows_from(&self, sides: &[u32]) -> Lines<'static> {
+        let rows = self.rows(sides.len());
+        let (mut low, mut high) = (0, rows.len());
+        while low < high {
+            let start = rows[low..low.midpoint(high)].rfind('\n').map_or(low, |end| low + end + 1);
+            let row = rows[start..].lines().next().unwrap_or_default();
+            if sides_in(&mut row.split(','), sides.len()).lt(sides.iter().copied()) {
+                low = start + row.len() + 1;
+            } else {
+                high = start;
+            }
+        }
+        rows[low..].lines()
+    }
+
     /// The fields after the sides, in the board's line.
     fn fields(&self, board: &Board) -> Option<Split<'static, char>> {
         let sides = board.sides();
-        let mut rows = self.rows(sides.len());
-        while !rows.is_empty() {
-            let start = rows[..rows.len() / 2].rfind('\n').map_or(0, |end| end + 1);
-            let (row, later) = rows[start..].split_once('\n')?;
-            let mut fields = row.split(',');
-            match sides_in(&mut fields, sides.len()).cmp(sides.iter().copied()) {
-                Ordering::Equal => return Some(fields),
-                Ordering::Less => rows = later,
-                Ordering::Greater => rows = &rows[..start],
-            }
-        }
-        None
+        let mut fields = self.rows_from(&sides).next()?.split(',');
+        sides_in(&mut fields, sides.len()).eq(sides).then_some(fields)
     }
 
     fn first_field(&self, board: &Board) -> Option<&'static str> {
@@ -94,24 +124,44 @@ fn cells_in(field: &str) -> impl Iterator<Item = Cell> {
     field.split_whitespace().filter_map(|bite| parse_bite(bite)?.to_cell())
 }
 
+/// Those that have the board inside their bounds.
+fn surveys_around(board: &Board) -> impl Iterator<Item = &'static Survey> + use<> {
+    // The files leave out what the theorem on two rows gives.
+    let is_listed = !matches!(board, Board::Flat { short: ..=2, .. });
+    let sides = board.sides();
+    let is_around = move |bounds: &[u32]| is_listed && bounds.len() == sides.len() && fits_inside(&sides, bounds);
+    SURVEY_LIST.iter().filter(move |survey| is_around(survey.shape.sides()))
+}
+
 /// What the surveys tell; `None` if none of them speaks of the board.
 pub fn surveyed_bites(board: &Board) -> Option<Bites> {
-    // The files leave out what the theorem on two rows gives.
-    if matches!(board, Board::Flat { short: ..=2, .. }) {
-        return None;
-    }
-    let sides = board.sides();
-    let is_around = |shape: &&Solid| shape.sides().len() == sides.len() && fits_inside(&sides, shape.sides());
-    let mut shapes = SURVEYED_SHAPES.iter().filter(is_around).peekable();
-    shapes.peek()?;
-    let mut bites = Bites::new(&sides);
+    let mut surveys = surveys_around(board).peekable();
+    surveys.peek()?;
+    let mut bites = Bites::new(&board.sides());
     for bite in cells_in(HUNTED.first_field(board).unwrap_or_default()) {
         bites.add_winning(bite);
     }
-    for shape in shapes {
-        bites.add_survey(shape, |_| &[]);
+    for survey in surveys {
+        bites.add_survey(&survey.shape, |_| &[]);
     }
     Some(bites)
+}
+
+/// Those that decide a bite of the board, on its ascending sides.
+pub fn surveys_deciding(board: &Board, bite: &[u32]) -> impl Iterator<Item = &'static Survey> {
+    let sides = board.sides();
+    surveys_around(board).filter(move |survey| survey.shape.decides(&sides, bite))
+}
+
+/// What has found this winning bite again, sharing no solving code with what found it first.
+pub fn confirmation(board: &Board, bite: &[u32]) -> Option<&'static str> {
+    const REFEREE: &str = "referee";
+    let refereed = HUNTED.fields(board).and_then(|mut fields| fields.nth(1)).unwrap_or_default();
+    if cells_in(refereed).any(|proved| *proved == *bite) {
+        return Some(REFEREE);
+    }
+    // A referee lists only the thin bites, while a kernel also decides the boards that lie wholly inside its shape.
+    surveys_deciding(board, bite).map(|survey| survey.confirmed_by).find(|by| !by.is_empty() && *by != REFEREE)
 }
 
 /// The ascending sides of the boards that a survey has won: all with at least this many known moves, and perhaps others.
@@ -148,6 +198,13 @@ pub fn counts(board: &Board) -> Option<Counts> {
     let losses = fields.next()?.parse().ok()?;
     let digest = u64::from_str_radix(fields.next()?, 16).ok()?;
     Some(Counts::new(1, losses, digest))
+}
+
+/// The first board around this one whose losses are counted.
+pub fn counted_around(board: &Board) -> Option<Board> {
+    let dimensions = board.sides().len();
+    let later = COUNTS.rows_from(&board.sides()).map(|row| sides_in(&mut row.split(','), dimensions).collect::<Cell>());
+    later.map(|sides| Board::with_sides(&sides)).find(|outer| board.fits_inside(&outer.sides()))
 }
 
 /// The ascending sides of every board that has a record with this detail, and at least this many winning moves.

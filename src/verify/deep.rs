@@ -5,13 +5,13 @@ use super::{
     row_rules::Rows,
     rules::{Elements, Rules},
     summaries::SummaryCheck,
+    twins::compare,
     values::{Sample, ValueCheck},
 };
 use crate::{
     answer::Detail,
-    error::{ErrorKind, Result},
+    error::Result,
     store::{Stored, TableKey, Tables},
-    summary::Summary,
     sweep::Control,
     table::Content,
 };
@@ -21,15 +21,16 @@ const MOST_DIGESTED: u64 = 30_000_000;
 /// Or with this many for each sample, since a sample costs about as much as they do.
 const DIGESTED_PER_SAMPLE: u64 = 100;
 
-pub struct DeepCheck<'a> {
+pub struct DeepCheck<'a, 'f> {
     pub tables: &'a Tables,
     pub sample: Option<Sample>,
     pub control: &'a Control,
-    pub found: &'a mut Verification,
+    pub found: &'f mut Verification,
 }
 
-impl<'a> DeepCheck<'a> {
-    pub fn run(mut self) -> Result<()> {
+impl<'a> DeepCheck<'a, '_> {
+    /// Returns the tables without blocks that no full table covers.
+    pub fn run(mut self) -> Result<Vec<&'a Stored>> {
         let tables = self.tables;
         let full = tables.iter().filter(|stored| stored.key.has_blocks());
         let sizes: Vec<u64> = full.map(|stored| stored.rank_end().unwrap_or(0)).collect();
@@ -37,34 +38,35 @@ impl<'a> DeepCheck<'a> {
         self.control.begin_pass("values", sizes.iter().map(|&size| size.min(most_checked)));
         let mut sound = Vec::new();
         for stored in tables.iter() {
-            let checked = if stored.key.has_blocks() { self.check_values(stored) } else { Ok(()) };
-            if self.passed(checked)? {
+            let checked = stored.key.has_blocks().then(|| self.check_values(stored));
+            if checked.map_or(Ok(true), |checked| self.passed(checked))? {
                 sound.push(stored);
             }
         }
         self.control.begin_pass("summaries", sizes);
+        let mut uncovered = Vec::new();
         for stored in sound {
-            let checked =
-                if stored.key.has_blocks() { self.check_summary(stored) } else { self.compare_with_full(stored) };
+            let full = self.full_twin(stored);
+            let checked = match full {
+                _ if stored.key.has_blocks() => self.check_summary(stored),
+                Some(full) => compare(stored, full, self.control).map(|boards| self.found.checked_openings += boards),
+                None => {
+                    uncovered.push(&**stored);
+                    continue;
+                }
+            };
             self.passed(checked)?;
         }
         for volume in tables.catalog().unused() {
             self.found.unchecked.push(format!("{}, which other volumes replace", volume.name()));
         }
-        Ok(())
+        Ok(uncovered)
     }
 
     /// Notes damage as a problem. Any other failure ends the whole check.
     fn passed(&mut self, checked: Result<()>) -> Result<bool> {
         let unchanged = self.tables.iter().try_for_each(|stored| stored.table.ensure_unchanged());
-        match unchanged.and(checked) {
-            Ok(()) => Ok(true),
-            Err(error) if error.kind() == ErrorKind::Damaged => {
-                self.found.problems.push(error.to_string());
-                Ok(false)
-            }
-            Err(error) => Err(error),
-        }
+        Ok(self.found.unless_damaged(unchanged.and(checked))?.is_some())
     }
 
     fn rules_of_family(&self, stored: &'a Stored) -> Rows<'a> {
@@ -113,39 +115,12 @@ impl<'a> DeepCheck<'a> {
         Ok(())
     }
 
-    /// A table without blocks can be compared only with a full one, whose own summary is checked in its turn.
-    fn compare_with_full(&mut self, stored: &Stored) -> Result<()> {
-        let key = &stored.key;
-        let detail = Detail::of(key.content);
+    /// A full table that reaches as far, whose own summary is checked in its turn.
+    fn full_twin(&self, stored: &Stored) -> Option<&'a Stored> {
+        let detail = Detail::of(stored.key.content);
         let contents = [Content::Losses, Content::Values].into_iter().filter(|&own| Detail::of(own).tells(detail));
-        let twins = contents.filter_map(|content| self.tables.get(&TableKey::full(content, key.domain.clone())));
+        let twins = contents.filter_map(|content| self.tables.get(&TableKey::full(content, stored.key.domain.clone())));
         // The summary of a shape's values says nothing of other boards.
-        let twins = twins.filter(|full| full.is_survey() == stored.is_survey());
-        let mut longest = 0;
-        if let Some(full) = twins.max_by_key(|full| full.length) {
-            longest = full.length.min(stored.length);
-            let summary = SummaryCheck { stored, with_digests: true, control: self.control };
-            self.found.checked_openings += summary.compare(summary_as(detail, full, longest)?, longest)?;
-        }
-        if longest < stored.length {
-            let part = if longest > 0 { format!(" past length {longest}") } else { String::new() };
-            self.found
-                .unchecked
-                .push(format!("{key}{part}, an openings-only table with no values to re-derive it from"));
-        }
-        Ok(())
+        twins.map(|full| &**full).find(|full| full.is_survey() == stored.is_survey() && full.length >= stored.length)
     }
-}
-
-/// What an openings-only table of this detail should say, by a full table.
-fn summary_as(detail: Detail, full: &Stored, longest: u32) -> Result<Summary> {
-    let mut summary = full.summary()?.clone();
-    if detail.has_values() {
-        summary.counts = (1..=longest).map(|length| full.counts_with_histogram(length)).collect::<Result<_>>()?;
-    } else {
-        for opening in &mut summary.openings {
-            opening.grundy = None;
-        }
-    }
-    Ok(summary)
 }

@@ -1,12 +1,14 @@
+use serde_json::json;
+
 use crate::{
-    Explanation, Move, Outcome, Stealing, TokenRow,
+    BiteStatus, Database, Error, Explanation, Move, Outcome, Position, Source, Stealing, TokenRow,
     cli::picture,
     cli::{
         Common, Done,
         failure::note,
         output::{Format, Output, or_blank},
     },
-    front::picture::PARTIAL,
+    front::{is_open_board, picture::PARTIAL},
     position::{Kind, Tokens, joined, printable},
 };
 
@@ -19,10 +21,18 @@ pub struct Args {
     position: Vec<String>,
 }
 
+const COLUMNS: [&str; 3] = ["move", "reply", "answer"];
+
 impl Args {
     pub fn run(self, common: &Common, out: &mut Output) -> Done {
         let position = common.position(&self.position)?;
-        let mut explanation = common.database()?.explain(&position)?;
+        let database = common.database()?;
+        let mut explanation = match database.explain(&position) {
+            Err(error) if is_open_board(&position, &error) => {
+                return print_open_board(&database, &position, &error, out);
+            }
+            explanation => explanation?,
+        };
         let drawing = picture::text::draw(&position, &explanation.answer.winning_moves, None);
         show_on_axes(&mut explanation, out);
         if let Some(error) = &explanation.obstacle {
@@ -31,7 +41,7 @@ impl Args {
         match out.format {
             Format::Json => out.json(&explanation),
             Format::Csv => {
-                out.header(["move", "reply", "answer"])?;
+                out.header(COLUMNS)?;
                 let first = or_blank(explanation.r#move.as_ref().map(Move::compact));
                 for exchange in explanation.replies.iter().flatten() {
                     out.csv(&[
@@ -63,6 +73,35 @@ impl Args {
             }
         }
     }
+}
+
+/// Gale's argument holds for every full board, and its bites show how far the search for the move has come.
+fn print_open_board(database: &Database, board: &Position, advice: &Error, out: &mut Output) -> Done {
+    match out.format {
+        Format::Text => {
+            out.safe_text(format_args!(
+                "{} is a win for the player to move, but no winning move is known.",
+                board.brief()
+            ))?;
+            out.text(
+                "Gale's argument proves that one exists: if the far corner loses, the reply to it wins at once.\n",
+            )?;
+            super::bites::print_text(database, board, out)?;
+        }
+        Format::Json => {
+            let map = database.bite_map(board)?;
+            let [refuted, open] = [BiteStatus::Refuted, BiteStatus::Open].map(|status| map.moves(status).count());
+            out.json(&json!({
+                "position": board, "outcome": Outcome::Win, "winning_moves": [], "grundy": null, "source": Source::Theorem,
+                "complete": false, "move": null, "replies": null, "replies_are_complete": false,
+                "refuted_bites": refuted, "open_bites": open,
+            }))?;
+        }
+        Format::Csv => out.header(COLUMNS)?,
+    }
+    out.flush()?;
+    note!("note: {}", printable(&out.advice.applied_to(advice)));
+    Ok(())
 }
 
 fn show_on_axes(explanation: &mut Explanation, out: &Output) {

@@ -2,7 +2,7 @@ use std::ops::ControlFlow;
 
 use super::solve::estimates::EstimateRow;
 use crate::{
-    Database, ErrorKind, HuntEvent, HuntOptions, HuntStep, HuntedBoard, Position,
+    Database, ErrorKind, HuntEvent, HuntOptions, HuntStep, Hunted, HuntedBoard, Position, Share,
     cli::{
         Common, Done, Threads,
         arguments::Budgets,
@@ -22,7 +22,8 @@ use crate::{
 Examples:
   chomp hunt 25x26 40x60
   chomp hunt 20x70 --inside --for 1s
-  chomp hunt 1000x1001 --dry-run")]
+  chomp hunt 20x70 --inside --for 1s --share 2/3
+  chomp hunt 100x100 --inside --for 1m --dry-run")]
 pub struct Args {
     /// Boards or boxes, such as 25x26 or 7x7x7
     #[arg(value_name = "BOARD", required = true)]
@@ -34,7 +35,10 @@ pub struct Args {
     budgets: Budgets,
     #[command(flatten)]
     threads: Threads,
-    /// Only list the next steps, as they would be if no bite won
+    /// Take only part I of N of the steps. Each machine needs the same boards and a database of its own
+    #[arg(long, value_name = "I/N")]
+    share: Option<Share>,
+    /// Only list the steps that fit the budgets, as they would be if no bite won
     #[arg(long)]
     dry_run: bool,
 }
@@ -46,7 +50,7 @@ impl Args {
         let boards = common.positions(&self.boards)?;
         let limits = self.budgets.limits();
         let options = HuntOptions::default().inside(self.inside).threads(self.threads.count());
-        let options = options.time(limits.time).max_disk(limits.max_bytes);
+        let options = options.time(limits.time).max_disk(limits.max_bytes).share(self.share);
         let database = common.database()?;
         if self.dry_run {
             return forecast(&database, &boards, options, out);
@@ -89,17 +93,33 @@ fn describe(HuntStep { name, estimate, settled, open, .. }: &HuntStep) -> String
 
 fn forecast(database: &Database, boards: &[Position], options: HuntOptions, out: &mut Output) -> Done {
     let mut printed = Ok(());
+    let mut steps = Vec::new();
     let hunted = database.hunt(boards, &options.dry_run(true), |event| {
-        if let (HuntEvent::Step(step), Ok(())) = (event, &printed) {
-            printed = EstimateRow { estimate: step.estimate, position: &step.position, fits: true }.print(out);
+        if printed.is_ok() {
+            printed = match event {
+                HuntEvent::Step(HuntStep { name, position, estimate, .. }) => {
+                    steps.push((name.clone(), estimate.seconds));
+                    EstimateRow { estimate, position: &position, fits: true, step: Some(&name) }.print(out)
+                }
+                _ => out.flush(),
+            };
         }
         if printed.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     });
     printed?;
-    let hunted = hunted?;
-    match hunted.shortfall {
-        None if hunted.sought == 0 => out.remark("Every board has a known opening."),
-        None => out.remark("The hunt takes these steps first, and ends once every board has a winning bite."),
+    let Hunted { sought, tried, shortfall, .. } = hunted?;
+    if let Some((dearest, longest)) = steps.iter().max_by(|a, b| a.1.total_cmp(&b.1)) {
+        let total = duration(steps.iter().map(|(_, seconds)| seconds).sum());
+        out.remark(format_args!(
+            "If no bite wins, these {} steps take about {total}, and reach {tried} of the {sought} open boards. \
+             The dearest is {dearest}, at about {}.",
+            steps.len(),
+            duration(*longest)
+        ))?;
+    }
+    match shortfall {
+        None if sought == 0 => out.remark("Every board has a known opening."),
+        None => out.remark("They leave no bite open, but the hunt ends once every board has a winning one."),
         Some(error) => out.remark(format_args!("It would stop there: {error}.")),
     }
 }

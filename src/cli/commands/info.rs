@@ -13,15 +13,23 @@ pub struct Args {}
 
 impl Args {
     pub fn run(self, common: &Common, out: &mut Output) -> Done {
-        const COLUMNS: [&str; 5] = ["board", "grundy", "openings_only", "database_bytes", "format_version"];
+        const COLUMNS: [&str; 7] =
+            ["board", "grundy", "openings_only", "database_bytes", "format_version", "data_edition", "data_checksum"];
         let info = common.database()?.info()?;
         match out.format {
             Format::Json => out.json(&info),
             Format::Csv => {
                 out.header(COLUMNS)?;
                 for board in &info.boards {
-                    let cells: [&dyn ToString; 5] =
-                        [&board.name, &board.grundy, &board.openings_only, &info.bytes, &info.format_version];
+                    let cells: [&dyn ToString; 7] = [
+                        &board.name,
+                        &board.grundy,
+                        &board.openings_only,
+                        &info.bytes,
+                        &info.format_version,
+                        &info.data_edition,
+                        &info.data_checksum,
+                    ];
                     out.csv(&COLUMNS.into_iter().zip(cells.map(ToString::to_string)).collect::<Vec<_>>())?;
                 }
                 Ok(())
@@ -34,6 +42,7 @@ impl Args {
                     bytes(info.bytes as f64),
                     info.files
                 ))?;
+                out.text(format_args!("bundled data: edition {}, checksum {}", info.data_edition, info.data_checksum))?;
                 if info.boards.is_empty() {
                     out.text("covers nothing yet; try `chomp solve 18x18`")?;
                 }

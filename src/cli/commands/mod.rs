@@ -1,6 +1,7 @@
 //! One module for each subcommand.
 
 pub mod bench;
+pub mod bites;
 pub mod explain;
 pub mod export;
 pub mod hunt;

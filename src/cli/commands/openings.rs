@@ -1,7 +1,7 @@
 use serde::Serialize;
 
 use crate::{
-    Detail, Opening, OpeningsOptions,
+    Detail, Evidence, Opening, OpeningsOptions,
     cli::{
         Common, Done,
         failure::note,
@@ -16,12 +16,13 @@ use crate::{
 Examples:
   chomp openings 6x8
   chomp openings 10x14 --min-moves 2
-  chomp openings 25x26 --any
+  chomp openings 25x26 --any --evidence
+  chomp openings --new
   chomp openings --known --min-moves 3
   chomp openings 3x3x4 --grundy --format csv")]
 pub struct Args {
     /// A board or box, such as 10x14 or 3x3x5
-    #[arg(value_name = "BOARD", required_unless_present = "known", conflicts_with = "known")]
+    #[arg(value_name = "BOARD", required_unless_present_any = ["known", "new"], conflicts_with = "known")]
     board: Vec<String>,
     /// List every board that the tables or the bundled records hold
     #[arg(long)]
@@ -32,6 +33,12 @@ pub struct Args {
     /// BOARD is a solved shape: list only what it shows, the openings that leave a position inside it
     #[arg(long, conflicts_with_all = ["known", "grundy"])]
     shape: bool,
+    /// List only the boards of which the database knows an opening that no bundled record or theorem gives
+    #[arg(long, conflicts_with_all = ["shape", "grundy"])]
+    new: bool,
+    /// Add the theorem, survey or table behind each row, its digest, and the checks that it has passed
+    #[arg(long)]
+    evidence: bool,
     /// Give Grundy values too
     #[arg(long)]
     grundy: bool,
@@ -41,18 +48,21 @@ pub struct Args {
 }
 
 pub const COLUMNS: [&str; 5] = ["board", "outcome", "winning_moves", "grundy", "source"];
+const EVIDENCE_COLUMNS: [&str; 4] = ["evidence", "digest", "derivations", "checks"];
 
 impl Args {
     pub fn run(self, common: &Common, out: &mut Output) -> Done {
         let database = common.database()?;
         let detail = Detail::grundy_if(self.grundy);
         let options = OpeningsOptions::from(detail).any(self.any).shape(self.shape).min_moves(self.min_moves);
-        let mut openings = if self.known {
+        let options = options.only_new(self.new).evidence(self.evidence);
+        let mut openings = if self.board.is_empty() {
             database.known_openings(options)?
         } else {
             database.openings(&common.position(&self.board)?, options)?
         };
-        out.header(COLUMNS.into_iter().chain((self.any || self.shape).then_some("complete")))?;
+        let complete = (self.any || self.shape || self.new).then_some("complete");
+        out.header(COLUMNS.into_iter().chain(complete).chain(EVIDENCE_COLUMNS.into_iter().filter(|_| self.evidence)))?;
         for opening in &mut openings {
             print(opening?, None, out)?;
         }
@@ -76,7 +86,7 @@ pub fn print(mut opening: Opening, new: Option<bool>, out: &mut Output) -> Done 
         new: Option<bool>,
     }
     opening.winning_moves = out.all_as_shown(&opening.winning_moves);
-    let Opening { board, outcome, winning_moves, grundy, source, complete } = &opening;
+    let Opening { board, outcome, winning_moves, grundy, source, complete, evidence } = &opening;
     match out.format {
         Format::Json => out.json(&Row { opening: &opening, new }),
         Format::Csv => {
@@ -90,6 +100,10 @@ pub fn print(mut opening: Opening, new: Option<bool>, out: &mut Output) -> Done 
             let mut row: Vec<_> = COLUMNS.into_iter().zip(cells).collect();
             row.extend(complete.map(|complete| ("complete", complete.to_string())));
             row.extend(new.map(|new| ("new", new.to_string())));
+            if let Some(Evidence { evidence, digest, derivations, checks }) = evidence.as_deref() {
+                let cells = [evidence.clone(), or_blank(digest.as_ref()), derivations.to_string(), checks.join("; ")];
+                row.extend(EVIDENCE_COLUMNS.into_iter().zip(cells));
+            }
             out.csv(&row)
         }
         Format::Text => {
@@ -99,10 +113,16 @@ pub fn print(mut opening: Opening, new: Option<bool>, out: &mut Output) -> Done 
                 (_, Some(false)) => ", and perhaps others",
                 _ => "",
             };
-            out.text(
-                format!("{:<9} {outcome:<4} {grundy}{}{news}", joined(board, "x"), joined(winning_moves, " "))
-                    .trim_end(),
-            )
+            let moves = joined(winning_moves, " ");
+            let evidence = or_blank(evidence.as_deref().map(describe));
+            out.text(format!("{:<9} {outcome:<4} {grundy}{moves}{news}{evidence}", joined(board, "x")).trim_end())
         }
     }
+}
+
+fn describe(Evidence { evidence, digest, derivations, checks }: &Evidence) -> String {
+    let digest = or_blank(digest.as_ref().map(|digest| format!(", digest {digest}")));
+    let times = if *derivations > 1 { "twice" } else { "once" };
+    let checks = or_blank((!checks.is_empty()).then(|| format!("; passed: {}", checks.join(", "))));
+    format!("  [{evidence}{digest}; derived {times}{checks}]")
 }

@@ -2,11 +2,16 @@ use std::path::PathBuf;
 
 use crate::{
     Database, Detail, ExportOptions, OpeningsOptions, Position, Result,
-    cli::picture::{charts, scatter::Scatter},
+    cli::picture::{
+        atlas::atlas_svg,
+        bites::{self, Layers},
+        charts,
+        scatter::Scatter,
+    },
     cli::{Common, Done, arguments::svg_path, output::Output},
     error::{IoContext, refuse},
-    front::Axes,
     front::picture::position_svg,
+    front::{Axes, is_open_board},
 };
 
 /// Draw a position with its winning bites, or a chart of all boards, as SVG
@@ -16,6 +21,7 @@ Examples:
   chomp plot 8x10 -o board.svg
   chomp plot divisors:360 -o hasse.svg
   chomp plot 14x16 --openings -o openings.svg
+  chomp plot 3000x3000 --openings -o atlas.svg
   chomp plot 10x10 --grundy -o heat.svg
   chomp plot 3x300 --losses --third-row 100 -o sheet.svg")]
 pub struct Args {
@@ -48,7 +54,10 @@ impl Args {
         } else if self.openings || self.grundy {
             self.chart(&database, &position, out.axes)?
         } else {
-            position_svg(&database.query_best_known(&position)?, out.axes)?
+            match database.query_best_known(&position) {
+                Err(error) if is_open_board(&position, &error) => bites_svg(&database, &position, out.axes)?,
+                answer => position_svg(&answer?, out.axes)?,
+            }
         };
         match self.output.filter(|path| path.as_os_str() != "-") {
             Some(path) => Ok(std::fs::write(&path, svg).or_cannot("write", &path)?),
@@ -80,20 +89,25 @@ impl Args {
     }
 
     fn chart(&self, database: &Database, board: &Position, axes: Axes) -> Result<String> {
-        let sides = match board.sides()[..] {
-            [rows, columns] if u64::from(rows) * u64::from(columns) <= charts::MAX_BOARDS => [rows, columns],
-            _ => refuse!("a chart needs a 2D board of at most {} cells, such as 14x16", charts::MAX_BOARDS),
-        };
-        let openings = if self.grundy {
-            database.openings(board, Detail::Grundy)?
-        } else {
-            database.openings(board, OpeningsOptions::default().any(true))?
-        };
-        let openings = openings.collect::<Result<Vec<_>>>()?;
-        Ok(if self.grundy {
-            charts::grundy_svg(&openings, sides)
-        } else {
-            charts::openings_svg(&openings, sides, axes)
+        let [rows, columns] = board.sides()[..] else { refuse!("a chart needs a 2D board, such as 14x16") };
+        let is_labelled = u64::from(rows) * u64::from(columns) <= charts::MAX_BOARDS;
+        if self.grundy && !is_labelled {
+            refuse!("a chart of Grundy values needs a board of at most {} cells, such as 14x16", charts::MAX_BOARDS);
+        }
+        let options = OpeningsOptions::from(Detail::grundy_if(self.grundy)).any(!self.grundy);
+        let openings = database.openings(board, options)?.collect::<Result<Vec<_>>>()?;
+        Ok(match (self.grundy, is_labelled) {
+            (true, _) => charts::grundy_svg(&openings, [rows, columns]),
+            (false, true) => charts::openings_svg(&openings, [rows, columns], axes),
+            (false, false) => atlas_svg(&openings, [rows, columns]),
         })
     }
+}
+
+fn bites_svg(database: &Database, board: &Position, axes: Axes) -> Result<String> {
+    let mut layers = Layers::of(board);
+    for bite in database.bites(board)? {
+        layers.add(&bite?);
+    }
+    Ok(bites::svg(&layers, axes))
 }

@@ -10,7 +10,7 @@ use crate::{
     position::{Move, joined},
 };
 
-/// The most boards in a chart.
+/// The most boards in a chart that labels each.
 pub const MAX_BOARDS: u64 = 40_000;
 
 /// The commonest bites of the boards that are partly known, either way round. Each has a colour of its own.
@@ -24,9 +24,9 @@ const THIN_BITES: [([u32; 2], &str); 7] = [
     ([3, 5], "#8796f5"),
 ];
 const OTHER_PARTIAL: &str = "#b9dcf2";
-const OPEN: &str = "#e4e4e4";
+pub(super) const OPEN: &str = "#e4e4e4";
 
-fn partial_colour(moves: &[Move]) -> &'static str {
+pub(super) fn partial_colour(moves: &[Move]) -> &'static str {
     let is_among_moves = |bite: &[u32; 2]| {
         let bite = Move::Cell(bite.to_vec());
         moves.contains(&bite) || moves.contains(&bite.transposed())
@@ -34,11 +34,11 @@ fn partial_colour(moves: &[Move]) -> &'static str {
     THIN_BITES.iter().find(|(bite, _)| is_among_moves(bite)).map_or(OTHER_PARTIAL, |&(_, colour)| colour)
 }
 
-/// A row of swatches under the chart, which grows with it so that it can be read at any scale. Returns its height.
-fn draw_key(grid: &Grid, svg: &mut Svg) -> f64 {
+/// A row of swatches under a chart of this size, which grows with it so that it can be read at any scale. Returns its
+/// height.
+pub(super) fn draw_key([width, top]: [f64; 2], svg: &mut Svg) -> f64 {
     let thin = THIN_BITES.iter().map(|([row, column], colour)| (format!("{row},{column}"), *colour));
-    let entries: Vec<_> = thin.chain([("fatter".to_owned(), OTHER_PARTIAL), ("open".to_owned(), OPEN)]).collect();
-    let [width, top] = grid.size();
+    let entries: Vec<_> = thin.chain([("other".to_owned(), OTHER_PARTIAL), ("open".to_owned(), OPEN)]).collect();
     let step = width / entries.len() as f64;
     let height = step / 3.0;
     for (place, (name, colour)) in entries.iter().enumerate() {
@@ -50,16 +50,16 @@ fn draw_key(grid: &Grid, svg: &mut Svg) -> f64 {
 }
 
 /// One square of a chart.
-struct Square {
-    row: u32,
-    column: u32,
-    moves: Vec<Move>,
+pub(super) struct Square {
+    pub row: u32,
+    pub column: u32,
+    pub moves: Vec<Move>,
     grundy: Option<u64>,
     is_complete: bool,
 }
 
 /// Each opening at (rows, columns), and mirrored where that lies in the chart too.
-fn squares(openings: &[Opening], [rows, columns]: [u32; 2]) -> Vec<Square> {
+pub(super) fn squares(openings: &[Opening], [rows, columns]: [u32; 2]) -> Vec<Square> {
     let mut squares = Vec::new();
     for opening @ Opening { board, winning_moves, grundy, .. } in openings {
         let is_complete = opening.is_complete();
@@ -108,7 +108,7 @@ pub fn openings_svg(openings: &[Opening], sides: [u32; 2], axes: Axes) -> String
         captions.push(
             "Cool colours: partial, since others may win too; see the key. Grey: open, since none is known.".to_owned(),
         );
-        let key_height = draw_key(&grid, &mut svg);
+        let key_height = draw_key(grid.size(), &mut svg);
         return grid.finish_with_room(svg, key_height, &captions);
     }
     grid.finish(svg, &captions)

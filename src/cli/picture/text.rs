@@ -7,9 +7,9 @@ use anstyle::{AnsiColor, Style};
 use super::Stacks;
 use crate::position::{Kind, Move, Position, joined, printable};
 
-const WINNING: Style = AnsiColor::Green.on_default().bold();
-const POISON: Style = AnsiColor::Red.on_default().bold();
-const FAINT: Style = Style::new().dimmed();
+pub(super) const WINNING: Style = AnsiColor::Green.on_default().bold();
+pub(super) const POISON: Style = AnsiColor::Red.on_default().bold();
+pub(super) const FAINT: Style = Style::new().dimmed();
 const MAX_COLUMNS: usize = 100;
 const MAX_LISTED: usize = 200;
 
@@ -72,6 +72,11 @@ fn draw_stacks(stacks: &Stacks, winning: &[Move], values: Option<&[(Move, u64)]>
     }
     let poison = if stacks.is_3d { stacks.heights[0][0].to_string() } else { "P".to_owned() };
     cells[0][0] = (poison, POISON);
+    draw_cells(&cells)
+}
+
+/// The first row is at the bottom, and is the longest.
+pub(super) fn draw_cells(cells: &[Vec<(String, Style)>]) -> String {
     let columns = cells[0].len();
     let width = cells.iter().flatten().map(|(text, _)| text.len()).fold(columns.to_string().len(), usize::max);
     let mut text = String::new();

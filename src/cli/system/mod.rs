@@ -4,7 +4,7 @@
 #[cfg_attr(windows, path = "windows.rs")]
 mod own;
 
-pub use self::own::{die_of_ctrl_c, listen_for_stop, show_styles, with_ample_stack};
+pub use self::own::{die_of_ctrl_c, listen_for_stop, release, show_styles, with_ample_stack};
 
 /// As the system gives it, or else the architecture.
 pub fn cpu_name() -> String {

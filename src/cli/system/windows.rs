@@ -33,6 +33,11 @@ pub fn cpu_name() -> Option<String> {
     std::env::var("PROCESSOR_IDENTIFIER").ok()
 }
 
+/// The family of the system, which is all that it tells without a manifest.
+pub fn release() -> String {
+    std::env::var("OS").unwrap_or_default()
+}
+
 /// The main thread has only 1 MiB, an eighth of what other systems give it.
 pub fn with_ample_stack<T: Send>(work: impl FnOnce() -> T + Send) -> io::Result<T> {
     std::thread::scope(|scope| {

@@ -117,8 +117,7 @@ impl Grid {
         self.finish_with_room(svg, 0.0, captions)
     }
 
-    /// Leaves this much height between the grid and the captions.
-    pub fn finish_with_room(&self, mut svg: Svg, room: f64, captions: &[String]) -> String {
+    pub fn number_axes(&self, svg: &mut Svg) {
         let height = self.step * f64::from(self.rows);
         for row in 1..=self.rows {
             svg.label([Self::AXIS / 2.0, self.centre(row, 1)[1]], 11.0, INK, row);
@@ -126,6 +125,11 @@ impl Grid {
         for column in 1..=self.columns {
             svg.label([self.centre(1, column)[0], height + 11.0], 11.0, INK, column);
         }
+    }
+
+    /// Leaves this much height between the grid and the captions.
+    pub fn finish_with_room(&self, mut svg: Svg, room: f64, captions: &[String]) -> String {
+        self.number_axes(&mut svg);
         let [width, bottom] = self.size();
         svg.finish([width, bottom + room], captions)
     }

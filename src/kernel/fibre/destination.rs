@@ -10,7 +10,7 @@ use crate::{
     error::Result,
     kernel::outline_summary::{self, BittenBoard},
     ranking::Outline,
-    summary::{BoardRecord, Summary},
+    summary::{BoardRecord, KernelKind, Summary},
     table::Table,
 };
 
@@ -136,7 +136,7 @@ impl<'a> Destination<'a> {
 
     pub(super) fn describe(&self, summary: &mut Summary) {
         if let Kind::Shape(_) = self.kind {
-            outline_summary::name(&self.outline, summary);
+            outline_summary::name(&self.outline, KernelKind::Fibres, summary);
         }
     }
 

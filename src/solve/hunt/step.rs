@@ -2,17 +2,12 @@
 
 use itertools::Itertools;
 
-use crate::{
-    position::{Board, Cell},
-    solve::{BittenBox, Planner, Request},
-};
+use crate::{position::Cell, solve::BittenBox};
 
 /// A shorter sweep takes less time than its files do. In the units of [`BittenBox::work`].
 const LEAST_WORK: f64 = 2e7;
 /// Each sweep starts from nothing, so sweeps this far apart repeat at most a third of their work.
 const GROWTH: f64 = 4.0;
-/// Bites get dearer fast, so this many times the next is less than all those that are left.
-const WHOLE_BOARD_FACTOR: f64 = 4.0;
 /// The orders of more axes are too many to try for each bite.
 const MOST_ORDERS: usize = 24;
 
@@ -62,30 +57,11 @@ impl Step {
     }
 
     /// What the step may solve, the most useful first.
-    pub fn boards(&self, planner: &Planner, request: &Request) -> Vec<Board> {
-        let mut boards = Vec::new();
-        for bitten in [&self.wide, &self.least].into_iter().dedup() {
-            if is_whole_cheaper(bitten, planner, request) {
-                boards.push(Board::with_sides(&bitten.sides));
-            }
-            boards.push(bitten.shape());
-        }
-        boards
+    pub fn shapes(&self) -> impl Iterator<Item = &BittenBox> {
+        [&self.wide, &self.least].into_iter().dedup()
     }
 }
 
 fn greater(own: &[u32], other: &[u32], order: &[usize]) -> Cell {
     own.iter().zip(order).map(|(&x, &axis)| x.max(other[axis])).collect()
-}
-
-fn is_whole_cheaper(bitten: &BittenBox, planner: &Planner, request: &Request) -> bool {
-    /// No kernel settles this many positions in one unit of work, so a larger board need not be planned.
-    const MOST_POSITIONS_FOR_WORK: f64 = 1e4;
-    let whole = Board::with_sides(&bitten.sides);
-    if whole.least_positions() > bitten.work() * MOST_POSITIONS_FOR_WORK {
-        return false;
-    }
-    let [whole, shape] = [whole, bitten.shape()]
-        .map(|board| planner.jobs(&[board], request).map_or(f64::INFINITY, |plan| plan.estimate().seconds));
-    whole <= WHOLE_BOARD_FACTOR * shape
 }

@@ -8,7 +8,8 @@ use super::report::{Report, Timing};
 use crate::{
     Error, Result,
     cli::{Done, output::Output},
-    position::files::lines::Lines,
+    error::refuse,
+    position::{excerpt, files::lines::Lines, joined},
 };
 
 /// With fewer runs on either side, the noise is unknown.
@@ -38,8 +39,24 @@ fn read_report(path: &Path) -> Result<Report> {
     while let Some(line) = lines.next_line()? {
         text += &line.text?;
     }
-    serde_json::from_str(&text)
-        .map_err(|cause| Error::bad_input(format!("{cause}; give what `chomp bench --format json` has printed")))
+    const REMEDY: &str = "give what `chomp bench --format json` has printed";
+    let report: Report = serde_json::from_str(&text).map_err(|cause| Error::bad_input(format!("{cause}; {REMEDY}")))?;
+    if report.workloads.iter().any(|row| row.timings.is_empty()) {
+        refuse!("a workload has no timings; {REMEDY}");
+    }
+    Ok(report)
+}
+
+/// Refuses a comparison that would be empty. `jobs` has the name and the board of each workload on the other side.
+pub fn ensure_common<'a>(earlier: &Report, mut jobs: impl Iterator<Item = (&'a str, &'a str)>) -> Result<()> {
+    if jobs.any(|(name, board)| earlier.workloads.iter().any(|old| old.name == name && old.board == board)) {
+        return Ok(());
+    }
+    let own = earlier.workloads.iter().map(|row| format!("{} {}", row.name, row.board));
+    refuse!(
+        "there is no job in common with the earlier report; run the same as it has: {}",
+        excerpt(&joined(own, ", "))
+    )
 }
 
 /// For each workload and number of threads that both have.
@@ -71,8 +88,8 @@ fn is_slower(own: &Timing, other: &Timing) -> bool {
 /// As remarks, so that CSV keeps its one kind of row.
 pub fn print(earlier: &Report, differences: &[Difference], out: &mut Output) -> Done {
     out.remark(format_args!("Against {}", earlier.setting()))?;
-    if differences.is_empty() {
-        return out.remark("The two runs have no job in common.");
+    if let Some(machine) = &earlier.machine {
+        out.remark(machine)?;
     }
     out.remark("workload      board       threads  earlier      now  ratio")?;
     for Difference { name, board, threads, earlier_seconds, seconds, exceeds_noise } in differences {

@@ -1,13 +1,12 @@
 //! The workloads of `chomp bench`, each timed and checked.
 
-use std::time::Instant;
-
 use tempfile::TempDir;
 
 use super::{
     baseline,
     jobs::{Job, Suite},
-    report::{Measurement, Timing},
+    machine::is_busy,
+    report::{Lap, Measurement, Timing},
 };
 use crate::{
     Database, Detail, Error, ErrorKind, Outcome, Position, Result,
@@ -40,7 +39,10 @@ impl Bench {
     }
 
     /// With a suite, questions are timed on the first job's table, and the baseline comes last.
-    pub fn run(mut self, jobs: &[Job], suite: Option<&Suite>) -> Result<Vec<Measurement>> {
+    /// Also returns whether the machine was busy.
+    pub fn run(mut self, jobs: &[Job], suite: Option<&Suite>) -> Result<(Vec<Measurement>, bool)> {
+        let most_threads = self.thread_counts[self.thread_counts.len() - 1];
+        let mut was_busy = is_busy(most_threads)?;
         let mut rows = Vec::new();
         for (number, job) in (1..).zip(jobs) {
             note!("job {number} of {}: {}", jobs.len(), printable(&job.text));
@@ -49,11 +51,12 @@ impl Bench {
             if let Some(suite) = suite.filter(|_| number == 1) {
                 rows.extend(self.questions(&solved.database, &job.position, suite.probes)?);
             }
+            was_busy = was_busy || is_busy(most_threads)?;
         }
         if let Some(suite) = suite {
             rows.push(self.plain_solver(suite.baseline_side)?);
         }
-        Ok(rows)
+        Ok((rows, was_busy))
     }
 
     fn measure(&mut self, job: &Job) -> Result<(Measurement, Solved)> {
@@ -63,10 +66,10 @@ impl Bench {
         let timings = time(&self.thread_counts, self.repeat, |threads| {
             // The tables of the run before would only take up room.
             last = None;
-            let (solved, seconds) = solve(job, threads, meter)?;
+            let (solved, lap) = solve(job, threads, meter)?;
             expect(&job.text, solved.losses, *losses.get_or_insert(solved.losses))?;
             last = Some(solved);
-            Ok(seconds)
+            Ok(lap)
         })?;
         let solved = last.expect("there is at least one run");
         let positions = positions_inside(&Board::inside(&job.position)?)?;
@@ -94,39 +97,37 @@ impl Bench {
         let board = Position::full(&[side, side]);
         let known = Database::without_tables()?.stats(&board, Detail::Outcome)?;
         let timings = time(&[1], self.repeat, |_| {
-            let began = Instant::now();
-            let (positions, losses) = baseline::solve(side as usize, side as usize);
-            let seconds = began.elapsed().as_secs_f64();
+            let ((positions, losses), lap) = Lap::of(|| baseline::solve(side as usize, side as usize));
             expect("the baseline", losses, known.p_positions)?;
             debug_assert_eq!(u128::from(positions), known.positions);
-            Ok(seconds)
+            Ok(lap)
         })?;
         Ok(Measurement::new("baseline", &board, known.positions, timings))
     }
 }
 
 /// The numbers of threads take turns, so that a slow spell of the machine falls on all alike.
-fn time(thread_counts: &[usize], repeat: usize, mut run: impl FnMut(usize) -> Result<f64>) -> Result<Vec<Timing>> {
-    let mut seconds = vec![Vec::new(); thread_counts.len()];
+fn time(thread_counts: &[usize], repeat: usize, mut run: impl FnMut(usize) -> Result<Lap>) -> Result<Vec<Timing>> {
+    let mut laps = vec![Vec::new(); thread_counts.len()];
     for _ in 0..repeat {
-        for (&threads, seconds) in thread_counts.iter().zip(&mut seconds) {
+        for (&threads, laps) in thread_counts.iter().zip(&mut laps) {
             if signals::is_stopping() {
                 return Err(Error::new(ErrorKind::Interrupted, "interrupted"));
             }
-            seconds.push(run(threads)?);
+            laps.push(run(threads)?);
         }
     }
-    Ok(thread_counts.iter().zip(seconds).map(|(&threads, seconds)| Timing::of(threads, seconds)).collect())
+    Ok(thread_counts.iter().zip(laps).map(|(&threads, laps)| Timing::of(threads, &laps)).collect())
 }
 
-fn solve(job: &Job, threads: usize, meter: &mut Meter) -> Result<(Solved, f64)> {
+fn solve(job: &Job, threads: usize, meter: &mut Meter) -> Result<(Solved, Lap)> {
     let directory = tempfile::tempdir().or_cannot("create a directory in", &std::env::temp_dir())?;
     let database = Database::open(directory.path())?;
-    let began = Instant::now();
-    database.solve(&job.position, &job.options.threads(threads), |progress| meter.update(progress))?;
-    let seconds = began.elapsed().as_secs_f64();
+    let options = job.options.threads(threads);
+    let (solved, lap) = Lap::of(|| database.solve(&job.position, &options, |progress| meter.update(progress)));
+    solved?;
     let counts = recorded_counts(&database, &job.position)?;
-    Ok((Solved { database, directory, losses: counts.map_or(0, |counts| counts.losses) }, seconds))
+    Ok((Solved { database, directory, losses: counts.map_or(0, |counts| counts.losses) }, lap))
 }
 
 fn expect(what: &str, found: u64, expected: u64) -> Result<()> {
@@ -150,14 +151,12 @@ fn random_positions(board: &Position, count: usize) -> Result<Vec<Position>> {
 }
 
 /// Times `query --file` from text to text, and checks its losses against the probes.
-fn time_batch(database: &Database, positions: &[Position], moves: Moves, threads: usize) -> Result<f64> {
+fn time_batch(database: &Database, positions: &[Position], moves: Moves, threads: usize) -> Result<Lap> {
     let input = joined(positions, "\n");
-    let began = Instant::now();
-    let rows = answer_in_memory(database, input.as_bytes(), moves, threads)?;
-    let seconds = began.elapsed().as_secs_f64();
-    let losses = String::from_utf8_lossy(&rows).matches("loss").count();
+    let (rows, lap) = Lap::of(|| answer_in_memory(database, input.as_bytes(), moves, threads));
+    let losses = String::from_utf8_lossy(&rows?).matches("loss").count();
     expect("a batch", losses as u64, count_losses(database, positions)?)?;
-    Ok(seconds)
+    Ok(lap)
 }
 
 fn count_losses(database: &Database, positions: &[Position]) -> Result<u64> {
@@ -179,8 +178,8 @@ fn checked_losses(database: &Database, positions: &[Position]) -> Result<u64> {
     count_losses(database, positions)
 }
 
-fn time_probes(database: &Database, positions: &[Position], losses: u64) -> Result<f64> {
-    let began = Instant::now();
-    expect("a later pass of probes", count_losses(database, positions)?, losses)?;
-    Ok(began.elapsed().as_secs_f64())
+fn time_probes(database: &Database, positions: &[Position], losses: u64) -> Result<Lap> {
+    let (counted, lap) = Lap::of(|| count_losses(database, positions));
+    expect("a later pass of probes", counted?, losses)?;
+    Ok(lap)
 }

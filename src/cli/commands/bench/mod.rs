@@ -1,6 +1,7 @@
 mod baseline;
 mod compare;
 mod jobs;
+mod machine;
 mod measure;
 mod model;
 mod report;
@@ -15,6 +16,7 @@ use serde::Serialize;
 use self::{
     compare::Difference,
     jobs::{Job, JobFlags},
+    machine::Machine,
     measure::Bench,
     report::Report,
 };
@@ -26,9 +28,11 @@ use crate::{
     cli::{
         Done, Threads,
         arguments::svg_path,
+        failure::note,
         output::{Format, Output},
     },
-    error::IoContext,
+    error::{IoContext, refuse},
+    position::FileKind,
 };
 
 /// Measure solver and probe throughput on this machine
@@ -41,9 +45,12 @@ Examples:
   chomp bench --quick --repeat 1
   chomp bench 14x15 \"10x11 --grundy\" --format json > before.json
   chomp bench 14x15 --compare before.json --svg scaling.svg
+  chomp bench 14x15 --format json > after.json
+  chomp bench after.json --compare before.json
   chomp bench --model 16x16")]
 pub struct Args {
-    /// Positions to solve in place of the standard jobs, each with any flags of its own
+    /// Positions to solve in place of the standard jobs, each with any flags of its own. Or a saved report,
+    /// FILE.json, in place of a run
     #[arg(value_name = "JOB", conflicts_with = "quick")]
     jobs: Vec<String>,
     #[command(flatten)]
@@ -81,7 +88,13 @@ impl Args {
             return model::print(&Job::parse(job, self.flags)?, out);
         }
         let earlier = self.compare.as_deref().map(compare::read).transpose()?;
-        let report = self.measure()?;
+        let report = match &self.jobs[..] {
+            [saved] if is_saved_report(saved) => self.saved(saved, earlier.as_ref())?,
+            _ => self.measure(earlier.as_ref())?,
+        };
+        if report.was_busy() || earlier.as_ref().is_some_and(Report::was_busy) {
+            note!("warning: the machine was busy with other programs, so some times may be too long");
+        }
         let differences = earlier.as_ref().map(|earlier| compare::differences(earlier, &report));
         match out.format {
             Format::Json => out.json(&Compared { report: &report, comparison: differences.as_deref() })?,
@@ -99,22 +112,45 @@ impl Args {
         }
     }
 
-    fn measure(&self) -> Result<Report> {
+    fn saved(&self, path: &str, earlier: Option<&Report>) -> Result<Report> {
+        self.flags.ensure_unset()?;
+        let report = compare::read(path.as_ref())?;
+        if let Some(earlier) = earlier {
+            compare::ensure_common(earlier, report.workloads.iter().map(|row| (&*row.name, &*row.board)))?;
+        }
+        Ok(report)
+    }
+
+    fn measure(&self, earlier: Option<&Report>) -> Result<Report> {
+        if self.jobs.iter().any(|job| is_saved_report(job)) {
+            refuse!("a saved report stands alone in place of the jobs; name the earlier one with --compare");
+        }
         let suite = self.jobs.is_empty().then_some(if self.quick { &jobs::QUICK } else { &jobs::FULL });
         let jobs = match suite {
             Some(suite) => self.flags.ensure_unset().and_then(|()| suite.jobs())?,
             None => self.jobs.iter().map(|text| Job::parse(text, self.flags)).collect::<Result<_>>()?,
         };
+        if let Some(earlier) = earlier {
+            compare::ensure_common(earlier, jobs.iter().map(|job| (job.name, &*job.text)))?;
+        }
         let threads = self.threads.count();
+        let (workloads, was_busy) = Bench::new(threads, self.repeat.into()).run(&jobs, suite)?;
         Ok(Report {
             cpu: system::cpu_name(),
             simd: Backend::chosen()?.name().to_owned(),
             threads,
             version: env!("CARGO_PKG_VERSION").to_owned(),
             date: humantime::format_rfc3339_seconds(SystemTime::now()).to_string(),
-            workloads: Bench::new(threads, self.repeat.into()).run(&jobs, suite)?,
+            workloads,
+            machine: Some(Machine::this_one(was_busy)),
         })
     }
+}
+
+/// A position that names a file begins with its kind, such as `poset:`.
+fn is_saved_report(text: &str) -> bool {
+    let names_game = text.split_once(':').is_some_and(|(kind, _)| FileKind::named(&kind.to_lowercase()).is_some());
+    !names_game && Path::new(text).extension().is_some_and(|suffix| suffix.eq_ignore_ascii_case("json"))
 }
 
 fn draw(report: &Report, path: &Path) -> Result<()> {

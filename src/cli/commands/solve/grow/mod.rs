@@ -84,7 +84,7 @@ pub fn forecast(database: &Database, growth: &Growth, options: &SolveOptions, ou
     let mut seconds = 0.0;
     let mut disk = 0.0;
     for (board, estimate) in steps {
-        EstimateRow { estimate, position: &Position::full(&board.sides()), fits: true }.print(out)?;
+        EstimateRow { estimate, position: &Position::full(&board.sides()), fits: true, step: None }.print(out)?;
         seconds += estimate.seconds;
         disk += estimate.disk_bytes;
     }

@@ -65,7 +65,7 @@ impl Growth {
         let mut solved = Vec::new();
         let mut unfinished = None;
         let limit = self.rounds(|board| {
-            let attempt = ration.attempt(board, &|_| announce(board))?;
+            let attempt = ration.attempt(board, &|| announce(board))?;
             match attempt {
                 Attempt::Solved => solved.push(board.clone()),
                 Attempt::Stopped(_) => unfinished = Some(board.clone()),
@@ -81,8 +81,7 @@ impl Growth {
         let planner = Planner::new(Some(directory), request)?;
         let mut steps = Vec::<(Board, Estimate)>::new();
         let mut total = Estimate::default();
-        let seconds = self.limits.time.map_or(f64::INFINITY, |time| time.as_secs_f64());
-        let bytes = self.limits.bytes_left(directory) as f64;
+        let allowance = self.limits.allowance(directory);
         let limit = self.rounds(|board| {
             if steps.iter().any(|(earlier, _)| board.fits_inside(&earlier.sides())) {
                 return Ok(Attempt::Stored);
@@ -104,7 +103,7 @@ impl Growth {
             if !planner.room.holds(&total.then(estimate)) {
                 return Ok(Attempt::Skipped(Limit::Machine(planner.room.shortfall(&total.then(estimate)))));
             }
-            if let Some(limit) = Limit::exceeded(&estimate, bytes - total.disk_bytes, seconds - total.seconds) {
+            if let Some(limit) = allowance.less(total.seconds, total.disk_bytes).exceeded_by(&estimate) {
                 return Ok(Attempt::Skipped(limit));
             }
             let disk_bytes = if request.scope == Scope::EveryPosition { estimate.disk_bytes } else { 0.0 };
