@@ -64,8 +64,8 @@ mod verify;
 pub use crate::{
     answer::{Answer, Detail, Evaluation, Evidence, Opening, Source},
     database::{
-        Bite, BiteStatus, CellCounts, CoveredBoard, Database, Exchange, Explanation, Export, ExportOptions, HuntEvent,
-        HuntOptions, HuntStep, Hunted, HuntedBoard, Info, Openings, OpeningsOptions, QueryOptions, Sample,
+        Bite, BiteStatus, CellCounts, CoveredBoard, Database, Decision, Exchange, Explanation, Export, ExportOptions,
+        HuntEvent, HuntOptions, HuntStep, Hunted, HuntedBoard, Info, Openings, OpeningsOptions, QueryOptions, Sample,
         SampleOptions, Stats, StatsByLength, Stealing, Sum, SumMove, TableInfo, TokenRow,
     },
     error::{Error, ErrorKind, Result},

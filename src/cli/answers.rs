@@ -5,10 +5,7 @@ use super::{
     output::Output,
     row::{Row, RowLayout},
 };
-use crate::{
-    Database, Position,
-    sources::{Effort, Question},
-};
+use crate::{Database, Position, sources::Effort};
 
 /// Prints the position's row, unless it takes more effort than this; returns whether it did.
 pub fn print_answer(
@@ -18,14 +15,7 @@ pub fn print_answer(
     effort: Effort,
     out: &mut Output,
 ) -> Result<bool, Failure> {
-    let question = Question::new(position, layout.detail, layout.moves, effort);
-    let Some(answer) = database.answer(&question)? else {
-        return match effort {
-            Effort::Search => Err(database.unanswered(&question).into()),
-            Effort::Recall => Ok(false),
-        };
-    };
-    let depth = if layout.has_depth { database.depth(position) } else { None };
-    Row { layout, answer, depth }.print(out)?;
+    let Some(found) = layout.wanted.ask(database, position, effort)? else { return Ok(false) };
+    Row { layout, found }.print(out)?;
     Ok(true)
 }

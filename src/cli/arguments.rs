@@ -7,7 +7,7 @@ use crate::{
     Database, Position, Result,
     error::refuse,
     front::{Axes, DefaultDirectory},
-    position::{Syntax, printable},
+    position::{Syntax, printable, spoken},
     solve::{ration::Limits, thread_count},
 };
 
@@ -110,14 +110,18 @@ impl Common {
         self.separate_positions(arguments)
     }
 
-    /// Each bare integer is a position by itself. The shell splits `5, 3, 2` and `8 x 10`, so those are rejoined.
+    /// Each bare integer is a position by itself. The shell splits `5, 3, 2`, `8 x 10` and `Nim 3 4 5`, so those
+    /// are rejoined.
     pub fn separate_positions(&self, arguments: &[String]) -> Result<Vec<Position>> {
         let mut texts = Vec::<String>::new();
         let mut continues = false;
         for argument in arguments {
             let is_times = matches!(argument.as_str(), "x" | "X" | "×" | "*");
+            let is_integer = argument.bytes().all(|byte| byte.is_ascii_digit());
+            let is_spoken =
+                |text: &str| spoken::is_unfinished(text) || is_integer && spoken::written_form(text).is_some();
             match texts.last_mut() {
-                Some(text) if continues || is_times => *text = format!("{text} {argument}"),
+                Some(text) if continues || is_times || is_spoken(text) => *text = format!("{text} {argument}"),
                 _ => texts.push(argument.clone()),
             }
             continues = is_times || argument.ends_with([',', ';']);

@@ -9,9 +9,11 @@ use super::{
 };
 use crate::{
     Answer, Detail, Error, Move,
-    answer::serialize_findings,
     cli::picture,
-    front::picture::Stacks,
+    front::{
+        findings::{Findings, Wanted},
+        picture::Stacks,
+    },
     position::{FileKind, Kind, NamedPoset, joined},
     sources::Moves,
     units::counted,
@@ -19,9 +21,7 @@ use crate::{
 
 /// What every row shows.
 pub struct RowLayout {
-    pub detail: Detail,
-    pub moves: Moves,
-    pub has_depth: bool,
+    pub wanted: Wanted,
     pub wide: Option<Wide>,
     /// Text has a drawing, and not just one line.
     pub is_drawn: bool,
@@ -30,14 +30,14 @@ pub struct RowLayout {
 
 pub struct Row<'a> {
     pub layout: &'a RowLayout,
-    pub answer: Answer,
-    pub depth: Option<u32>,
+    pub found: Findings,
 }
 
 impl RowLayout {
     /// One line for each position, with nothing optional.
     pub fn plain(detail: Detail, moves: Moves) -> RowLayout {
-        RowLayout { detail, moves, has_depth: false, wide: None, is_drawn: false, has_error_column: false }
+        let wanted = Wanted { detail, moves, has_depth: false, has_best_move: false };
+        RowLayout { wanted, wide: None, is_drawn: false, has_error_column: false }
     }
 
     pub fn columns(&self) -> Vec<&str> {
@@ -46,17 +46,20 @@ impl RowLayout {
             None => vec!["position"],
         };
         columns.extend(["outcome", "winning_moves", "grundy", "source"]);
-        if self.detail.has_values() {
+        if self.wanted.detail.has_values() {
             columns.push("move_values");
         }
-        if self.has_depth {
+        if self.wanted.has_depth {
             columns.push("depth");
         }
-        if self.moves == Moves::One {
+        if self.wanted.moves == Moves::One {
             columns.push("complete");
         }
         if self.has_error_column {
             columns.push("error");
+        }
+        if self.wanted.has_best_move {
+            columns.push("best_move");
         }
         columns
     }
@@ -85,14 +88,15 @@ impl RowLayout {
 
 impl Row<'_> {
     pub fn print(mut self, out: &mut Output) -> Done {
-        if self.layout.moves == Moves::None {
-            self.answer.winning_moves.clear();
-            self.answer.move_values = None;
+        if self.layout.wanted.moves == Moves::None {
+            self.found.answer.winning_moves.clear();
+            self.found.answer.move_values = None;
         }
-        if out.format == Format::Text && self.layout.is_drawn && self.layout.moves != Moves::None {
+        self.found.best_move = self.found.best_move.map(|choice| out.as_shown(&choice));
+        if out.format == Format::Text && self.layout.is_drawn && self.layout.wanted.moves != Moves::None {
             return self.print_drawn(out);
         }
-        out.show_moves_of(&mut self.answer);
+        out.show_moves_of(&mut self.found.answer);
         match out.format {
             Format::Json => out.json(&self),
             Format::Csv => self.print_csv(out),
@@ -101,11 +105,11 @@ impl Row<'_> {
     }
 
     fn print_drawn(mut self, out: &mut Output) -> Done {
-        let Answer { position, winning_moves, move_values, .. } = &self.answer;
+        let Answer { position, winning_moves, move_values, .. } = &self.found.answer;
         let drawing = picture::text::draw(position, winning_moves, move_values.as_deref());
         let shows_values = drawing.is_some() && position.sides().len() == 2 && Stacks::of(position).is_some();
         let has_values = move_values.as_ref().is_some_and(|values| !values.is_empty());
-        out.show_moves_of(&mut self.answer);
+        out.show_moves_of(&mut self.found.answer);
         for fact in self.facts() {
             out.safe_text(fact)?;
         }
@@ -116,7 +120,7 @@ impl Row<'_> {
     }
 
     fn print_csv(&self, out: &mut Output) -> Done {
-        let answer = &self.answer;
+        let answer = &self.found.answer;
         let mut numbers = self.layout.wide.iter().flat_map(|wide| wide.numbers(&answer.position));
         let mut row = Vec::new();
         for name in self.layout.columns() {
@@ -127,8 +131,9 @@ impl Row<'_> {
                 "grundy" => or_blank(answer.grundy),
                 "source" => answer.source.to_string(),
                 "move_values" => self.listed_values(Move::compact),
-                "depth" => or_blank(self.depth),
+                "depth" => or_blank(self.found.depth),
                 "complete" => answer.is_complete().to_string(),
+                "best_move" => moves_cell(self.found.best_move.as_slice()),
                 _ => or_blank(numbers.next()),
             };
             row.push((name, cell));
@@ -137,7 +142,7 @@ impl Row<'_> {
     }
 
     fn facts(&self) -> Vec<String> {
-        let Answer { position, outcome, winning_moves, grundy, source, .. } = &self.answer;
+        let Answer { position, outcome, winning_moves, grundy, source, .. } = &self.found.answer;
         let position = match &self.layout.wide {
             Some(wide) => joined(wide.numbers(position), " "),
             None if self.layout.is_drawn => position.brief(),
@@ -145,48 +150,41 @@ impl Row<'_> {
         };
         let mut facts = vec![format!("{position}: {outcome} ({source})")];
         if !winning_moves.is_empty() {
-            let others = if self.answer.is_complete() { "" } else { ", and perhaps others" };
+            let others = if self.found.answer.is_complete() { "" } else { ", and perhaps others" };
             facts.push(format!("winning moves: {}{others}", joined(winning_moves, " ")));
         }
         if let Some(grundy) = grundy {
             facts.push(format!("Grundy value: {grundy}"));
         }
-        if let Kind::Poset(remainder) = &self.answer.position.kind {
+        if let Kind::Poset(remainder) = &self.found.answer.position.kind {
             facts.push(format!("read: {}", census(remainder.poset())));
         }
-        match self.depth {
+        match self.found.depth {
             Some(depth) => facts.push(format!("depth: {depth}")),
-            None if self.layout.has_depth => facts.push("depth: too large a game to know".to_owned()),
+            None if self.layout.wanted.has_depth => facts.push("depth: too large a game to know".to_owned()),
             None => {}
+        }
+        if self.layout.wanted.has_best_move {
+            let choice = self.found.best_move.as_ref().map_or("only the fatal one is left".to_owned(), Move::to_string);
+            facts.push(format!("best move: {choice}"));
         }
         facts
     }
 
     fn listed_values(&self, name: fn(&Move) -> String) -> String {
-        let values = self.answer.move_values.iter().flatten();
+        let values = self.found.answer.move_values.iter().flatten();
         joined(values.map(|(choice, value)| format!("{}={value}", name(choice))), " ")
     }
 }
 
 impl Serialize for Row<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Row { layout, answer, depth } = self;
+        let Some(wide) = &self.layout.wide else { return self.found.serialize(serializer) };
         let mut map = serializer.serialize_map(None)?;
-        if let Some(wide) = &layout.wide {
-            for (name, number) in wide.names.iter().zip(wide.numbers(&answer.position)) {
-                map.serialize_entry(name, &number)?;
-            }
-        } else {
-            map.serialize_entry("position", &answer.position.to_string())?;
+        for (name, number) in wide.names.iter().zip(wide.numbers(&self.found.answer.position)) {
+            map.serialize_entry(name, &number)?;
         }
-        let moves = (layout.moves != Moves::None).then_some(answer);
-        serialize_findings(&mut map, answer.evaluation(), moves, layout.detail)?;
-        if layout.has_depth {
-            map.serialize_entry("depth", depth)?;
-        }
-        if let Some(complete) = answer.complete {
-            map.serialize_entry("complete", &complete)?;
-        }
+        self.found.serialize_fields(&mut map)?;
         map.end()
     }
 }

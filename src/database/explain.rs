@@ -5,11 +5,12 @@ use serde::Serialize;
 use super::Database;
 use crate::{
     answer::{Answer, Detail},
+    budget::Budget,
     error::{Error, ErrorKind, Result},
     position::{Board, Kind, Move, Outcome, Position, Tokens},
-    sources::{self, Effort, Moves, Question},
+    sources::{self, Moves, Question},
     store::Region,
-    theory::theorem,
+    theory::{principles, theorem},
 };
 
 const MOST_REPLIES: usize = 2000;
@@ -33,6 +34,9 @@ pub struct Explanation {
     /// For a full board.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub strategy_stealing: Option<Stealing>,
+    /// For Nim and the token game: the rule that decides it, in sentences.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub principle: Vec<String>,
     /// For the token game.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub table: Vec<TokenRow>,
@@ -91,22 +95,21 @@ pub struct TokenRow {
 impl Database {
     /// Makes sure that every position that can arise from this one has an answer.
     pub(crate) fn ensure_playable(&self, position: &Position) -> Result<()> {
+        if self.is_playable(position, Budget::for_search())? {
+            return Ok(());
+        }
+        Err(self.not_in_tables(position, Detail::Outcome))
+    }
+
+    pub(super) fn is_playable(&self, position: &Position, budget: Budget) -> Result<bool> {
         let detail = Detail::Outcome;
+        let question = Question { position, detail, moves: Moves::EveryWinning, budget: Some(budget) };
         if Board::around(position).is_err() {
-            self.probe(position)?;
-            return Ok(());
+            return Ok(self.consult(&Question { moves: Moves::None, ..question })?.is_some());
         }
-        if position.flattened().is_some_and(|diagram| theorem::value(&diagram).is_some()) {
-            return Ok(());
-        }
-        if Region::find(&*self.tables.current()?, position, detail)?.is_some() {
-            return Ok(());
-        }
-        let question = Question::new(position, detail, Moves::EveryWinning, Effort::Search);
-        if sources::can_search(&question, &self.means())? {
-            return Ok(());
-        }
-        Err(self.not_in_tables(position, detail))
+        Ok(position.flattened().is_some_and(|diagram| theorem::value(&diagram).is_some())
+            || Region::find(&*self.tables.current()?, position, detail)?.is_some()
+            || sources::can_search(&question, &self.means())?)
     }
 
     /// A winning move, and the answer to each reply.
@@ -135,11 +138,21 @@ impl Database {
         };
         let replies_are_complete = replies.is_some() && lost.unsorted_moves().nth(MOST_REPLIES).is_none();
         let strategy_stealing = Stealing::of(&answer);
-        let table = match position.kind {
-            Kind::Tokens(tokens) => self.token_table(tokens)?,
-            _ => Vec::new(),
+        let (principle, table) = match &position.kind {
+            Kind::Tokens(tokens) => (principles::of_tokens(tokens), self.token_table(*tokens)?),
+            Kind::Nim(nim) => (principles::of_nim(nim), Vec::new()),
+            _ => Default::default(),
         };
-        Ok(Explanation { answer, r#move: chosen, replies, replies_are_complete, strategy_stealing, table, obstacle })
+        Ok(Explanation {
+            answer,
+            r#move: chosen,
+            replies,
+            replies_are_complete,
+            strategy_stealing,
+            principle,
+            table,
+            obstacle,
+        })
     }
 
     fn exchanges(&self, lost: &Position) -> Result<Vec<Exchange>> {

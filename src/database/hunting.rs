@@ -12,7 +12,7 @@ use crate::{
     position::{Board, Move, Position, boards_inside},
     solve::{
         Estimate, SolveOptions, Writer,
-        hunt::{Hunt, Quarry, Route, Share, Shortfall, adopt_scratch},
+        hunt::{Given, Hunt, Quarry, Route, Share, Shortfall, adopt_scratch},
         ration::{Limit, Limits},
     },
     sources::by_openings,
@@ -197,9 +197,9 @@ impl Chase<'_> {
                 tables = now;
             }
         }
-        let outer =
-            if options.inside { positions.iter().map(Position::as_board).collect::<Result<_>>()? } else { vec![] };
-        let route = Route::new(&mut quarry, &outer, options.share, &tables, writer.request, control);
+        let given: Vec<Board> = positions.iter().map(Position::as_board).collect::<Result<_>>()?;
+        let given = Given { boards: &given, takes_inside: options.inside };
+        let route = Route::new(&mut quarry, given, options.share, &tables, writer.request, control);
         let announce = &|board: &Board, estimate: &Estimate, quarry: &Quarry| self.announce(board, estimate, quarry);
         let mut hunt = Hunt { writer, control, limits: options.limits, route, announce, steps_taken: 0 };
         if options.dry_run {

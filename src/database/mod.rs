@@ -5,6 +5,7 @@ mod bites;
 mod evidence;
 mod explain;
 mod export;
+pub(crate) mod guess;
 mod hunting;
 mod info;
 mod inside;
@@ -24,6 +25,7 @@ pub use self::{
     bites::{Bite, BiteStatus, MOST_BITES},
     explain::{Exchange, Explanation, Stealing, TokenRow},
     export::{Export, ExportOptions},
+    guess::Decision,
     hunting::{HuntEvent, HuntOptions, HuntStep, Hunted, HuntedBoard},
     info::{CoveredBoard, Info, TableInfo},
     openings::{Openings, OpeningsOptions},

@@ -1,7 +1,11 @@
 //! What the program, the server and the Python module have in common.
 
+#[cfg(feature = "cli")]
+pub mod findings;
 mod home;
 pub mod picture;
+#[cfg(feature = "cli")]
+pub mod rules;
 
 pub use self::home::DefaultDirectory;
 use crate::{Answer, Database, Detail, Move, Position, Result, error::refuse, sources::by_openings};
@@ -53,4 +57,13 @@ pub fn solved_answer(database: &Database, position: &Position, detail: Detail) -
 pub fn is_open_board(position: &Position, error: &crate::Error) -> bool {
     let cells: f64 = position.sides().into_iter().map(f64::from).product();
     error.kind() == crate::ErrorKind::NotInTables && position.is_full_board() && cells <= crate::database::MOST_BITES
+}
+
+/// `None` where the only trouble is that the answer is not known.
+#[cfg(feature = "cli")]
+pub fn unless_unknown<T>(result: Result<T>) -> Result<Option<T>> {
+    match result {
+        Err(error) if error.kind() == crate::ErrorKind::NotInTables => Ok(None),
+        other => other.map(Some),
+    }
 }

@@ -11,6 +11,7 @@ mod flat;
 mod moves;
 mod named;
 mod nim;
+mod obstacle;
 pub mod parse;
 mod placement;
 mod poset;
@@ -96,11 +97,14 @@ impl Position {
         };
         match next {
             Some(kind) => Ok(kind.into()),
-            None => refuse!(
-                "{} is not a move in {}; choose what is still there",
-                printable(&choice.to_string()),
-                self.brief()
-            ),
+            None => {
+                refuse!(
+                    "{} is not a move in {}: {}",
+                    printable(&choice.to_string()),
+                    self.brief(),
+                    self.obstacle(choice)
+                )
+            }
         }
     }
 

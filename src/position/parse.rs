@@ -96,12 +96,12 @@ impl Syntax {
                 }
             },
             Kind::Poset(remainder) => remainder.poset().move_named(text),
-            Kind::Nim(_) => match *parts_of_move(text)? {
+            Kind::Nim(_) => match *parts_of_move(&spoken::written_move(text))? {
                 [heap, count] => Move::Stones { heap: saturated(heap), count },
                 _ => refuse!("a move here is a heap and a number of stones, such as 1:2"),
             },
             Kind::Tokens(_) if text.eq_ignore_ascii_case("pass") => Move::Pass,
-            Kind::Tokens(_) => Move::Take(number(text)?),
+            Kind::Tokens(_) => Move::Take(number(&spoken::written_move(text))?),
         })
     }
 }

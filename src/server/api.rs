@@ -1,86 +1,45 @@
-//! The routes under `/v1`.
+//! The routes under `/v1` that answer about positions, and about the database.
 
-use std::time::{Duration, Instant};
+use std::{
+    collections::BTreeMap,
+    time::{Duration, Instant},
+};
 
 use axum::{extract::Request, http::StatusCode};
 use http_body_util::{BodyExt, LengthLimitError, Limited};
 use serde::{Deserialize, Serialize};
 
 use super::{
+    asking::{Asking, FLAGS, cells},
     parameters::{Parameters, parse_position},
     queues::Shared,
     reply::{Body, Refusal, Reply},
     socket::STALL_LIMIT,
 };
-use crate::{
-    Database, Detail, Info, OpeningsOptions, Position, QueryOptions, Result, Source,
-    position::Kind,
-    sources::{Effort, Moves, Question},
-};
+use crate::{Database, Info, Result, position::joined, sources::Effort};
 
 /// A position of up to this many cells is looked up on the thread that read the request.
 const LIGHT_CELLS: f64 = 4096.0;
-/// Past this many, the values of its moves take as much memory as a search.
-const HEAVY_CELLS: f64 = 100_000.0;
 const MAX_BODY_BYTES: usize = 1 << 20;
 const MAX_BATCH: usize = 10_000;
-const MAX_OPENINGS: usize = 250_000;
 const MAX_REPLY_BYTES: usize = 32 << 20;
 /// After this long, a batch starts on no further position.
 const BATCH_TIME: Duration = Duration::from_secs(5);
 
-fn cells(position: &Position) -> f64 {
-    match &position.kind {
-        Kind::Diagram(diagram) => diagram.area() as f64,
-        Kind::Solid(solid) => solid.sides().iter().map(|&side| f64::from(side)).product(),
-        Kind::Poset(_) | Kind::Nim(_) | Kind::Tokens(_) => HEAVY_CELLS,
-    }
-}
-
-/// What a request wants to know of each position.
-#[derive(Clone, Copy)]
-struct Wanted {
-    detail: Detail,
-    moves: Moves,
-}
-
-impl Wanted {
-    fn of(parameters: &Parameters) -> Result<Wanted, Refusal> {
-        Ok(Wanted { detail: parameters.detail()?, moves: Moves::one_if(parameters.flag("any")?) })
-    }
-
-    /// `None` if it takes more effort than this.
-    fn ask(self, database: &Database, position: &Position, effort: Effort) -> Result<Option<Body>, Refusal> {
-        let is_heavy = self.detail.has_values() && cells(position) > HEAVY_CELLS;
-        match effort {
-            Effort::Search => Ok(Some(self.search(database, position)?)),
-            Effort::Recall if is_heavy => Ok(None),
-            Effort::Recall => {
-                let answer = database.answer(&Question::new(position, self.detail, self.moves, effort))?;
-                Ok(answer.as_ref().map(Body::of))
-            }
-        }
-    }
-
-    fn search(self, database: &Database, position: &Position) -> Reply {
-        Ok(Body::of(&database.query(position, QueryOptions::from(self.detail).any(self.moves == Moves::One))?))
-    }
-}
-
 pub(super) async fn query(service: Shared, parameters: Parameters) -> Reply {
-    parameters.allow_only(&["position", "grundy", "any"])?;
+    parameters.allow_only(&[&["position"], &FLAGS[..]].concat())?;
     let position = parameters.position("position")?;
-    let wanted = Wanted::of(&parameters)?;
-    let found = if cells(&position) <= LIGHT_CELLS {
-        wanted.ask(&service.database, &position, Effort::Recall)?
+    let asking = Asking::of(&parameters, |_| false)?;
+    let mut found = if cells(&position) <= LIGHT_CELLS {
+        asking.ask(&service.database, &position, Effort::Recall)?
     } else {
         let position = position.clone();
-        service.reading.run(move |database| wanted.ask(database, &position, Effort::Recall)).await?
+        service.reading.run(move |database| asking.ask(database, &position, Effort::Recall)).await?
     };
-    match found {
-        Some(body) => Ok(body),
-        None => service.searching.run(move |database| wanted.search(database, &position)).await,
+    if found.is_none() {
+        found = service.searching.run(move |database| asking.ask(database, &position, Effort::Search)).await?;
     }
+    Ok(found.expect("a search answers or fails"))
 }
 
 async fn read_body(request: Request) -> Result<Vec<u8>, Refusal> {
@@ -104,42 +63,60 @@ async fn read_body(request: Request) -> Result<Vec<u8>, Refusal> {
 }
 
 #[derive(Deserialize)]
+#[serde(untagged)]
+enum Written {
+    Text(String),
+    RowLengths(Vec<serde_json::Number>),
+}
+
+#[derive(Deserialize)]
 #[serde(untagged, deny_unknown_fields)]
 enum BatchRequest {
-    List(Vec<String>),
+    List(Vec<Written>),
     Object {
-        positions: Vec<String>,
+        positions: Vec<Written>,
         #[serde(default)]
         grundy: bool,
         #[serde(default)]
         any: bool,
+        #[serde(default)]
+        outcome_only: bool,
+        #[serde(default)]
+        depth: bool,
+        #[serde(default)]
+        best_move: bool,
+        #[serde(default)]
+        guess: bool,
     },
 }
 
 pub(super) async fn batch(service: Shared, parameters: Parameters, request: Request) -> Reply {
     let body = read_body(request).await?;
-    parameters.allow_only(&["grundy", "any"])?;
-    let mut wanted = Wanted::of(&parameters)?;
-    let texts = match serde_json::from_slice(&body) {
-        Ok(BatchRequest::List(positions)) => positions,
-        Ok(BatchRequest::Object { positions, grundy, any }) => {
-            if any {
-                wanted.moves = Moves::One;
-            }
-            if grundy {
-                wanted.detail = Detail::Grundy;
-            }
-            positions
+    parameters.allow_only(&FLAGS)?;
+    let (positions, flags) = match serde_json::from_slice(&body) {
+        Ok(BatchRequest::List(positions)) => (positions, [false; FLAGS.len()]),
+        Ok(BatchRequest::Object { positions, grundy, any, outcome_only, depth, best_move, guess }) => {
+            (positions, [grundy, any, outcome_only, depth, best_move, guess])
         }
         Err(_) => {
-            let example = r#"{"positions":["8x10","5,3,2"],"grundy":false,"any":false}"#;
-            return Err(Refusal::bad(format!("the body must be JSON like {example}, with no other fields")));
+            let example = r#"{"positions":["8x10",[5,3,2]],"grundy":false}"#;
+            let fields = FLAGS.join(", ");
+            return Err(Refusal::bad(format!(
+                "the body must be JSON like {example}, with no other fields than {fields}"
+            )));
         }
     };
+    let flags: BTreeMap<&str, bool> = FLAGS.into_iter().zip(flags).collect();
+    let asking = Asking::of(&parameters, |name| flags[name])?;
+    let texts = positions.into_iter().map(|written| match written {
+        Written::Text(text) => text,
+        Written::RowLengths(lengths) => joined(lengths, ","),
+    });
+    let texts: Vec<String> = texts.collect();
     if texts.len() > MAX_BATCH {
         return Err(Refusal::too_large(format!("a batch may have at most {MAX_BATCH} positions; split it")));
     }
-    let batch = Batch { replies: texts.iter().map(|_| None).collect(), texts, wanted, bytes: 0 };
+    let batch = Batch { replies: texts.iter().map(|_| None).collect(), texts, asking, bytes: 0 };
     let mut batch = service.reading.run(|database| batch.fill(database, Effort::Recall)).await?;
     if batch.replies.iter().any(Option::is_none) {
         batch = service.searching.run(|database| batch.fill(database, Effort::Search)).await?;
@@ -150,7 +127,7 @@ pub(super) async fn batch(service: Shared, parameters: Parameters, request: Requ
 
 struct Batch {
     texts: Vec<String>,
-    wanted: Wanted,
+    asking: Asking,
     replies: Vec<Option<Body>>,
     bytes: usize,
 }
@@ -169,7 +146,7 @@ impl Batch {
         for ((line, text), reply) in (1..).zip(&self.texts).zip(&mut self.replies).filter(|(_, reply)| reply.is_none())
         {
             let answer = if Instant::now() < deadline {
-                parse_position(text).and_then(|position| self.wanted.ask(database, &position, effort))
+                parse_position(text).and_then(|position| self.asking.ask(database, &position, effort))
             } else {
                 Err(Refusal::busy())
             };
@@ -184,36 +161,6 @@ impl Batch {
         }
         Ok(self)
     }
-}
-
-pub(super) async fn openings(service: Shared, parameters: Parameters) -> Reply {
-    parameters.allow_only(&["board", "grundy", "any", "min_moves"])?;
-    let board = parameters.position("board")?;
-    let detail = parameters.detail()?;
-    let options = OpeningsOptions::from(detail).any(parameters.flag("any")?);
-    let min_moves = parameters.text("min_moves").map_or(Ok(0), str::parse);
-    let min_moves: usize = min_moves.map_err(|_| Refusal::bad("`min_moves` must be a whole number"))?;
-    let is_stored = {
-        let board = board.clone();
-        service.reading.run(move |database| is_stored(database, &board, detail)).await?
-    };
-    let list = move |database: &Database| {
-        let mut rows = database.openings(&board, options)?.take(MAX_OPENINGS + 1).collect::<crate::Result<Vec<_>>>()?;
-        if rows.len() > MAX_OPENINGS {
-            return Err(Refusal::too_large(format!(
-                "more than {MAX_OPENINGS} boards lie inside it; ask for a smaller one"
-            )));
-        }
-        rows.retain(|opening| opening.winning_moves.len() >= min_moves);
-        Ok(Body::of(&rows))
-    };
-    let queue = if is_stored { &service.reading } else { &service.searching };
-    queue.run(list).await
-}
-
-fn is_stored(database: &Database, board: &Position, detail: Detail) -> Result<bool, Refusal> {
-    let known = database.answer(&Question::new(board, detail, Moves::EveryWinning, Effort::Recall))?;
-    Ok(known.is_some_and(|answer| matches!(answer.source, Source::Table | Source::Bundled)))
 }
 
 pub(super) async fn info(service: Shared, parameters: Parameters) -> Reply {

@@ -7,14 +7,20 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::{
+    grid::describe_bites,
     parameters::Parameters,
     queues::{Shared, WorkQueue},
     reply::{Body, Refusal, Reply},
 };
 use crate::{
     Database, Detail, ErrorKind, Move, Position,
-    front::picture::Stacks,
+    error::refuse,
+    front::{
+        picture::Stacks,
+        rules::{rule, spoken},
+    },
     position::{Kind, Labels, Syntax},
+    sources::by_openings,
 };
 
 const MOST_BUTTONS: usize = 4000;
@@ -31,12 +37,7 @@ pub(super) struct Choice {
 }
 
 pub(super) fn choice(choice: &Move) -> Choice {
-    let label = match choice {
-        Move::Take(count) => format!("take {count}"),
-        Move::Stones { heap, count } => format!("{count} from heap {heap}"),
-        other => other.to_string(),
-    };
-    Choice { text: choice.compact(), label }
+    Choice { text: choice.compact(), label: spoken(choice) }
 }
 
 /// Rewords an error that was written for a terminal.
@@ -149,7 +150,7 @@ fn describe_state(Game { position, played, illegal }: &Game) -> crate::Result<Va
         "played": played.iter().map(|(_, made)| choice(made)).collect::<Vec<_>>(),
         "illegal": illegal.as_ref().map(|refusal| &refusal.error),
         "is_over": position.unsorted_moves().next().is_none(),
-        "take": rules.map(|rules| rules.take.to_string()),
+        "rule": rule(start, "☠"),
         "heights": heights(position),
         "previous_heights": played.last().and_then(|(previous, _)| heights(previous)),
         "start_heights": heights(start),
@@ -161,7 +162,21 @@ fn describe_state(Game { position, played, illegal }: &Game) -> crate::Result<Va
 
 pub(super) async fn engine(service: Shared, parameters: Parameters) -> Reply {
     after_moves(&service.searching, parameters, |database, Game { position, .. }| {
-        Ok(json!(database.best_move(position)?.as_ref().map(choice)))
+        let decision = database.choose_move(position)?;
+        Ok(json!({"move": decision.r#move.as_ref().map(choice), "is_guess": decision.is_guess}))
+    })
+    .await
+}
+
+/// The move that a visitor has typed, if it can be played.
+pub(super) async fn typed_move(service: Shared, parameters: Parameters) -> Reply {
+    let text = parameters.text("text").unwrap_or_default().to_owned();
+    after_moves(&service.reading, parameters, move |_, Game { position, .. }| {
+        let Ok(typed) = Syntax::default().choice(position, &text) else {
+            refuse!("That is not a move here; write it as the example shows")
+        };
+        position.play(&typed)?;
+        Ok(json!(choice(&typed)))
     })
     .await
 }
@@ -174,15 +189,21 @@ pub(super) fn if_known<T>(result: crate::Result<T>) -> crate::Result<Option<T>> 
     }
 }
 
-/// Whether the engine can answer every position that may arise.
+/// Whether the engine can answer every position that may arise. For a full board beyond that, how many of its openings
+/// are known: `all`, `some` or `none`.
 pub(super) async fn playable(service: Shared, parameters: Parameters) -> Reply {
     after_moves(&service.searching, parameters, |database, Game { position, .. }| {
-        Ok(json!(if_known(database.ensure_playable(position))?.is_some()))
+        let is_playable = if_known(database.ensure_playable(position))?.is_some();
+        let known = by_openings(position, Detail::Outcome, &*database.tables.current()?)?;
+        let openings = known.map_or("none", |known| if known.analysis.is_complete { "all" } else { "some" });
+        let openings = (position.is_full_board() && !is_playable).then_some(openings);
+        Ok(json!({"is_playable": is_playable, "openings": openings}))
     })
     .await
 }
 
-/// Null if nothing is known. Where Grundy values are not, the winning bites still come.
+/// Null if nothing is known. Where Grundy values are not, the winning bites still come, and where those are not, the
+/// refuted ones of a full board.
 pub(super) async fn hints(service: Shared, parameters: Parameters) -> Reply {
     let detail = parameters.detail()?;
     after_moves(&service.searching, parameters, move |database, game| describe_hints(database, &game.position, detail))
@@ -198,7 +219,12 @@ fn describe_hints(database: &Database, position: &Position, detail: Detail) -> c
     if answer.is_none() {
         answer = if_known(database.query_best_known(position))?;
     }
-    let Some(answer) = answer else { return Ok(Value::Null) };
+    let Some(answer) = answer else {
+        let Some(bites) = if_known(describe_bites(database, position))? else { return Ok(Value::Null) };
+        return Ok(
+            json!({"winning": [], "winning_count": 0, "is_complete": false, "grundy": null, "values": null, "bites": bites}),
+        );
+    };
     let asks_again = detail.has_values() && !is_drawn;
     let grundy = if asks_again { if_known(database.grundy(position))? } else { answer.grundy };
     let is_complete = answer.is_complete();
@@ -212,5 +238,6 @@ fn describe_hints(database: &Database, position: &Position, detail: Detail) -> c
         "is_complete": is_complete,
         "grundy": grundy.map(|grundy| grundy.to_string()),
         "values": values,
+        "bites": null,
     }))
 }

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use itertools::iproduct;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{
     game::for_page,
@@ -12,14 +12,16 @@ use super::{
     reply::{Body, Reply},
 };
 use crate::{
-    Database, Detail, Opening, OpeningsOptions, Result,
+    BiteStatus, Database, Detail, Opening, OpeningsOptions, Position, Result,
     database::openings::known_opening,
+    error::refuse,
     known::{Known, Wanted},
 };
 
 /// The rows and the columns of one window on the grid.
 const WINDOW_SIDE: u32 = 48;
 const OVERVIEW_SIDE: u32 = 100;
+const MOST_BITES: usize = 250_000;
 
 /// The boards from `rows` by `columns` on.
 pub(super) async fn window(service: Shared, parameters: Parameters) -> Reply {
@@ -58,6 +60,25 @@ pub(super) async fn several(service: Shared) -> Reply {
         Ok(Body::of(&flat.collect::<Result<Vec<_>>>()?))
     };
     service.reading.run(list).await.map_err(for_page)
+}
+
+/// What is known of the bites of one board.
+pub(super) async fn bites(service: Shared, parameters: Parameters) -> Reply {
+    let board = parameters.position("board")?;
+    service.reading.run(move |database| Ok(Body::of(&describe_bites(database, &board)?))).await.map_err(for_page)
+}
+
+pub(super) fn describe_bites(database: &Database, board: &Position) -> Result<Value> {
+    if board.unsorted_moves().nth(MOST_BITES).is_some() {
+        refuse!("the board has too many bites to show; choose a smaller one");
+    }
+    let map = database.bite_map(board)?;
+    let listed = |status| map.moves(status).map(|bite| bite.compact()).collect::<Vec<_>>();
+    Ok(json!({
+        "winning": listed(BiteStatus::Winning),
+        "refuted": listed(BiteStatus::Refuted),
+        "open_count": map.moves(BiteStatus::Open).count(),
+    }))
 }
 
 /// Of any 2D board that is stored or bundled.

@@ -1,11 +1,14 @@
 //! `chomp serve`: the library's answers as JSON over HTTP, and one page that uses them.
 
 mod api;
+mod asking;
 mod connections;
 mod game;
 mod grid;
 mod hosts;
+mod listings;
 mod log;
+mod origins;
 mod parameters;
 mod queues;
 mod reply;
@@ -15,6 +18,9 @@ mod why;
 
 use std::{io, net::SocketAddr, sync::Arc};
 
+use axum::http::HeaderValue;
+
+pub use self::origins::parse_origin;
 use self::queues::Service;
 use crate::{Database, Error, ErrorKind, Result};
 
@@ -24,9 +30,13 @@ pub fn serve(
     database: Database,
     address: SocketAddr,
     allowed_hosts: Vec<String>,
+    allowed_origins: Vec<HeaderValue>,
     announce: impl FnOnce(SocketAddr),
 ) -> Result<()> {
     let mut router = routes::router(Arc::new(Service::new(database)));
+    if !allowed_origins.is_empty() {
+        router = router.layer(origins::allowing(allowed_origins));
+    }
     if address.ip().is_loopback() {
         router = router.layer(axum::middleware::from_fn_with_state(allowed_hosts.into(), hosts::refuse_foreign));
     }

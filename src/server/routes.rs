@@ -9,12 +9,12 @@ use axum::{
     routing::get,
 };
 
-use super::{api, game, grid, queues::Service, reply::Refusal, why};
+use super::{api, game, grid, listings, queues::Service, reply::Refusal, why};
 
 const SCRIPT: &str = "text/javascript; charset=utf-8";
 
 /// The route, the content type and the content.
-const EMBEDDED: [(&str, &str, &str); 16] = [
+const EMBEDDED: [(&str, &str, &str); 18] = [
     ("/openapi.json", "application/json", include_str!("openapi.json")),
     ("/", "text/html; charset=utf-8", include_str!("page/index.html")),
     ("/page/style.css", "text/css; charset=utf-8", include_str!("page/style.css")),
@@ -29,6 +29,8 @@ const EMBEDDED: [(&str, &str, &str); 16] = [
     ("/page/elements.js", SCRIPT, include_str!("page/elements.js")),
     ("/page/game.js", SCRIPT, include_str!("page/game.js")),
     ("/page/openings.js", SCRIPT, include_str!("page/openings.js")),
+    ("/page/picked.js", SCRIPT, include_str!("page/picked.js")),
+    ("/page/seats.js", SCRIPT, include_str!("page/seats.js")),
     ("/page/server.js", SCRIPT, include_str!("page/server.js")),
     ("/page/words.js", SCRIPT, include_str!("page/words.js")),
 ];
@@ -36,14 +38,18 @@ const EMBEDDED: [(&str, &str, &str); 16] = [
 pub fn router(service: Arc<Service>) -> Router {
     let mut router = Router::new()
         .route("/v1/query", get(api::query).post(api::batch))
-        .route("/v1/openings", get(api::openings))
+        .route("/v1/openings", get(listings::openings))
+        .route("/v1/bites", get(listings::bites))
+        .route("/v1/moves", get(listings::moves))
         .route("/v1/info", get(api::info))
         .route("/page/turn", get(game::state))
         .route("/page/engine", get(game::engine))
+        .route("/page/move", get(game::typed_move))
         .route("/page/playable", get(game::playable))
         .route("/page/hints", get(game::hints))
         .route("/page/why", get(why::why))
         .route("/page/grid", get(grid::window))
+        .route("/page/bites", get(grid::bites))
         .route("/page/overview", get(grid::overview))
         .route("/page/several", get(grid::several));
     for (path, content_type, content) in EMBEDDED {

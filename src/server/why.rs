@@ -34,6 +34,7 @@ fn strategy(database: &Database, position: &Position) -> Result<Value> {
         "replies": replies,
         "is_complete": found.replies_are_complete,
         "stealing": found.strategy_stealing.map(|it| json!({"corner": choice(&it.corner), "corner_wins": it.corner_wins})),
+        "principle": found.principle,
         "table": found.table,
     }))
 }

@@ -6,6 +6,7 @@ pub mod few_cells;
 mod minimax;
 pub mod parts;
 mod periodic;
+pub mod principles;
 pub mod theorem;
 
 pub use self::{

@@ -159,12 +159,12 @@ impl SummaryCheck<'_> {
             if stored.is_family() {
                 summary.retain_lengths(0..=longest);
             }
-            summary.counts.retain(|counts| counts.losses > 0 || !counts.histogram.is_empty());
             if !self.with_digests {
                 for counts in &mut summary.counts {
                     counts.digest = 0;
                 }
             }
+            summary.counts.retain(|counts| *counts != Counts::new(counts.length as usize, 0, 0));
         }
 
         if let Some(BoardRecord { sides, .. }) = first_difference(&recorded.openings, &derived.openings) {

@@ -38,7 +38,7 @@ test("a click that waited for the engine is mine, or is said to be too late", as
   release();
   await settled();
   assert.deepEqual(played().slice(0, 3), ["4:5", "3:3", "2:5"]);
-  assert.match(await text("problem"), /Move 3 cannot be played/);
+  assert.match(await text("problem"), /^Your click came too late/);
 });
 
 test("after a failed request Retry stays, and nobody moves for the engine", async () => {

@@ -93,14 +93,14 @@ test("a reload keeps the moves and the hints, and Back goes to the move before",
   assert.equal(played().length, 2);
 });
 
-test("a board beyond the engine is announced, and moving for the engine keeps my side", async () => {
-  await open("24x25", DESK, { start: "24x25@24:24" });
-  assert.match(await text("warning"), /too large for the engine/);
-  await cell("23:25").click().then(settled);
-  assert.match(await text("problem"), /Play its move for it/);
-  assert.doesNotMatch(await text("problem"), /`|years|25,25,25/);
-  await cell("3:1").click().then(settled);
-  assert.match(await text("status"), /The engine played \(3,1\)\. Your move/);
+test("on a board beyond it the engine moves by itself, and says that it guesses", async () => {
+  await open("500x601", DESK);
+  assert.match(await text("warning"), /No winning opening.*too large for the engine/);
+  await page.fill("#move", "400 400");
+  await page.press("#move", "Enter").then(settled);
+  await page.reload().then(settled);
+  assert.match(await text("status"), /^The engine played \(\d+,\d+\), as a guess\. Your move/);
+  assert.equal(await text("problem"), "");
 });
 
 test("the engine opens a board of which one winning bite is known, and the hint says so", async () => {

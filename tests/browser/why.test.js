@@ -66,7 +66,7 @@ test("on a phone the panel comes into view with every reply, and a tap shows one
   assert.ok(rights.length === 18 && Math.max(...rights) <= PHONE.width);
   const [reply, answer] = (await replies().last().textContent()).split(" → ");
   await tap(replies().last());
-  assert.equal(await text("line"), `1. You bite (2,2,2). 2. The engine bites ${reply}. 3. You bite ${answer}.`);
+  assert.equal(await text("line"), `First you bite (2,2,2), then the engine bites ${reply}, then you bite ${answer}.`);
   assert.deepEqual(await moves('.bitten[data-step="1"]'), ["2:2:2"]);
   assert.ok(await isInView(page.locator('.replied[data-step="2"]')));
   assert.ok(await isInView(page.locator('.answered[data-step="3"]')));
@@ -81,6 +81,12 @@ test("the table of the token game keeps its labels, marks the position and says 
   await page.locator("#reasons .scroller").scrollIntoViewIfNeeded();
   assert.ok(await isInView(page.locator("#reasons .current")));
   assert.ok(await isInView(page.locator("#reasons th", { hasText: "1/0" })));
+  const cutColumns = (frame) => {
+    const [start, end] = [frame.querySelector("th").getBoundingClientRect().right, frame.getBoundingClientRect().right];
+    const crosses = ({ left, right }) => [start, end].some((edge) => left < edge - 1 && right > edge + 1);
+    return [...frame.querySelectorAll("td")].filter((entry) => crosses(entry.getBoundingClientRect())).length;
+  };
+  assert.equal(await page.locator("#reasons .scroller").evaluate(cutColumns), 0);
   await photograph("table");
   await open("tokens:250,take=3", PHONE);
   const reasons = await why();

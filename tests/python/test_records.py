@@ -1,9 +1,12 @@
 """The script behind the bundled records, on small jobs. It runs the program that `cargo build` makes."""
 
 import json
+import subprocess
 from pathlib import Path
 
 import pytest
+from recordkeeping import confirmations
+from recordkeeping.contributions import Contribution
 from recordkeeping.files import bites, read, write
 from recordkeeping.referee import Refereeing
 from recordkeeping.solves import Job
@@ -51,7 +54,7 @@ def test_a_survey_gives_bundled_openings_and_the_referee_proves_them(tmp_path):
     assert read(tmp_path)["hunted", (25, 26)] == ["3:3", ""]
     complete([Refereeing()], CHOMP, tmp_path / "work", tmp_path)
     found = read(tmp_path)
-    assert found["surveys", (26, 26)] == ["3:3"]
+    assert found[SURVEYS[0].key][2] == ""
     assert found["hunted", (25, 26)] == ["3:3", "3:3"]
     assert found["hunted", (3, 3, 3)] == ["2:2:2", "2:2:2"]
     bundled = read(ROOT / "data")
@@ -80,3 +83,46 @@ def test_a_survey_that_contradicts_a_complete_record_stops_the_run(tmp_path, boa
     with pytest.raises(SystemExit, match=f"disagree on the openings of {board[0]}x{board[1]}"):
         complete([Survey((8, 8), (3, 3), 50)], CHOMP, tmp_path / "work", tmp_path)
     assert read(tmp_path) == old
+
+
+@pytest.mark.parametrize("most_settings, confirmed_by", [(1e9, "referee"), (0, "posets kernel")])
+def test_a_whole_survey_is_derived_again_and_a_difference_stops_the_run(
+    tmp_path, monkeypatch, most_settings, confirmed_by
+):
+    monkeypatch.setattr(confirmations, "MOST_SETTINGS", most_settings)
+    survey = Survey((12, 30), (3, 5), 50)
+    complete([survey], CHOMP, tmp_path / "work", tmp_path)
+    first = read(tmp_path)
+    [losses, digest, _] = first[survey.key]
+    for number, forged in enumerate(
+        [
+            {key: cells for key, cells in first.items() if key != ("hunted", (4, 5))},
+            {**first, ("hunted", (4, 5)): ["2:3 3:3", ""]},
+            {**first, survey.key: [str(int(losses) + 1), digest, ""]},
+        ]
+    ):
+        write(forged, tmp_path)
+        with pytest.raises(SystemExit, match="disagree"):
+            complete(confirmations.pending(tmp_path), CHOMP, tmp_path / f"work{number}", tmp_path)
+        assert read(tmp_path) == forged
+    write(first, tmp_path)
+    complete(confirmations.pending(tmp_path), CHOMP, tmp_path / "work", tmp_path)
+    assert read(tmp_path)[survey.key] == [losses, digest, confirmed_by]
+    assert confirmations.pending(tmp_path) == []
+
+
+def test_a_database_is_taken_in_once_it_is_verified(tmp_path):
+    database = tmp_path / "theirs"
+    solve = [CHOMP, "solve", "19x64@2:6", "15x20@2:5", "4x6", "--shape", "--openings-only", "--db", database]
+    subprocess.run(solve, check=True)
+    complete([Contribution(database)], CHOMP, tmp_path / "work", tmp_path / "data")
+    found = read(tmp_path / "data")
+    assert [key for key in found if key[0] == "surveys"] == [Survey((19, 64), (2, 6)).key]
+    assert found["surveys", (19, 64, 2, 6)][2].endswith(" kernel")
+    assert (found["hunted", (19, 64)], found["openings", (4, 5)]) == (["2:6", ""], ["3:3"])
+    assert list(database.glob("*.index"))
+
+    next(database.glob("*shape*.index")).write_bytes(b"damaged")
+    with pytest.raises(SystemExit, match="verify --deep"):
+        complete([Contribution(database)], CHOMP, tmp_path / "other work", tmp_path / "other data")
+    assert read(tmp_path / "other data") == {}

@@ -17,11 +17,11 @@ fn numbers(text: &str, separator: char) -> Vec<u32> {
 fn records(kind: &str, dimensions: usize) -> BTreeMap<Vec<u32>, Bites> {
     let text =
         std::fs::read_to_string(format!("{}/data/{kind}_{dimensions}d.csv", env!("CARGO_MANIFEST_DIR"))).unwrap();
-    let mut records = BTreeMap::new();
+    let mut records = BTreeMap::<_, Bites>::new();
     for line in text.lines().skip(1) {
         let fields: Vec<&str> = line.split(',').collect();
         let bites = fields[dimensions].split_whitespace().map(|bite| numbers(bite, ':'));
-        records.insert(numbers(&fields[..dimensions].join(","), ','), bites.collect());
+        records.entry(numbers(&fields[..dimensions].join(","), ',')).or_default().extend(bites);
     }
     records
 }
@@ -119,7 +119,7 @@ fn a_hunt_repeats_no_bundled_survey() {
     // A bite that a survey has refuted is a known mistake, and the next step is a fatter one.
     assert_eq!(sandbox.json("query 100x140@4:4 --outcome-only")["source"], "bundled");
     let steps = sandbox.run("hunt 20x70 --dry-run").ok();
-    assert!(steps.starts_with("70,5"), "{steps}");
+    assert!(steps.starts_with("20x70@2:6: "), "{steps}");
 }
 
 #[test]

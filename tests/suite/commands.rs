@@ -220,6 +220,32 @@ fn a_benchmark_times_chosen_jobs_and_tells_a_difference_from_noise() {
 }
 
 #[test]
+fn saved_benchmarks_are_compared_without_a_run_and_say_what_they_ran_on() {
+    let sandbox = Sandbox::new();
+    let mut report = sandbox.json("bench 8x10 --threads 1");
+    assert!(report["system"].as_str().unwrap().starts_with(std::env::consts::OS) && report["build"].is_string());
+    assert!(report["memory_bytes"].as_u64() > Some(1 << 20) && report["busy"].is_boolean());
+    assert!(report["workloads"][0]["timings"][0]["processor_seconds"].is_number());
+    report["busy"] = true.into();
+    report["workloads"][0]["timings"][0]["median_seconds"] = 3.into();
+    sandbox.write("after.json", report.to_string());
+    report.as_object_mut().unwrap().retain(|name, _| !["system", "memory_bytes", "build", "busy"].contains(&&**name));
+    report["workloads"][0]["timings"][0]["median_seconds"] = 2.into();
+    sandbox.write("before.json", report.to_string());
+    for arguments in ["after.json --compare before.json", "--compare before.json after.json"] {
+        let ran = sandbox.run(&format!("bench {arguments}"));
+        assert!(ran.err.contains("was busy") && !ran.err.contains("job 1"), "{ran:?}");
+        assert!(ran.ok().contains("2.000    3.000   1.50"));
+    }
+    let refused = sandbox.run("bench 25x25 --compare before.json");
+    refused.fails(2, "no job in common");
+    assert!(!refused.err.contains("job 1"));
+    report["workloads"][0]["timings"] = json!([]);
+    sandbox.write("empty.json", report.to_string());
+    sandbox.run("bench empty.json").fails(2, "no timings");
+}
+
+#[test]
 fn growing_says_first_whether_it_will_find_anything_new() {
     let ran = Sandbox::new().run("solve --grow 2d --for 90s --max-disk 1M");
     let first = ran.err.lines().next().unwrap();

@@ -5,12 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use crate::support::{CHOMP, Ran, Sandbox};
-
-fn shell(sandbox: &Sandbox, line: &str) -> Ran {
-    let path = format!("{}:{}", Path::new(CHOMP).parent().unwrap().display(), std::env::var("PATH").unwrap());
-    Ran::of(sandbox.program("sh").env("PATH", path).args(["-c", line]), &[])
-}
+use crate::support::{Ran, Sandbox};
 
 #[test]
 fn every_command_has_examples_that_work() {
@@ -24,7 +19,7 @@ fn every_command_has_examples_that_work() {
         assert!(!examples.is_empty(), "{command}");
         // The server's own tests run it; here it would never end.
         examples.iter().for_each(|line| {
-            drop(shell(&sandbox, &format!("{line} {}", if command == "serve" { "--help" } else { "" })).ok())
+            drop(sandbox.shell(&format!("{line} {}", if command == "serve" { "--help" } else { "" })).ok())
         });
     }
 }
@@ -68,7 +63,7 @@ fn the_examples_in_the_docs_print_what_they_show() {
         std::os::unix::fs::symlink(concat!(env!("CARGO_MANIFEST_DIR"), "/examples"), sandbox.path("examples")).unwrap();
         for example in blocks.iter().flat_map(|block| block.split("\n$ ").skip(1)) {
             let (line, expected) = example.split_once('\n').unwrap_or((example, ""));
-            let Ran { out, err, status } = shell(&sandbox, line);
+            let Ran { out, err, status } = sandbox.shell(line);
             let shows_error = expected.lines().any(|line| line.starts_with("error: "));
             assert_eq!(status != Some(0), shows_error, "{page:?}: {line}\n{out}{err}");
             let actual = if shows_error { out + &err } else { out };
@@ -89,7 +84,7 @@ fn the_shell_blocks_in_the_docs_are_valid_commands() {
         let command = line.split(['#', '>', '|']).next().unwrap();
         assert_eq!(chompdb::cli::check_arguments(command.split_whitespace()), Ok(()), "{line}");
         if command.starts_with("chomp solve ") {
-            assert!(shell(&sandbox, &format!("{command} --dry-run")).ok().contains(" positions, needing "), "{line}");
+            assert!(sandbox.shell(&format!("{command} --dry-run")).ok().contains(" positions, needing "), "{line}");
         }
         commands += 1;
     }

@@ -9,6 +9,7 @@ mod commands;
 mod deadlines;
 #[cfg(unix)]
 mod docs;
+mod evidence;
 mod faults;
 mod format;
 mod games;
@@ -21,16 +22,21 @@ mod misreadings;
 #[cfg(feature = "mpi")]
 mod mpi;
 mod naive;
+mod opponent;
 mod periods;
 mod poset_files;
 mod pruning;
 mod published;
 mod questions;
+mod rechecks;
 mod reports;
 mod research;
 mod server;
 mod shapes;
+mod sharing;
 mod support;
+#[cfg(unix)]
+mod thin_referee;
 #[cfg(windows)]
 mod windows;
 #[cfg(unix)]

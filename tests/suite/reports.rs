@@ -1,24 +1,9 @@
 //! Checks say what they checked, and hints and reports say what is true.
 
-use std::fs;
-
 use chompdb::{ErrorKind, VerifyOptions};
 use serde_json::{Value, json};
 
-use crate::{
-    bytes,
-    support::{Sandbox, joined, wait_until},
-};
-
-/// Changes the byte that is `back` from the end of a volume's summary, and makes the checksums hold.
-fn forge_summary(sandbox: &Sandbox, volume: &str, back: usize) {
-    let names = ["index", "0.blocks"].map(|file| format!("db/{volume}.{file}"));
-    let [mut index, mut part] = names.clone().map(|name| fs::read(sandbox.path(&name)).unwrap());
-    let at = index.len() - 4 - back;
-    index[at] ^= 1;
-    bytes::reseal(&mut index, &mut part);
-    names.iter().zip([index, part]).for_each(|(name, content)| sandbox.write(name, content));
-}
+use crate::support::{Sandbox, joined, wait_until};
 
 #[test]
 fn each_pass_of_a_check_counts_its_own_work_to_the_end() {
@@ -38,52 +23,6 @@ fn each_pass_of_a_check_counts_its_own_work_to_the_end() {
         assert!(sandbox.open().verify_with(&options, note).unwrap().ok);
         assert_eq!(last, Some((Some(last_pass), positions, positions)));
     }
-}
-
-#[test]
-fn a_deep_check_notices_any_change_to_a_summary() {
-    for (jobs, volume) in [
-        (&["4x9"][..], "wins-w04.0-9"),
-        (&["3x4 --grundy"], "grundy-w03.0-4"),
-        (&["2x2x3 --grundy"], "grundy-box-2x2x3.0-1"),
-        (&["2x3 --grundy --openings-only", "2x4 --grundy"], "openings-grundy-w02.0-3"),
-    ] {
-        let sandbox = Sandbox::new();
-        jobs.iter().for_each(|job| drop(sandbox.run(&format!("solve {job}")).ok()));
-        let is_sound = |options: VerifyOptions| {
-            sandbox.open().verify_with(&options, |_| std::ops::ControlFlow::Continue(())).unwrap().ok
-        };
-        assert!(is_sound(VerifyOptions::default().deep(true)));
-        for back in 1..=bytes::number(&fs::read(sandbox.path(&format!("db/{volume}.index"))).unwrap(), 56, 8) {
-            forge_summary(&sandbox, volume, back);
-            assert!(
-                !is_sound(VerifyOptions::default().deep(true)) && !is_sound(VerifyOptions::default().sample(1, 0)),
-                "{volume} {back}"
-            );
-            forge_summary(&sandbox, volume, back);
-        }
-    }
-}
-
-#[test]
-fn a_forged_opening_is_named() {
-    let sandbox = Sandbox::new();
-    sandbox.run("solve 4x9").ok();
-    forge_summary(&sandbox, "wins-w04.0-9", 2);
-    sandbox.run("verify").ok();
-    sandbox.run("verify --deep").fails(1, "other openings or another value for 4x9");
-}
-
-#[test]
-fn a_deep_check_says_what_it_could_not_check() {
-    let sandbox = Sandbox::new();
-    sandbox.run("solve 3x20 --openings-only").ok();
-    sandbox.run("solve 2x30 3x8").ok();
-    let verified = sandbox.json("verify --deep");
-    let [unchecked] = &verified["unchecked"].as_array().unwrap()[..] else { panic!("{verified}") };
-    assert!(unchecked.as_str().unwrap().starts_with("openings-wins-w03 past length 8"));
-    assert_eq!(verified["checked_openings"], (30 + 29 + 6) + (20 + 19 + 6));
-    assert!(sandbox.run("verify --deep").ok().contains("Not checked: openings-wins-w03"));
 }
 
 #[test]

@@ -77,7 +77,13 @@ fn routes_return_the_json_of_the_commands() {
     let info = server.get("/v1/info").1;
     let description = server.get("/openapi.json").1;
     assert!(info["boards"] == sandbox.json("info")["boards"] && info.get("directory").is_none());
-    assert!(description["paths"].as_object().unwrap().keys().eq(["/v1/info", "/v1/openings", "/v1/query"]));
+    assert!(description["paths"].as_object().unwrap().keys().eq([
+        "/v1/bites",
+        "/v1/info",
+        "/v1/moves",
+        "/v1/openings",
+        "/v1/query"
+    ]));
     for operations in description["paths"].as_object().unwrap().values() {
         let mut statuses = operations.as_object().unwrap().values().map(|operation| &operation["responses"]);
         assert!(statuses.all(|statuses| statuses["400"].is_object() && statuses["403"].is_object()));
@@ -86,6 +92,83 @@ fn routes_return_the_json_of_the_commands() {
     assert_eq!((status, &batch[0], &batch[3]["source"]), (200, &sandbox.json("query 8x10"), &json!("search")));
     assert_eq!([&batch[1]["line"], &batch[1]["status"], &batch[2]["status"]], [2, 400, 404]);
     assert!(sandbox.files("db") == before);
+}
+
+#[test]
+fn an_app_needs_no_rules_of_its_own() {
+    let sandbox = Sandbox::new();
+    let server = Server::start(&sandbox);
+    for flag in ["best_move", "depth", "outcome_only"] {
+        let expected = sandbox.json(&format!("query 5,3,2 --{}", flag.replace('_', "-")));
+        assert_eq!(server.get(&format!("/v1/query?position=5,3,2&{flag}=true")).1, expected);
+        let in_body =
+            server.send("POST /v1/query", &json!({"positions": [[5, 3, 2], "5,3,2"], flag: true}).to_string());
+        assert_eq!(in_body.1, json!([expected, expected]));
+    }
+    assert_eq!(
+        server
+            .send("POST /v1/query", "[[2,3],[-1],[]]")
+            .1
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|row| row["status"] == 400)
+            .count(),
+        3
+    );
+    for (route, command) in [
+        ("openings?known=true&min_moves=3", "openings --known --min-moves 3"),
+        ("openings?board=4x5&evidence=true", "openings 4x5 --evidence"),
+        ("bites?board=4x5", "bites 4x5"),
+    ] {
+        assert_eq!(
+            server.get(&format!("/v1/{route}")).1,
+            json!(sandbox.run(&format!("{command} --format json")).lines())
+        );
+    }
+    assert_eq!(server.get("/v1/moves?position=2,1").1, json!([[1, 2], [2, 1]]));
+    assert_eq!(server.get("/v1/moves?position=tokens:2,take=3,passes=1/0").1, json!([1, "pass"]));
+    for (route, status) in [
+        ("moves?position=1000x1000", 413),
+        ("bites?board=1000x1000", 413),
+        ("openings?known=true&board=4x5", 400),
+        ("query?position=4x5&outcome_only=true&any=true", 400),
+        ("query?position=500x601@400:400&best_move=true", 404),
+    ] {
+        assert_eq!(server.get(&format!("/v1/{route}")).0, status, "{route}");
+    }
+    let guess = |position: &str| {
+        let reply = server.get(&format!("/v1/query?position={position}&best_move=true&guess=true")).1;
+        assert!(reply["best_move"].is_array(), "{reply}");
+        json!([reply["outcome"], reply["guess"]])
+    };
+    assert_eq!(guess("500x601@400:400"), json!([null, true]));
+    assert_eq!(guess("300x300@200:250@250:200"), json!(["win", false]));
+    assert_eq!(guess("5,3,2"), json!(["loss", false]));
+}
+
+#[test]
+fn only_the_named_origins_may_call_from_a_page() {
+    let sandbox = Sandbox::new();
+    let allowed = |server: &Server, request: &str, origin: &str| {
+        let headers = format!("Origin: {origin}\r\nAccess-Control-Request-Method: POST\r\n");
+        let reply = std::io::read_to_string(server.begin(&format!("{request} HTTP/1.0\r\n{headers}\r\n"))).unwrap();
+        let is_preflight_sound = !request.starts_with("OPTIONS") || reply.contains("allow-headers: content-type");
+        reply.contains(&format!("access-control-allow-origin: {origin}\r")) && is_preflight_sound
+    };
+    let closed = Server::start(&sandbox);
+    let open = Server::of(
+        sandbox.command("serve --port 0 --allow-origin HTTPS://App.example:443/ --allow-origin http://localhost:3000"),
+    );
+    for request in ["OPTIONS /v1/query", "GET /v1/query?position=2x3", "GET /v1/query?position=2,3"] {
+        for origin in ["https://app.example", "http://localhost:3000"] {
+            assert!(allowed(&open, request, origin) && !allowed(&closed, request, origin), "{request} {origin}");
+        }
+        assert!(!allowed(&open, request, "http://app.example") && !allowed(&open, request, "null"));
+    }
+    for bad in ["app.example", "https://app.example/page", "https://*.example"] {
+        sandbox.run(&format!("serve --allow-origin {bad}")).fails(2, "https://example.org");
+    }
 }
 
 #[test]

@@ -133,7 +133,7 @@ fn either_kind_of_kernel_can_be_forced_and_gives_the_same_survey() {
         let [tiles, fibres] = ["tiles", "fibres"].map(|kernel| run(kernel, &job).lines().remove(0));
         assert_eq!(tiles["estimated_seconds"] != fibres["estimated_seconds"], has_both);
     }
-    run("quickest", "3x3").fails(2, "tiles or fibres");
+    run("quickest", "3x3").fails(2, "tiles, fibres or posets");
 }
 
 /// Its fibres run along the long row, though its mirror image has more arms than legs.

@@ -183,6 +183,14 @@ impl Sandbox {
         Ran::of(&mut self.command(arguments), input.as_ref())
     }
 
+    /// With the program on the path.
+    #[cfg(unix)]
+    pub fn shell(&self, line: &str) -> Ran {
+        let directory = std::path::Path::new(CHOMP).parent().unwrap();
+        let path = format!("{}:{}", directory.display(), std::env::var("PATH").unwrap());
+        Ran::of(self.program("sh").env("PATH", path).args(["-c", line]), &[])
+    }
+
     /// The first line of a command that must succeed.
     #[track_caller]
     pub fn json(&self, arguments: &str) -> Value {

@@ -65,6 +65,12 @@ impl Args {
                 if let Some(stealing) = &explanation.strategy_stealing {
                     print_stealing(stealing, explanation.r#move.as_ref(), out)?;
                 }
+                if !explanation.principle.is_empty() {
+                    out.text(format_args!("\n{}", explanation.principle.join("\n")))?;
+                }
+                if let Kind::Nim(_) = position.kind {
+                    out.text("A move is written (heap,stones), so (1,2) takes 2 stones from heap 1.")?;
+                }
                 print_replies(&explanation, out)?;
                 match position.kind {
                     Kind::Tokens(game) => print_table(&explanation.table, game, out),

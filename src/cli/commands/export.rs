@@ -1,12 +1,14 @@
+use itertools::Itertools;
 use serde::Serialize;
 
 use crate::{
-    Detail, ExportOptions, Outcome, Position,
+    Detail, ExportOptions, Move, Outcome, Position,
     cli::{
         Common, Done,
-        output::{Format, Output},
+        output::{Format, Output, or_blank},
         wide::Wide,
     },
+    position::{Kind, Labels, joined},
 };
 
 /// Stream the losing positions inside a position, one a line
@@ -37,6 +39,16 @@ struct Row {
     position: Position,
     outcome: Outcome,
     grundy: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    left: Option<Vec<Move>>,
+}
+
+/// The divisors or the subsets that are still there, the poison among them. Such a position is written by its moves,
+/// which hides them.
+fn names_left(position: &Position) -> Option<Vec<Move>> {
+    let Kind::Solid(solid) = &position.kind else { return None };
+    let names = solid.cells().map(|cell| solid.label(&cell));
+    (*solid.labels() != Labels::Coordinates).then(|| names.sorted().collect())
 }
 
 impl Args {
@@ -57,6 +69,9 @@ impl Args {
         if self.grundy {
             columns.push("grundy".to_owned());
         }
+        if matches!(&board.kind, Kind::Solid(solid) if *solid.labels() != Labels::Coordinates) && wide.is_none() {
+            columns.push("left".to_owned());
+        }
         let entries = common.database()?.export(&board, options)?;
         out.header(columns.iter().map(String::as_str))?;
         if wide.is_some() && out.format == Format::Text {
@@ -69,14 +84,20 @@ impl Args {
                 out.numbers(&columns, wide.numbers(&position).chain([grundy]))?;
                 continue;
             }
-            match (out.format, self.grundy) {
-                (Format::Json, _) => out.json(&Row { position, outcome: Outcome::loss_if(grundy == 0), grundy })?,
-                (Format::Csv, true) => {
-                    out.csv(&[("position", position.to_string()), ("grundy", grundy.to_string())])?
+            let left = names_left(&position);
+            match out.format {
+                Format::Json => out.json(&Row { position, outcome: Outcome::loss_if(grundy == 0), grundy, left })?,
+                Format::Csv => {
+                    let mut row = vec![("position", position.to_string())];
+                    row.extend(self.grundy.then(|| ("grundy", grundy.to_string())));
+                    row.extend(left.map(|left| ("left", joined(left, " "))));
+                    out.csv(&row)?
                 }
-                (Format::Csv, false) => out.csv(&[("position", position.to_string())])?,
-                (Format::Text, true) => out.safe_text(format_args!("{position} = {grundy}"))?,
-                (Format::Text, false) => out.safe_text(position)?,
+                Format::Text => {
+                    let value = or_blank(self.grundy.then(|| format!(" = {grundy}")));
+                    let left = or_blank(left.map(|left| format!("  # left: {}", joined(left, " "))));
+                    out.safe_text(format_args!("{position}{value}{left}"))?
+                }
             }
         }
         Ok(())

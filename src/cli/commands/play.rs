@@ -4,10 +4,14 @@ use std::{
 };
 
 use crate::{
-    Database, Error, Move, Position, Result,
+    Database, Decision, Error, Move, Position, Result,
     cli::picture,
     cli::{Common, Done, Failure, output::Output},
-    front::Axes,
+    front::{
+        Axes,
+        rules::{rule, spoken},
+        unless_unknown,
+    },
     position::{Kind, Labels, joined},
 };
 
@@ -21,7 +25,7 @@ enum Side {
 
 /// Play a position against the engine or a second person
 ///
-/// At the prompt, type a move, or `hint`, `undo` or `quit`.
+/// At the prompt, type a move, or `hint`, `undo`, `help` or `quit`.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -66,36 +70,60 @@ impl Args {
             (_, Side::Human) => [you, engine],
             (_, Side::Engine) => [engine, you],
         };
+        out.safe_text(rule(&position, "P"))?;
         if self.opponent == Side::Engine {
-            // The engine must never miss a win, so it plays only where it can answer all that may follow.
-            let mut start = position.clone();
-            if self.first == Side::Engine
-                && let Some(opening) = database.best_move(&position)?
-            {
-                start = position.play(&opening)?;
-            }
-            database.ensure_playable(&start)?;
-            if start != position && !database.query_best_known(&position)?.is_complete() {
-                out.text("The engine knows a winning opening of this board, though perhaps not every one.")?;
-            }
+            warn_of_limits(&database, &position, self.first, out)?;
         }
-        out.text(format_args!("Type {}; or hint, undo or quit.", how_to_move(&position, out.axes)))?;
+        out.text(prompt(&position, out.axes))?;
         Match { common, database, players, history: vec![position] }.play(out)
     }
 }
 
-fn how_to_move(position: &Position, axes: Axes) -> &'static str {
+fn warn_of_limits(database: &Database, position: &Position, first: Side, out: &mut Output) -> Done {
+    let mut start = position.clone();
+    if first == Side::Engine
+        && let Some(opening) = unless_unknown(database.best_move(position))?.flatten()
+    {
+        start = position.play(&opening)?;
+    }
+    if unless_unknown(database.ensure_playable(&start))?.is_none() {
+        return out.text("This game is too large for the engine. Where it cannot decide, it guesses, and says so.");
+    }
+    if start != *position && !database.query_best_known(position)?.is_complete() {
+        out.text("The engine knows a winning opening of this board, though perhaps not every one.")?;
+    }
+    Ok(())
+}
+
+fn prompt(position: &Position, axes: Axes) -> String {
+    format!("Type {}; or hint, undo, help or quit.", how_to_move(position, axes))
+}
+
+fn how_to_move(position: &Position, axes: Axes) -> String {
     match &position.kind {
-        Kind::Diagram(_) if axes == Axes::ColumnRow => "a column and a row, such as 3 2",
-        Kind::Diagram(_) => "a row and a column, such as 2 3",
+        Kind::Diagram(_) if axes == Axes::ColumnRow => "a column and a row, such as 3 2".to_owned(),
+        Kind::Diagram(_) => "a row and a column, such as 2 3".to_owned(),
         Kind::Solid(solid) => match solid.labels() {
-            Labels::Coordinates => "a cell's coordinates, such as 2 1 2",
-            Labels::Divisors(_) => "a divisor",
-            Labels::Subsets => "a subset's members, such as 1 3",
+            Labels::Coordinates => format!("a cell's coordinates, such as {}", joined(solid.sides(), " ")),
+            Labels::Divisors(_) => "a divisor".to_owned(),
+            Labels::Subsets => "a subset's members, such as 1 3".to_owned(),
         },
-        Kind::Poset(_) => "the name of an element, a vertex or an edge a--b, in quotes if it is also a command",
-        Kind::Nim(_) => "a heap and a number of stones, such as 1 2",
-        Kind::Tokens(_) => "a number of tokens, or pass",
+        Kind::Poset(_) => {
+            "the name of an element, a vertex or an edge a--b, in quotes if it is also a command".to_owned()
+        }
+        Kind::Nim(_) => "a heap and a number of stones, such as 1 2 or \"2 from heap 1\"".to_owned(),
+        Kind::Tokens(tokens) => {
+            let passing = if tokens.passes[0] > 0 { ", or pass" } else { "" };
+            format!("a number of tokens from 1 to {}{passing}", tokens.take.min(tokens.count))
+        }
+    }
+}
+
+/// With its meaning, where two numbers could be read either way.
+fn glossed(choice: &Move, out: &Output) -> String {
+    match choice {
+        Move::Stones { .. } => format!("{choice}, which takes {}", spoken(choice)),
+        _ => out.as_shown(choice).to_string(),
     }
 }
 
@@ -119,7 +147,7 @@ impl Match<'_> {
                 return out.text(format_args!("{name} {plight}. {victory}"));
             }
             let choice = match side {
-                Side::Engine => self.database.best_move(&position)?.map_or(Choice::Quit, Choice::Move),
+                Side::Engine => self.engines_move(&position, out)?,
                 Side::Human => self.ask(name, &position, out)?,
             };
             match choice {
@@ -128,15 +156,20 @@ impl Match<'_> {
                 Choice::Move(choice) if position.is_fatal(&choice) => {
                     return out.text(format_args!("{name} took {last}. {victory}"));
                 }
-                Choice::Move(choice) => {
-                    if side == Side::Engine {
-                        out.safe_text(format_args!("{name} plays {}.", out.as_shown(&choice)))?;
-                    }
-                    self.history.push(position.play(&choice)?);
-                }
+                Choice::Move(choice) => self.history.push(position.play(&choice)?),
             }
         }
         Ok(())
+    }
+
+    fn engines_move(&self, position: &Position, out: &mut Output) -> Result<Choice, Failure> {
+        out.flush()?;
+        let Decision { r#move: Some(choice), is_guess } = self.database.choose_move(position)? else {
+            return Ok(Choice::Quit);
+        };
+        let doubt = if is_guess { " That is a guess, since the position was too large to decide." } else { "" };
+        out.safe_text(format_args!("The engine plays {}.{doubt}", glossed(&choice, out)))?;
+        Ok(Choice::Move(choice))
     }
 
     /// Against the engine, its reply is taken back too.
@@ -163,22 +196,27 @@ impl Match<'_> {
                 ("undo", _) | ("u", Err(_)) if self.history.len() > self.moves_to_undo() => return Ok(Choice::Undo),
                 ("undo", _) | ("u", Err(_)) => "There is no move to take back.".to_owned(),
                 ("hint", _) | ("h", Err(_)) => self.hint(position, out),
-                (_, Ok(choice)) => return Ok(Choice::Move(choice)),
-                _ => {
-                    format!("That is not a move here. Type {}; or hint, undo or quit.", how_to_move(position, out.axes))
+                ("help", _) | ("?" | "rules", Err(_)) => {
+                    out.safe_text(rule(&self.history[0], "P"))?;
+                    out.text("hint names the winning moves, undo takes your last move back, and quit ends the game.")?;
+                    prompt(position, out.axes)
                 }
+                (_, Ok(choice)) => return Ok(Choice::Move(choice)),
+                (_, Err(Some(reason))) => format!("That is not a move here: {reason}."),
+                (_, Err(None)) => format!("That is not a move here. {}", prompt(position, out.axes)),
             };
             out.safe_text(remark)?;
         }
     }
 
-    fn legal_move(&self, position: &Position, line: &str) -> Result<Move> {
+    /// The error is the reason why the move cannot be played, or `None` if the line is no move at all.
+    fn legal_move(&self, position: &Position, line: &str) -> Result<Move, Option<String>> {
         let text = line.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(line);
-        let choice = self.common.syntax().choice(position, text)?;
-        if !position.is_fatal(&choice) {
-            position.play(&choice)?;
+        let choice = self.common.syntax().choice(position, text).map_err(|_| None)?;
+        if position.is_fatal(&choice) || position.play(&choice).is_ok() {
+            return Ok(choice);
         }
-        Ok(choice)
+        Err(Some(position.obstacle(&choice)))
     }
 
     fn hint(&self, position: &Position, out: &Output) -> String {
@@ -186,7 +224,11 @@ impl Match<'_> {
             Ok(answer) if answer.winning_moves.is_empty() => "Hint: every move loses against best play.".to_owned(),
             Ok(answer) => {
                 let others = if answer.is_complete() { "" } else { ", and other moves may too" };
-                format!("Hint: {} wins{others}.", joined(out.all_as_shown(&answer.winning_moves), " or "))
+                let gloss = match &answer.winning_moves[0] {
+                    first @ Move::Stones { .. } => format!(" {first} takes {}.", spoken(first)),
+                    _ => String::new(),
+                };
+                format!("Hint: {} wins{others}.{gloss}", joined(out.all_as_shown(&answer.winning_moves), " or "))
             }
             Err(error) => format!("No hint: {}", out.advice.applied_to(error)),
         }

@@ -15,6 +15,7 @@ use crate::{
         report,
         row::RowLayout,
     },
+    front::findings::Wanted,
     position::joined,
     sources::{Effort, Moves},
 };
@@ -27,6 +28,7 @@ Examples:
   chomp query 5,3,2 3x3x3 nim:3,4,5 --format json
   chomp query 4x5 --grundy --depth
   chomp query 30x31 --any
+  chomp query 5,3,2 --best-move
   chomp query --sum 2x3 4,1 3x3")]
 pub struct Args {
     /// Positions such as 8x10, 5,3,2 or divisors:720@12
@@ -50,6 +52,9 @@ pub struct Args {
     /// Give the number of moves before the poison must be taken, where the game is small enough to know
     #[arg(long, conflicts_with = "sum")]
     depth: bool,
+    /// Give the move that the engine would play, in a lost position too
+    #[arg(long, conflicts_with = "sum")]
+    best_move: bool,
     /// Treat the positions as one game, in which no poison may be taken and the player without a move loses
     #[arg(long)]
     sum: bool,
@@ -65,14 +70,14 @@ impl Args {
         }
         let positions = common.positions(&self.positions)?;
         let database = common.database()?;
-        let layout = RowLayout {
+        let wanted = Wanted {
             detail: Detail::grundy_if(self.grundy),
             moves: if self.outcome_only { Moves::None } else { Moves::one_if(self.any) },
             has_depth: self.depth,
-            wide: None,
-            is_drawn: self.file.is_none(),
-            has_error_column: self.file.is_some(),
+            has_best_move: self.best_move,
         };
+        let layout =
+            RowLayout { wanted, wide: None, is_drawn: self.file.is_none(), has_error_column: self.file.is_some() };
         if let Some(path) = &self.file {
             let answering = Answering::new(&database, &layout, common.syntax(), self.threads.count())?;
             let batch = open_batch(path, &self.columns).map_err(|error| error.within(path.display()))?;

@@ -3,21 +3,29 @@
 use std::fmt::Write;
 
 use anstyle::{AnsiColor, Style};
+use itertools::Itertools;
 
 use super::Stacks;
-use crate::position::{Kind, Move, Position, joined, printable};
+use crate::{
+    front::picture::hasse::Order,
+    position::{Kind, Move, Position, joined, printable},
+};
 
 pub(super) const WINNING: Style = AnsiColor::Green.on_default().bold();
 pub(super) const POISON: Style = AnsiColor::Red.on_default().bold();
 pub(super) const FAINT: Style = Style::new().dimmed();
 const MAX_COLUMNS: usize = 100;
 const MAX_LISTED: usize = 200;
+const MAX_LAYERS: u32 = 16;
+const SCREEN_WIDTH: usize = 80;
 
-/// Marks the `winning` bites of a 2D position, or shows the value that each bite leads to. The text has ANSI styles.
+/// Marks the `winning` moves, or in 2D shows the value that each bite leads to. The text has ANSI styles.
 /// `None` if the position is too large.
 pub fn draw(position: &Position, winning: &[Move], values: Option<&[(Move, u64)]>) -> Option<String> {
     match (&position.kind, Stacks::of(position)) {
-        (_, Some(stacks)) if stacks.heights[0].len() <= MAX_COLUMNS => Some(draw_stacks(&stacks, winning, values)),
+        (_, Some(stacks)) if stacks.heights[0].len() > MAX_COLUMNS => None,
+        (_, Some(stacks)) if stacks.is_3d => Some(draw_box(&stacks, winning)),
+        (_, Some(stacks)) => Some(draw_layer(&stacks, None, winning, values.unwrap_or_default())),
         (Kind::Nim(nim), _) if nim.heaps().len() <= MAX_LISTED => {
             let lines = (1..).zip(nim.heaps()).map(|(heap, &size)| format!("  heap {heap}: {}\n", sticks(size)));
             Some(lines.collect())
@@ -32,11 +40,7 @@ pub fn draw(position: &Position, winning: &[Move], values: Option<&[(Move, u64)]
             Some(format!("  tokens: {}{passes}\n", sticks(tokens.count)))
         }
         (Kind::Solid(_) | Kind::Poset(_), None) => {
-            let mut moves: Vec<Move> = position.unsorted_moves().take(MAX_LISTED + 1).collect();
-            moves.sort();
-            let names = printable(&joined(&moves, " "));
-            (moves.len() <= MAX_LISTED)
-                .then(|| format!("  left besides the poison: {}\n", if moves.is_empty() { "nothing" } else { &names }))
+            Order::of(position).filter(|order| order.moves.len() <= MAX_LISTED).map(|order| draw_order(&order, winning))
         }
         _ => None,
     }
@@ -59,20 +63,69 @@ fn mark(choice: &Move, winning: &[Move], values: &[(Move, u64)]) -> (String, Sty
     }
 }
 
-fn draw_stacks(stacks: &Stacks, winning: &[Move], values: Option<&[(Move, u64)]>) -> String {
+/// A bar, or one layer of a box, counted from 0.
+fn draw_layer(stacks: &Stacks, layer: Option<u32>, winning: &[Move], values: &[(Move, u64)]) -> String {
     let mut cells: Vec<Vec<(String, Style)>> = Vec::new();
     for (row, heights) in (0..).zip(&stacks.heights) {
-        let marks = (0..).zip(heights).map(|(column, height)| {
-            if stacks.is_3d {
-                return (height.to_string(), Style::new());
-            }
-            mark(&Move::from_cell(&[row, column]), winning, values.unwrap_or_default())
-        });
-        cells.push(marks.collect());
+        let length = heights.iter().take_while(|&&height| height > layer.unwrap_or(0)).count() as u32;
+        let cell = |column| Move::from_cell(&[row, column].into_iter().chain(layer).collect::<Vec<_>>());
+        cells.extend((length > 0).then(|| (0..length).map(|column| mark(&cell(column), winning, values)).collect()));
     }
-    let poison = if stacks.is_3d { stacks.heights[0][0].to_string() } else { "P".to_owned() };
-    cells[0][0] = (poison, POISON);
+    if layer.unwrap_or(0) == 0 {
+        cells[0][0] = ("P".to_owned(), POISON);
+    }
     draw_cells(&cells)
+}
+
+/// Its layers side by side, or if they are too many, the height of each stack.
+fn draw_box(stacks: &Stacks, winning: &[Move]) -> String {
+    const AXES: &str = "  A cell is (row, column, layer). Rows go up, and columns to the right.";
+    let layers = stacks.heights[0][0];
+    if layers > MAX_LAYERS {
+        let row_of = |heights: &Vec<u32>| heights.iter().map(|height| (height.to_string(), Style::new())).collect();
+        let mut cells: Vec<Vec<_>> = stacks.heights.iter().map(row_of).collect();
+        cells[0][0].1 = POISON;
+        return format!(
+            "{}{AXES}\n  Each number is the layers of a stack. The poison is (1,1,1).\n",
+            draw_cells(&cells)
+        );
+    }
+    let block = |layer| format!("{}     layer {}", draw_layer(stacks, Some(layer), winning, &[]), layer + 1);
+    let blocks: Vec<String> = (0..layers).map(block).collect();
+    let width = blocks.iter().flat_map(|block| block.lines()).map(visible_width).max().unwrap_or(0) + 1;
+    let bands = blocks.chunks((SCREEN_WIDTH / width).max(1)).map(|band| side_by_side(band, width));
+    format!("{}{AXES} P is the poison.\n", bands.collect::<String>())
+}
+
+fn visible_width(line: &str) -> usize {
+    anstream::adapter::strip_str(line).map(str::len).sum()
+}
+
+/// They stand on one line, each in a column of this width. The first is the tallest.
+fn side_by_side(blocks: &[String], width: usize) -> String {
+    let mut text = String::new();
+    for from_bottom in (0..blocks[0].lines().count()).rev() {
+        let parts = blocks.iter().map(|block| block.lines().nth_back(from_bottom).unwrap_or_default());
+        let padded: String = parts.map(|part| part.to_owned() + &" ".repeat(width - visible_width(part))).collect();
+        let _ = writeln!(text, "{}", padded.trim_end());
+    }
+    text
+}
+
+/// From the top down, each element with those just under it.
+fn draw_order(Order { names, moves, covers, rows }: &Order, winning: &[Move]) -> String {
+    let name = |&element: &usize| printable(&names[element]);
+    let in_order =
+        |elements: &[usize]| elements.iter().copied().sorted_by_key(|&element| moves.get(element.wrapping_sub(1)));
+    let mut text = String::new();
+    for element in rows[1..].iter().rev().flat_map(|row| in_order(row)) {
+        let (sign, style) = if winning.contains(&moves[element - 1]) { ('*', WINNING) } else { (' ', Style::new()) };
+        let lower = joined(in_order(&covers[element]).map(|lower| name(&lower)), ", ");
+        let _ = writeln!(text, "  {style}{sign} {}{style:#} {FAINT}is above{FAINT:#} {lower}", name(&element));
+    }
+    let _ = writeln!(text, "  {POISON}P {}{POISON:#}", name(&0));
+    let left = printable(&joined(moves.iter().sorted(), " "));
+    text + &format!("  left besides the poison: {}\n", if moves.is_empty() { "nothing" } else { &left })
 }
 
 /// The first row is at the bottom, and is the longest.

@@ -31,23 +31,41 @@ fn elements(position: &Position) -> Option<(String, Vec<Move>, Poset)> {
     Some((solid.poison().to_string(), cells.iter().map(|cell| solid.label_on_long_axes(cell)).collect(), poset))
 }
 
+/// A small poset. The poison is element 0.
+pub struct Order {
+    pub names: Vec<String>,
+    /// Of the elements from 1 on.
+    pub moves: Vec<Move>,
+    /// For each element, those just under it.
+    pub covers: Vec<Vec<usize>>,
+    /// The elements of each level, from the poison up.
+    pub rows: Vec<Vec<usize>>,
+}
+
+impl Order {
+    /// `None` if it has too many elements to draw.
+    pub fn of(position: &Position) -> Option<Order> {
+        let (poison, moves, poset) = elements(position)?;
+        let names = [poison].into_iter().chain(moves.iter().map(Move::to_string)).collect();
+        let mut covers = vec![Vec::new()];
+        for lower in poset.lower() {
+            covers.push(if lower.is_empty() {
+                vec![0]
+            } else {
+                lower.iter().map(|&smaller| smaller as usize + 1).collect()
+            });
+        }
+        let mut rows = vec![vec![0]];
+        for (element, level) in (1..).zip(poset.levels()) {
+            rows.resize(rows.len().max(level + 2), Vec::new());
+            rows[level + 1].push(element);
+        }
+        Some(Order { names, moves, covers, rows })
+    }
+}
+
 pub fn draw(answer: &Answer, captions: &[String]) -> Option<String> {
-    let (poison, moves, poset) = elements(&answer.position)?;
-    // The poison becomes element 0, and the others move up by one.
-    let names: Vec<String> = [poison].into_iter().chain(moves.iter().map(Move::to_string)).collect();
-    let mut covers = vec![Vec::new()];
-    for lower in poset.lower() {
-        covers.push(if lower.is_empty() {
-            vec![0]
-        } else {
-            lower.iter().map(|&smaller| smaller as usize + 1).collect()
-        });
-    }
-    let mut rows = vec![vec![0]];
-    for (element, level) in (1..).zip(poset.levels()) {
-        rows.resize(rows.len().max(level + 2), Vec::new());
-        rows[level + 1].push(element);
-    }
+    let Order { names, moves, covers, mut rows } = Order::of(&answer.position)?;
     let widths: Vec<f64> = names.iter().map(|name| text_width(name, FONT) + 14.0).collect();
     let slot = widths.iter().copied().fold(0.0, f64::max) + 14.0;
     let width = slot * rows.iter().map(Vec::len).max()? as f64;

@@ -1,6 +1,6 @@
 //! Pictures of positions and of results. They draw what they are given, and solve nothing.
 
-mod hasse;
+pub mod hasse;
 mod position;
 pub mod svg;
 

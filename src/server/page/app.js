@@ -4,18 +4,20 @@ import { onTravel } from "./address.js";
 import { ignoreDoubleKeys } from "./board.js";
 import { complain, watchLayout } from "./display.js";
 import { byId } from "./elements.js";
-import { adjust, cancel, handToEngine,  run, switchTo, undo, wantedGame } from "./flow.js";
-import { fromAddress, playersNamed, showNamed } from "./game.js";
+import { adjust, cancel, handToEngine, run, seat, switchTo, undo, wantedGame } from "./flow.js";
+import { fromAddress, showNamed } from "./game.js";
 import { showOpenings } from "./openings.js";
+import { playersNamed } from "./seats.js";
 import { toggleWhy } from "./why.js";
 
 /** @import { Game } from "./game.js" */
 
 const examples = [...byId("examples").querySelectorAll("button")];
 
-/** @type {(start: string, changes?: Partial<Game>) => void} */
-function begin(start, changes) {
-  switchTo({ ...wantedGame(), start, moves: [], authors: "", isPicked: false, ...changes }, "start");
+/** @type {(start: string, settings?: Partial<Game>) => void} */
+function begin(start, settings) {
+  byId("position").value = start;
+  switchTo({ ...wantedGame(), start, moves: [], guesses: [], changes: [], isPicked: false, ...settings }, "start");
 }
 
 /** @param {string} text */
@@ -34,7 +36,7 @@ byId("choose").addEventListener("submit", (event) => {
 });
 for (const example of examples) example.addEventListener("click", () => begin(example.value));
 byId("show").addEventListener("change", () => adjust({ show: showNamed(byId("show").value), isPicked: false }));
-byId("players").addEventListener("change", () => adjust({ players: playersNamed(byId("players").value) }));
+byId("players").addEventListener("change", () => seat(playersNamed(byId("players").value)));
 // What there is to undo may not have been drawn yet.
 byId("undo").addEventListener("click", undo);
 onClick("again", () => begin(wantedGame().start));
@@ -42,7 +44,10 @@ onClick("engine", handToEngine);
 onClick("why", toggleWhy);
 onClick("retry", () => run());
 onClick("cancel", cancel);
-onTravel(() => switchTo(fromAddress(location.search), "same"));
+onTravel(() => {
+  switchTo(fromAddress(location.search), "same");
+  byId("position").value = wantedGame().start;
+});
 ignoreDoubleKeys([byId("board"), byId("again")]);
 watchLayout();
 

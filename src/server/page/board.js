@@ -5,11 +5,12 @@ import { byId, element, grid } from "./elements.js";
 /** @import { Choice, Hints, View } from "./server.js" */
 
 /**
- * @typedef {object} Table What a drawing needs besides the position.
+ * @typedef {{play: (move: string) => void, playTyped: (text: string) => void}} Playing
+ * @typedef {object} Setting What a drawing needs besides the position.
  * @property {Hints | null} hints
  * @property {number} width The pixels that the board may take.
- * @property {(move: string) => void} play
  * @property {(choice: Choice) => void} preview Hears of a first tap.
+ * @typedef {Setting & Playing} Table
  */
 
 const MOST_STONES_DRAWN = 200;
@@ -78,9 +79,10 @@ export function showLine(moves = line) {
 }
 
 /** @type {(view: View, table: Table) => HTMLElement[]} */
-export function drawBoard(view, { hints, width, play, preview }) {
+export function drawBoard(view, { hints, width, play, playTyped, preview }) {
   drawnView = view;
   const winning = new Set(hints?.winning.map(({ text }) => text));
+  const refuted = new Set(hints?.bites?.refuted);
   /** @type {HTMLElement[]} */
   const buttons = [];
   const stones = view.piles.map(({ size }) => Array.from({ length: Number(size) <= MOST_STONES_DRAWN ? Number(size) : 0 }, () => element("span", "stone", "●")));
@@ -91,11 +93,12 @@ export function drawBoard(view, { hints, width, play, preview }) {
   /** @type {(choice: Choice, caption?: string) => HTMLElement} */
   function button(choice, caption) {
     const [wins, value] = [winning.has(choice.text), hints?.values?.[choice.text]];
-    const mark = String(value ?? (wins ? "★" : ""));
+    const mark = String(value ?? (wins ? "★" : refuted.has(choice.text) ? "×" : ""));
     const made = element("button", caption ? "" : "cell", caption ? caption + (mark && ` → ${mark}`) : mark);
     made.classList.toggle("winning", wins);
+    made.classList.toggle("refuted", refuted.has(choice.text));
     made.dataset.move = choice.text;
-    made.ariaLabel = choice.label + (wins ? ", winning" : "") + (value === undefined ? "" : `, value ${value}`);
+    made.ariaLabel = choice.label + (wins ? ", winning" : "") + (refuted.has(choice.text) ? ", refuted" : "") + (value === undefined ? "" : `, value ${value}`);
     buttons.push(made);
     made.addEventListener("pointerdown", (event) => (isTouch = event.pointerType === "touch"));
     made.addEventListener("keydown", () => (isTouch = false));
@@ -128,8 +131,8 @@ export function drawBoard(view, { hints, width, play, preview }) {
     const digits = Math.max(0, ...Object.values(hints?.values ?? {}).map((value) => String(value).length));
     return drawLayers(view, view.heights, view.choices.map((choice) => button(choice)), width, digits);
   }
-  if (view.piles.length > 0) return drawPiles(view, stones, button, play);
-  if (!view.choices) return [element("p", "row", "This position is too large to draw."), moveField(view, play)];
+  if (view.piles.length > 0) return drawPiles(view, stones, button, playTyped);
+  if (!view.choices) return [element("p", "row", "This position is too large to draw."), moveField(view, playTyped)];
   const moves = element("div", "row");
   moves.append(poison("", { divisors: "1 ☠", subsets: "{} ☠" }[/** @type {string} */ (view.game)] ?? "☠"));
   moves.append(...view.choices.map((choice) => button(choice, choice.label)));
@@ -167,7 +170,10 @@ function drawLayers(view, heights, cells, width, digits) {
       }
     }),
   );
-  return layers.map(({ root }, index) => {
+  // The layers that are empty come last, so leaving them out moves no cell.
+  const drawn = Math.max(heights[0][0], biteLayer);
+  const emptied = drawn < count ? [element("p", "row", drawn + 1 < count ? `Layers ${drawn + 1} to ${count} are empty.` : `Layer ${count} is empty.`)] : [];
+  const figures = layers.slice(0, drawn).map(({ root }, index) => {
     const [figure, scroller] = [element("figure", ""), element("div", "scroller")];
     root.style.setProperty("--side", `${side}px`);
     root.style.setProperty("--gap", `${gap}px`);
@@ -175,10 +181,11 @@ function drawLayers(view, heights, cells, width, digits) {
     figure.append(scroller, element("figcaption", "", view.game === "box" ? `Layer ${index + 1}` : ""));
     return figure;
   });
+  return [...figures, ...emptied];
 }
 
-/** @type {(view: View, stones: HTMLElement[][], button: (choice: Choice, caption: string) => HTMLElement, play: Table["play"]) => HTMLElement[]} */
-function drawPiles(view, stones, button, play) {
+/** @type {(view: View, stones: HTMLElement[][], button: (choice: Choice, caption: string) => HTMLElement, playTyped: Playing["playTyped"]) => HTMLElement[]} */
+function drawPiles(view, stones, button, playTyped) {
   const isNim = view.game === "nim";
   const canPass = view.passes !== null && view.passes[0] !== "0";
   const choices = view.choices ?? (canPass ? [{ text: "pass", label: "pass" }] : []);
@@ -189,20 +196,20 @@ function drawPiles(view, stones, button, play) {
     moves.append(...own.map((choice) => button(choice, isNim ? `take ${numbersOf(choice.text)[1]}` : choice.label)));
     return [pile, moves];
   });
-  return view.choices ? parts : [...parts, moveField(view, play)];
+  return view.choices ? parts : [...parts, moveField(view, playTyped)];
 }
 
 /**
  * For a position with too many moves for buttons.
- * @type {(view: View, play: Table["play"]) => HTMLElement}
+ * @type {(view: View, playTyped: Playing["playTyped"]) => HTMLElement}
  */
-function moveField({ game, piles }, play) {
+function moveField({ game, piles }, playTyped) {
   const prompts = {
     bar: "Row and column, such as 2,3",
     box: "The cell's coordinates, such as 2,1,2",
     divisors: "A divisor",
     subsets: "The set's members, such as 1,3",
-    nim: "Heap and stones, such as 1,2",
+    nim: "A move, such as 2 from heap 1",
     tokens: `Tokens to take, from 1 to ${piles[0]?.most}`,
   };
   const [form, label] = [element("form", "row"), element("label", "", `${prompts[game]} `)];
@@ -211,7 +218,8 @@ function moveField({ game, piles }, play) {
   form.append(label, element("button", "", "Play"));
   form.addEventListener("submit", (event) => {
     event.preventDefault();
-    play(field.value.trim().split(/[\s,]+/).join(":"));
+    playTyped(field.value);
+    field.value = "";
   });
   return form;
 }

@@ -3,8 +3,10 @@
 import { drawBoard, focusNear, showLine } from "./board.js";
 import { byId, element } from "./elements.js";
 import { hintsOf, undone } from "./game.js";
+import { playerOf } from "./seats.js";
 import * as words from "./words.js";
 
+/** @import { Playing } from "./board.js" */
 /** @import { Game } from "./game.js" */
 /** @import { Choice, Hints, View } from "./server.js" */
 
@@ -47,15 +49,17 @@ function revealStars(scroller) {
   scroller.scrollLeft += middle - (frame.left + frame.width / 2);
 }
 
-/** @type {(shown: Shown, play: (move: string) => void, keepsScroll: boolean) => void} */
-function replaceBoard({ game, view, hints }, play, keepsScroll) {
+/** @type {(shown: Shown, playing: Playing, keepsScroll: boolean) => void} */
+function replaceBoard({ game, view, hints }, playing, keepsScroll) {
   const scrolls = [...board.querySelectorAll(".scroller")].map(({ scrollLeft }) => (keepsScroll ? scrollLeft : 0));
   /** @param {Choice} choice */
   function preview({ label }) {
     byId("status").textContent = `Tap again to play ${label}.`;
   }
-  board.replaceChildren(...drawBoard(view, { hints: hints ?? null, width: board.clientWidth, play, preview }));
-  if (view.passes) board.append(element("p", "row passes", words.passesLeft(game, view.passes)));
+  const typed = keepsScroll ? byId("move")?.value : "";
+  board.replaceChildren(...drawBoard(view, { hints: hints ?? null, width: board.clientWidth, preview, ...playing }));
+  if (typed && byId("move")) byId("move").value = typed;
+  if (view.passes) board.append(element("p", "row passes", words.passesLeft(game, view.passes, view.is_over)));
   for (const [index, scroller] of board.querySelectorAll(".scroller").entries()) {
     scroller.classList.toggle("goes-on", scroller.scrollWidth > scroller.clientWidth);
     scroller.scrollLeft = scrolls[index] ?? 0;
@@ -70,6 +74,7 @@ function replaceBoard({ game, view, hints }, play, keepsScroll) {
 function setControls({ game, view }) {
   byId("again").hidden = !view.is_over;
   byId("show").value = hintsOf(game);
+  byId("winning-moves").textContent = `winning ${words.moveNoun(view)}s`;
   byId("players").value = game.players;
   byId("engine").textContent = game.players === "two" ? "Let the engine move" : "Swap sides with the engine";
   // A disabled button would lose the keyboard's focus.
@@ -78,22 +83,22 @@ function setControls({ game, view }) {
   byId("why").ariaDisabled = "false";
 }
 
-/** @type {(shown: Shown, play: (move: string) => void) => void} */
-export function draw(shown, play) {
+/** @type {(shown: Shown, playing: Playing) => void} */
+export function draw(shown, playing) {
   const { game, view, hints } = shown;
   const isSameBoard = drawnGame?.start === game.start && (game.moves.length > 0 || drawnGame.moves.length === 0);
   const focused = [board, byId("again")].some((part) => part.contains(document.activeElement)) ? document.activeElement : null;
-  if (drawnGame?.start !== game.start) byId("position").value = game.start;
   drawnGame = game;
-  redraw = () => draw(shown, play);
+  redraw = () => draw(shown, playing);
 
-  replaceBoard(shown, play, isSameBoard);
+  replaceBoard(shown, playing, isSameBoard);
   setControls(shown);
-  byId("rule").textContent = words.rule(view);
+  byId("rule").textContent = view.rule;
   byId("status").textContent = words.status(game, view);
   byId("hint").textContent = hints === undefined ? "" : words.hint(game, view, hints);
   if (focused instanceof HTMLElement && view.is_over) byId("again").focus({ preventScroll: true });
   else if (focused instanceof HTMLElement) focusNear(focused.dataset.move ?? "");
+  if (playerOf(game, game.moves.length - 1) === "The engine") board.querySelector(".last-bite")?.scrollIntoView({ block: "nearest", inline: "nearest" });
   if (view.is_over) byId("banner").scrollIntoView({ block: "nearest" });
 }
 

@@ -1,7 +1,7 @@
 // What "Why?" says, of this game and these players.
 
 import { element } from "./elements.js";
-import { playerOf, resultOf, sidesOf } from "./game.js";
+import { playerOf, resultOf, sidesOf, winningHands } from "./seats.js";
 import { act, agreeing, fatalMove, inSentence } from "./words.js";
 
 /** @import { Game } from "./game.js" */
@@ -19,20 +19,38 @@ export function ending(game, view, { turn, lost_from, is_whole }) {
   if (turn) {
     const played = `${inSentence(playerOf(game, turn.number))} ${act(view, view.played[turn.number], "past")}`;
     const better = turn.better ? `but ${act(view, turn.better, "gerund")} would have won` : "in a position that could have been won";
-    return [result, paragraph(`The game turned at move ${turn.number + 1}: ${played}, ${better}. From then on, ${inSentence(winner)} never let go.`)];
+    const rest = handovers(game, turn.number + 1) ?? `From then on, ${inSentence(winner)} never let go.`;
+    return [result, paragraph(`The game turned at move ${turn.number + 1}: ${played}, ${better}. ${rest}`)];
   }
-  if (is_whole) return [result, paragraph(`The game never turned: ${inSentence(winner)} had a win from the start, and never let go.`)];
-  return [result, paragraph(`${winner} had a win from move ${lost_from} on. The positions before that are too large for the engine to say where the game turned.`)];
+  if (is_whole) {
+    const story = handovers(game, 0);
+    const never = story ? `No move turned the game. ${story}` : `The game never turned: ${inSentence(winner)} had a win from the start, and never let go.`;
+    return [result, paragraph(never)];
+  }
+  const known = handovers(game, lost_from - 1) ?? `${winner} had a win from move ${lost_from} on.`;
+  return [result, paragraph(`${known} The positions before move ${lost_from} are too large for the engine to say where the game turned.`)];
+}
+
+/**
+ * How the winning side has changed hands since `from` moves had been made, if it has.
+ * @type {(game: Game, from: number) => string | undefined}
+ */
+function handovers(game, from) {
+  const [first, ...later] = winningHands(game, from);
+  if (later.length === 0) return undefined;
+  const steps = later.map(({ player, since }) => `to ${inSentence(player)} when the sides changed before move ${since + 1}`);
+  const winner = later[later.length - 1].player;
+  return `${first.player} had the win, and handed it over ${steps.join("; it passed ")}. ${winner} kept it to the end.`;
 }
 
 /** @type {(game: Game, view: View, reasons: Strategy, preview: Preview) => HTMLElement[]} */
 export function strategy(game, view, reasons, preview) {
   const { mover, waiter } = sidesOf(game);
-  const { move, stealing, table } = reasons;
+  const { move, stealing, principle, table } = reasons;
   const verdict = move
     ? `${mover} ${agreeing(mover, "win")}, by ${act(view, move, "gerund")}.`
     : `${waiter} ${agreeing(waiter, "win")} with best play, whatever ${inSentence(mover)} may try.`;
-  const parts = [paragraph(verdict), ...exchanges(game, view, reasons, preview)];
+  const parts = [paragraph(verdict), ...principle.map(paragraph), ...exchanges(game, view, reasons, preview)];
   if (stealing && move) parts.push(paragraph(galesArgument(game, view, stealing, move)));
   if (table.length > 0) parts.push(...outcomeTable(game, view, table));
   return parts;
@@ -83,9 +101,9 @@ export function describeLine(game, view, line) {
   const moves = line.filter((choice) => choice !== null);
   const steps = moves.map((choice, index) => {
     const player = index % 2 === 0 ? mover : waiter;
-    return `${index + 1}. ${player} ${act(view, choice, player === "You" ? "plain" : "present")}.`;
+    return `${inSentence(player)} ${act(view, choice, player === "You" ? "plain" : "present")}`;
   });
-  return steps.join(" ");
+  return `First ${steps.join(", then ")}.`;
 }
 
 /** @type {(game: Game, view: View, table: TokenRow[]) => HTMLElement[]} */

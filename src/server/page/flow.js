@@ -2,14 +2,18 @@
 
 import { record } from "./address.js";
 import { complain, draw, setBusy, warn } from "./display.js";
-import { afterMove, firstMoves, fromAddress, hintsOf, isEnginesTurn, undone, withSidesSwapped } from "./game.js";
+import { afterMove, firstMoves, fromAddress, hintsOf, undone } from "./game.js";
+import { isEnginesTurn, withPlayers, withSidesSwapped } from "./seats.js";
 import { askAbout, Trouble } from "./server.js";
 import { closeWhy, explain } from "./why.js";
+import { limits } from "./words.js";
 
 /** @import { Change } from "./address.js" */
+/** @import { Playing } from "./board.js" */
 /** @import { Shown } from "./display.js" */
 /** @import { Game } from "./game.js" */
-/** @import { Choice, View } from "./server.js" */
+/** @import { Players } from "./seats.js" */
+/** @import { Choice, Reach, View } from "./server.js" */
 
 /** @typedef {(game: Game, signal: AbortSignal) => Game | Promise<Game>} Action */
 
@@ -26,8 +30,8 @@ let shown = null;
 /** @type {Action[]} */
 let waiting = [];
 /**
- * Stuck, the engine knows no move and the visitor may make it. Failed, a request waits for Retry.
- * @type {"advancing" | "settled" | "stuck" | "failed"}
+ * Failed, a request waits for Retry.
+ * @type {"advancing" | "settled" | "failed"}
  */
 let state = "advancing";
 /** The work in hand, which newer work ends. */
@@ -42,11 +46,11 @@ export const wantedGame = () => wanted;
 
 /** @type {(game: Game, signal: AbortSignal) => Promise<Game>} */
 async function withEnginesMove(game, signal) {
-  /** @type {Choice} */
-  const move = await askAbout("engine", game, signal);
+  /** @type {{move: Choice, is_guess: boolean}} */
+  const { move, is_guess } = await askAbout("engine", game, signal);
   await pause;
   signal.throwIfAborted();
-  return afterMove(game, move.text);
+  return afterMove(game, move.text, is_guess);
 }
 
 /**
@@ -67,7 +71,9 @@ async function showWanted(signal) {
     return shown;
   }
   if (view.illegal) {
-    notice = `Move ${view.played.length + 1} cannot be played, so the game is shown up to there: ${view.illegal}`;
+    const ofLink = `Move ${view.played.length + 1} cannot be played, so the game is shown up to there: ${view.illegal}`;
+    // A button was legal when it was drawn, so an earlier move has overtaken the click.
+    notice = unrecorded === "move" ? "Your click came too late: the move before had already taken that. Choose again." : ofLink;
     wanted = firstMoves(wanted, view.played.length);
   }
   if (unrecorded === "move") pause = new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
@@ -75,7 +81,7 @@ async function showWanted(signal) {
   const recorded = record(wanted, view.position, unrecorded);
   unrecorded = "same";
   shown = fresh;
-  draw(fresh, play);
+  draw(fresh, PLAYING);
   await recorded;
   signal.throwIfAborted();
   return fresh;
@@ -83,14 +89,14 @@ async function showWanted(signal) {
 
 /**
  * Plays the engine's moves and the waiting actions.
- * @type {(signal: AbortSignal, skipsEngine: boolean) => Promise<Shown>}
+ * @type {(signal: AbortSignal) => Promise<Shown>}
  */
-async function advance(signal, skipsEngine) {
-  for (; ; skipsEngine = false) {
+async function advance(signal) {
+  for (;;) {
     const current = await showWanted(signal);
     complain(notice);
     if (current.view.is_over) waiting = [];
-    if (!current.view.is_over && isEnginesTurn(wanted) && !skipsEngine) {
+    if (!current.view.is_over && isEnginesTurn(wanted)) {
       wanted = await withEnginesMove(wanted, signal);
     } else if (waiting.length > 0) {
       const next = await waiting[0](wanted, signal);
@@ -109,35 +115,34 @@ async function advance(signal, skipsEngine) {
 async function addHints(current, signal) {
   if (current.view.is_over || hintsOf(current.game) === "nothing" || current.hints !== undefined) return;
   current.hints = await askAbout("hints", current.game, signal);
-  draw(current, play);
+  draw(current, PLAYING);
 }
 
 /** @type {(game: Game, signal: AbortSignal) => Promise<void>} */
-async function warnIfUnplayable(game, signal) {
+async function warnOfLimits(game, signal) {
   // After the engine's own opening, only what that leaves must be in reach.
   const opened = firstMoves(game, game.players === "engine,you" ? 1 : 0);
-  const subject = game.players === "two" || game.moves.length > 1 ? "" : [game.start, ...opened.moves].join("@");
+  const hasEngine = game.players !== "two";
+  const subject = game.moves.length > 1 ? "" : JSON.stringify([hasEngine, game.start, opened.moves]);
   if (subject === warnedOf) return;
   warn("");
-  if (subject && !(await askAbout("playable", opened, signal))) {
-    warn("This board is too large for the engine to play through. It may get stuck, and then you can move for it.");
-  }
+  if (subject) warn(limits(/** @type {Reach} */ (await askAbout("playable", opened, signal)), hasEngine));
   warnedOf = subject;
 }
 
 /** @param {Trouble} trouble */
 function report(trouble) {
   const wasAdvancing = state === "advancing";
-  if (wasAdvancing && trouble.isWorthRetrying) state = "failed";
-  else if (wasAdvancing) state = shown && isEnginesTurn(wanted) ? "stuck" : "settled";
+  const hasFailed = trouble.isWorthRetrying || (shown !== null && isEnginesTurn(wanted));
+  if (wasAdvancing) state = hasFailed ? "failed" : "settled";
   if (!trouble.isWorthRetrying) waiting = [];
-  notice = trouble.message + (state === "stuck" ? " Play its move for it, or undo." : "");
-  complain(notice, trouble.isWorthRetrying);
+  notice = trouble.message;
+  complain(notice, hasFailed);
   if (wasAdvancing) explain(shown);
 }
 
 /** Starts anew from what is wanted, and reports what goes wrong. */
-export async function run(skipsEngine = false) {
+export async function run() {
   work.abort();
   work = new AbortController();
   const { signal } = work;
@@ -148,9 +153,9 @@ export async function run(skipsEngine = false) {
   explain(null);
   const slow = setTimeout(() => signal.aborted || complain("The engine is taking a while.", true), SLOW_MS);
   try {
-    const current = await advance(signal, skipsEngine);
+    const current = await advance(signal);
     explain(current);
-    await Promise.all([addHints(current, signal), warnIfUnplayable(current.game, signal), pause]);
+    await Promise.all([addHints(current, signal), warnOfLimits(current.game, signal), pause]);
     if (!signal.aborted) complain(notice);
   } catch (error) {
     if (signal.aborted) return;
@@ -167,11 +172,18 @@ function onMyTurn(action) {
   if (state === "failed") return complain(`${notice} Retry, cancel or undo before you move.`, true);
   closeWhy();
   waiting.push(action);
-  if (state !== "advancing") run(state === "stuck");
+  if (state !== "advancing") run();
 }
 
-/** @param {string} move */
-const play = (move) => onMyTurn((game) => afterMove(game, move));
+/** @type {(text: string) => Action} */
+const typing = (text) => async (game, signal) => {
+  /** @type {Choice} */
+  const move = await askAbout("move", game, signal, { text });
+  return afterMove(game, move.text);
+};
+
+/** @type {Playing} */
+const PLAYING = { play: (move) => onMyTurn((game) => afterMove(game, move)), playTyped: (text) => onMyTurn(typing(text)) };
 
 export const handToEngine = () => onMyTurn(wanted.players === "two" ? withEnginesMove : withSidesSwapped);
 
@@ -189,6 +201,12 @@ export function adjust(settings) {
   wanted = { ...wanted, ...settings };
   run();
 }
+
+/**
+ * Before the first move, that is only how the game begins.
+ * @param {Players} players
+ */
+export const seat = (players) => adjust(wanted.moves.length === 0 ? { players, changes: [] } : withPlayers(wanted, players));
 
 export function undo() {
   const earlier = undone(wanted);

@@ -3,7 +3,8 @@
 import { remember, setting } from "./address.js";
 import { byId, element, grid } from "./elements.js";
 import { colourOf, showOverview } from "./overview.js";
-import { ask } from "./server.js";
+import { showPicked } from "./picked.js";
+import { ask, Trouble } from "./server.js";
 import { openingTitle } from "./words.js";
 
 /** @import { Opening, OpeningsWindow } from "./server.js" */
@@ -15,6 +16,8 @@ const NEIGHBOURS = 2;
 
 let step = 0;
 let latestRequest = 0;
+/** @type {number[]} */
+let picked = [];
 
 /** @type {(opening: Opening, className: string, text: string, choose: Choose) => HTMLElement} */
 function boardButton(opening, className, text, choose) {
@@ -26,19 +29,39 @@ function boardButton(opening, className, text, choose) {
   return button;
 }
 
+/** @type {(opening: Opening, choose: Choose) => HTMLElement} */
+function knownBoard(opening, choose) {
+  const { winning_moves, complete } = opening;
+  const lines = [...winning_moves.map(String), ...(complete === false ? ["…"] : [])];
+  const button = boardButton(opening, winning_moves.length > 1 ? "cell several" : "cell", lines.join("\n"), choose);
+  if (complete === false) button.style.background = colourOf(opening);
+  return button;
+}
+
+/** @type {(board: string, choose: Choose) => HTMLElement} */
+function openBoard(board, choose) {
+  const title = `${board}: no opening is known`;
+  const button = Object.assign(element("button", "cell open", "?"), { title, ariaLabel: title });
+  button.addEventListener("click", () => choose(board));
+  return button;
+}
+
 /** @type {(page: OpeningsWindow, choose: Choose) => HTMLElement} */
 function drawWindow({ rows, columns, openings }, choose) {
-  if (openings.length === 0) return element("p", "", "No opening is known for any of these boards.");
-  const { root, place } = grid([rows[0], Math.max(...openings.map(({ board }) => board[0]))], columns);
-  let widest = String(columns[1]).length;
-  for (const opening of openings) {
-    const { board, winning_moves, complete } = opening;
-    const lines = [...winning_moves.map(String), ...(complete === false ? ["…"] : [])];
-    const button = boardButton(opening, winning_moves.length > 1 ? "cell several" : "cell", lines.join("\n"), choose);
-    if (complete === false) button.style.background = colourOf(opening);
-    place(button, board[0], board[1]);
-    widest = Math.max(widest, ...lines.map(({ length }) => length));
+  // Far out only a few rows are known, and the open ones above them would hide those.
+  const top = Math.min(rows[1], Math.max(rows[0] + 2 * NEIGHBOURS, ...openings.map(({ board }) => board[0])));
+  const { root, place } = grid([rows[0], top], columns);
+  const known = new Map(openings.map((opening) => [opening.board.join("x"), opening]));
+  for (let row = rows[0]; row <= top; row++) {
+    for (let column = columns[0]; column <= columns[1]; column++) {
+      const board = `${row}x${column}`;
+      const opening = known.get(board);
+      const button = opening ? knownBoard(opening, choose) : openBoard(board, choose);
+      if (board === picked.join("x")) button.ariaCurrent = "true";
+      place(button, row, column);
+    }
   }
+  const widest = Math.max(String(columns[1]).length, ...openings.flatMap(({ winning_moves }) => winning_moves.map((move) => String(move).length)));
   root.style.setProperty("--wide", `max(var(--side), ${0.46 * widest + 0.4}rem)`);
   return root;
 }
@@ -46,15 +69,16 @@ function drawWindow({ rows, columns, openings }, choose) {
 /** @type {(rows: number, columns: number, choose: Choose) => Promise<void>} */
 async function turnTo(rows, columns, choose) {
   const request = ++latestRequest;
+  const asked = { rows: String(Math.max(1, rows)), columns: String(Math.max(1, columns)) };
   // A second press counts from here, even before the answer has come.
-  byId("rows").value = String(Math.max(1, rows));
-  byId("from").value = String(Math.max(1, columns));
+  byId("rows").value = asked.rows;
+  byId("from").value = asked.columns;
   /** @type {OpeningsWindow} */
-  const page = await ask("grid", { rows: byId("rows").value, columns: byId("from").value });
+  const page = await ask("grid", asked);
   if (request !== latestRequest) return;
   step = page.step;
-  byId("rows").value = String(page.rows[0]);
-  byId("from").value = String(page.columns[0]);
+  correct(byId("rows"), asked.rows, page.rows[0]);
+  correct(byId("from"), asked.columns, page.columns[0]);
   remember("rows", page.rows[0] > 1 ? String(page.rows[0]) : null);
   remember("columns", page.columns[0] > 1 ? String(page.columns[0]) : null);
   byId("extent").textContent = `Showing rows ${page.rows.join(" to ")} and columns ${page.columns.join(" to ")}, of ${page.longest}.`;
@@ -62,21 +86,46 @@ async function turnTo(rows, columns, choose) {
   byId("openings").scrollTo(0, byId("openings").scrollHeight);
 }
 
-/** @param {Choose} choose */
-async function listSeveral(choose) {
-  /** @type {Opening[]} */
-  const openings = await ask("several", {});
-  for (const opening of openings) {
-    const count = `${opening.winning_moves.length}${opening.complete === false ? " or more" : ""}`;
-    byId("several").append(boardButton(opening, "", `${opening.board.join("×")} (${count})`, choose));
+/**
+ * Shows where the window really begins, unless the visitor has typed on meanwhile.
+ * @type {(field: HTMLInputElement, asked: string, first: number) => void}
+ */
+function correct(field, asked, first) {
+  if (field.value === asked && asked !== String(first)) field.value = String(first);
+}
+
+/**
+ * Fills a part of the page, or says there why that has failed.
+ * @type {(id: string, subject: string, fill: () => Promise<void>) => Promise<void>}
+ */
+async function load(id, subject, fill) {
+  try {
+    await fill();
+  } catch (error) {
+    if (!(error instanceof Trouble)) throw error;
+    const note = Object.assign(element("p", "note", `${subject} could not be loaded. ${error.message} `), { role: "alert" });
+    note.appendChild(element("button", "", "Try again")).addEventListener("click", () => load(id, subject, fill));
+    byId(id).replaceChildren(note);
   }
 }
 
 /** @param {Choose} choose */
+async function listSeveral(choose) {
+  /** @type {Opening[]} */
+  const openings = await ask("several", {});
+  const buttons = openings.map((opening) => {
+    const count = `${opening.winning_moves.length}${opening.complete === false ? " or more" : ""}`;
+    return boardButton(opening, "", `${opening.board.join("×")} (${count})`, choose);
+  });
+  byId("several").replaceChildren(...buttons);
+}
+
+/** @param {Choose} choose */
 export function showOpenings(choose) {
-  const complain = (/** @type {Error} */ error) => (byId("extent").textContent = error.message);
+  /** @type {(rows: number, columns: number) => Promise<void>} */
+  const turn = (rows, columns) => load("openings", "The grid", () => turnTo(rows, columns, choose));
   /** @param {number} windows */
-  const turnBy = (windows) => turnTo(Number(byId("rows").value), Number(byId("from").value) + windows * step, choose).catch(complain);
+  const turnBy = (windows) => turn(Number(byId("rows").value), Number(byId("from").value) + windows * step);
   byId("earlier").addEventListener("click", () => turnBy(-1));
   byId("later").addEventListener("click", () => turnBy(1));
   byId("columns").addEventListener("change", () => turnBy(0));
@@ -84,11 +133,12 @@ export function showOpenings(choose) {
 
   /** @type {(rows: number, columns: number) => Promise<void>} */
   async function lookAt(rows, columns) {
-    await turnTo(rows - NEIGHBOURS, columns - NEIGHBOURS, choose);
+    picked = [rows, columns];
+    await Promise.all([turn(rows - NEIGHBOURS, columns - NEIGHBOURS), load("picked", "The board's bites", () => showPicked(rows, columns))]);
     byId("openings").scrollIntoView({ block: "nearest" });
-    /** @type {HTMLElement | null} */ (byId("openings").querySelector(`[title^="${rows}x${columns}:"]`))?.focus();
+    /** @type {HTMLElement | null} */ (byId("openings").querySelector("[aria-current]"))?.focus();
   }
-  turnTo(Number(setting("rows")) || 1, Number(setting("columns")) || 1, choose).catch(complain);
-  showOverview((rows, columns) => lookAt(rows, columns).catch(complain)).catch(complain);
-  listSeveral(choose).catch(complain);
+  turn(Number(setting("rows")) || 1, Number(setting("columns")) || 1);
+  load("overview", "The map", () => showOverview(lookAt));
+  load("several", "The list", () => listSeveral(choose));
 }

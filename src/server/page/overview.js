@@ -80,9 +80,13 @@ export async function showOverview(choose) {
     const name = boardAt(event).join("x");
     canvas.title = titles.get(name) ?? `${name}: no opening is known`;
   });
+  const mark = Object.assign(element("div", "mark"), { hidden: true });
   canvas.addEventListener("click", (event) => {
     const [rows, columns] = boardAt(event);
+    mark.style.left = `${(100 * (MARGIN + (columns - 0.5) * CELL)) / canvas.width}%`;
+    mark.style.top = `${(100 * (size - (rows - 0.5) * CELL)) / canvas.height}%`;
+    mark.hidden = false;
     choose(rows, columns);
   });
-  byId("overview").replaceChildren(canvas);
+  byId("overview").replaceChildren(canvas, mark);
 }

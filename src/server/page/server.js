@@ -4,14 +4,16 @@
  * @typedef {{text: string, label: string}} Choice
  * @typedef {"bar" | "box" | "divisors" | "subsets" | "nim" | "tokens"} Kind
  * @typedef {{size: string, most: string}} Pile
- * @typedef {{position: string, game: Kind, played: Choice[], illegal: string | null, is_over: boolean, take: string | null,
+ * @typedef {{position: string, game: Kind, played: Choice[], illegal: string | null, is_over: boolean, rule: string,
  *   heights: number[][] | null, previous_heights: number[][] | null, start_heights: number[][] | null,
  *   piles: Pile[], passes: string[] | null, choices: Choice[] | null}} View
  * @typedef {{winning: Choice[], winning_count: number, is_complete: boolean, grundy: string | null,
- *   values: Record<string, number> | null}} Hints
+ *   values: Record<string, number> | null, bites: Bites | null}} Hints
+ * @typedef {{winning: string[], refuted: string[], open_count: number}} Bites
+ * @typedef {{is_playable: boolean, openings: "all" | "some" | "none" | null}} Reach
  * @typedef {{passes: number[], outcomes: string[]}} TokenRow
  * @typedef {{kind: "strategy", move: Choice | null, replies: Choice[][] | null, is_complete: boolean,
- *   stealing: {corner: Choice, corner_wins: boolean} | null, table: TokenRow[]}} Strategy
+ *   stealing: {corner: Choice, corner_wins: boolean} | null, principle: string[], table: TokenRow[]}} Strategy
  * @typedef {{kind: "ending", turn: {number: number, better: Choice | null} | null, lost_from: number, is_whole: boolean}} Ending
  * @typedef {{board: number[], winning_moves: number[][], complete?: boolean}} Opening
  * @typedef {{rows: number[], columns: number[], step: number, longest: number, openings: Opening[]}} OpeningsWindow
@@ -49,6 +51,6 @@ export const ask = async (route, parameters, signal) => {
   return body;
 };
 
-/** @type {<T>(route: string, about: Game, signal?: AbortSignal) => Promise<T>} */
-export const askAbout = (route, { start, moves, show }, signal) =>
-  ask(route, { position: start, moves: moves.join(" "), grundy: String(show === "grundy") }, signal);
+/** @type {<T>(route: string, about: Game, signal?: AbortSignal, more?: Record<string, string>) => Promise<T>} */
+export const askAbout = (route, { start, moves, show }, signal, more) =>
+  ask(route, { position: start, moves: moves.join(" "), grundy: String(show === "grundy"), ...more }, signal);

@@ -21,10 +21,21 @@ const isOpen = () => setting("why") !== undefined;
 /** @param {HTMLElement[]} parts */
 function fill(parts) {
   panel.replaceChildren(...parts);
-  const current = panel.querySelector(".current");
-  const scroller = current?.closest(".scroller");
-  if (current && scroller) scroller.scrollLeft = current.getBoundingClientRect().right - scroller.getBoundingClientRect().right + 40;
+  panel.querySelectorAll("table").forEach(showWholeColumns);
   if (isAwaited) reveal();
+}
+
+/**
+ * Narrows the table's frame to a whole number of its equal columns, and scrolls it to the current entry.
+ * @param {HTMLTableElement} table
+ */
+function showWholeColumns(table) {
+  const frame = /** @type {HTMLElement} */ (table.parentElement);
+  const [labels, column] = [...table.rows[0].cells].map((cell) => cell.getBoundingClientRect().width);
+  const count = Math.max(1, Math.floor((frame.clientWidth - labels) / column));
+  frame.style.width = `${labels + count * column}px`;
+  const current = /** @type {HTMLTableCellElement | null} */ (table.querySelector(".current"));
+  frame.scrollLeft = Math.max(0, (current?.cellIndex ?? 0) - count) * column;
 }
 
 /** Scrolls no further than shows the start of the panel, so that the board stays in view if it can. */

@@ -1,9 +1,10 @@
 // Everything that the page says about a game.
 
-import { hintsOf, isEnginesTurn, playerOf, resultOf, sidesOf } from "./game.js";
+import { hintsOf } from "./game.js";
+import { isEnginesTurn, playerOf, resultOf, sidesOf } from "./seats.js";
 
 /** @import { Game } from "./game.js" */
-/** @import { Choice, Hints, Opening, View } from "./server.js" */
+/** @import { Bites, Choice, Hints, Opening, Reach, View } from "./server.js" */
 
 const MOST_NAMED_MOVES = 50;
 const VERBS = {
@@ -42,26 +43,27 @@ export function fatalMove({ game }) {
 }
 
 /** @type {(view: View) => string} */
-export function rule({ game, take, passes, heights }) {
-  const isBaskinRobbins = take === "3" && !passes;
-  return {
-    bar: "Take turns to bite a cell, and everything above and to the right goes with it. Whoever must eat the poison ☠ loses.",
-    box: `Take turns to bite a cell. Everything ${
-      heights ? "above and to the right goes with it, in its layer and in all higher layers" : "at least as far out on every axis goes with it"
-    }. Whoever must eat the poison ☠ loses.`,
-    divisors: "Take turns to name a divisor, and all its multiples go with it. Whoever must name 1 loses.",
-    subsets: "Take turns to name a set, and all the sets that contain it go with it. Whoever must name the empty set loses.",
-    nim: "Take turns to remove any number of stones from one heap. Whoever takes the last stone loses.",
-    tokens: `Take turns to remove 1 to ${take} tokens${passes ? ", or spend one of your own passes" : ""}. Whoever takes the last token loses.${
-      isBaskinRobbins ? " With 31 tokens, this is the counting game Baskin-Robbins 31." : ""
-    }`,
-  }[game];
+export const moveNoun = ({ game }) => (game === "bar" || game === "box" ? "bite" : "move");
+
+/** @type {(reach: Reach, hasEngine: boolean) => string} */
+export function limits({ is_playable, openings }, hasEngine) {
+  const ofOpenings = {
+    all: [],
+    some: ["The openings of this board are only partly known: some bite wins, and others may too."],
+    none: ["No winning opening of this board is known yet."],
+  }[openings ?? "all"];
+  const ofEngine = "This game is too large for the engine to play through. Where it cannot decide, it guesses, and says so.";
+  return [...ofOpenings, ...(hasEngine && !is_playable ? [ofEngine] : [])].join(" ");
 }
+
+/** @type {(bites: Bites) => string} */
+export const tally = ({ refuted, open_count }) => `${refuted.length} of its bites are refuted, and ${open_count} are open.`;
 
 /** @type {(game: Game, view: View) => string} */
 export function status(game, view) {
   const last = view.played.at(-1);
-  const played = last ? `${playerOf(game, game.moves.length - 1)} ${act(view, last, "past")}. ` : "";
+  const doubt = game.guesses.includes(game.moves.length - 1) ? ", as a guess" : "";
+  const played = last ? `${playerOf(game, game.moves.length - 1)} ${act(view, last, "past")}${doubt}. ` : "";
   if (view.is_over) {
     const { winner, loser } = resultOf(game);
     return `${played}${loser} must ${fatalMove(view)}. ${winner === "You" ? "You win!" : `${winner} wins.`}`;
@@ -73,10 +75,10 @@ export function status(game, view) {
 
 /**
  * Each side's passes, the first player's first.
- * @type {(game: Game, passes: string[]) => string}
+ * @type {(game: Game, passes: string[], isOver: boolean) => string}
  */
-export function passesLeft(game, passes) {
-  const { mover, waiter } = sidesOf(game);
+export function passesLeft(game, passes, isOver) {
+  const { mover, waiter } = sidesOf(game, isOver);
   const each = [`${mover}: ${passes[0]}`, `${waiter}: ${passes[1]}`];
   if (game.moves.length % 2 === 1) each.reverse();
   return `Passes left. ${each.join(". ")}.`;
@@ -85,9 +87,10 @@ export function passesLeft(game, passes) {
 /** @type {(game: Game, view: View, hints: Hints | null) => string} */
 export function hint(game, view, hints) {
   if (!hints) return "The engine does not know who wins this position.";
+  if (hints.bites) return `The first player wins, but no winning bite is known. ${tally(hints.bites)}${view.heights ? " A refuted one has a cross." : ""}`;
   const named = hints.winning.slice(0, MOST_NAMED_MOVES).map(({ label }) => label);
   const more = hints.winning_count > named.length ? ` and ${hints.winning_count - named.length} more` : "";
-  const noun = ["bar", "box"].includes(view.game) ? "bite" : "move";
+  const noun = moveNoun(view);
   const others = hints.is_complete ? "" : " Only some of its moves are decided, so others may win too.";
   const mover = inSentence(sidesOf(game).mover);
   const verdict =
@@ -103,8 +106,6 @@ export function hint(game, view, hints) {
   const meaning = "A Grundy value is the least number that is not the value of any position one move away, so 0 means a loss.";
   return `${verdict} Its Grundy value is ${hints.grundy}. ${moves} ${meaning}`;
 }
-
-
 
 /** @type {(opening: Opening) => string} */
 export function openingTitle({ board, winning_moves, complete }) {

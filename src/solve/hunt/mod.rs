@@ -16,7 +16,7 @@ use rayon::prelude::*;
 use self::route::{Leg, Round};
 pub use self::{
     quarry::Quarry,
-    route::{Route, Shortfall},
+    route::{Given, Route, Shortfall},
     share::Share,
 };
 use super::{

@@ -110,7 +110,7 @@ impl Quarry {
         settled.map(|target| target.bites.sides()).collect()
     }
 
-    pub(super) fn next_step(&self) -> Option<Step> {
+    pub(super) fn next_step(&self, given: &[Board]) -> Option<Step> {
         let in_hand = self.targets.iter().enumerate().filter(|(_, target)| target.least_work.is_finite());
         let (place, cheapest) = in_hand.min_by(|a, b| a.1.least_work.total_cmp(&b.1.least_work))?;
         let (least, _) = BittenBox::cheapest_open(&cheapest.bites)?;
@@ -125,7 +125,7 @@ impl Quarry {
             .collect();
         others.sort_by(|a, b| a.1.total_cmp(&b.1));
         for (other, work) in &others {
-            step.offer(other, *work);
+            step.offer(other, *work, given);
         }
         Some(step)
     }

@@ -28,6 +28,13 @@ pub struct Shortfall {
     pub estimate: Option<Estimate>,
 }
 
+/// The boards that a hunt was asked for.
+#[derive(Clone, Copy)]
+pub struct Given<'a> {
+    pub boards: &'a [Board],
+    pub takes_inside: bool,
+}
+
 /// A step that is chosen, and fits.
 pub struct Leg {
     pub board: Board,
@@ -47,6 +54,7 @@ pub struct Round {
 
 pub struct Route<'a> {
     pub quarry: &'a mut Quarry,
+    given: &'a [Board],
     request: Request<'a>,
     control: &'a Control,
     outlay: Outlay<'a>,
@@ -71,22 +79,31 @@ impl Round {
 }
 
 impl<'a> Route<'a> {
-    /// `outer` has the boards that were given, if the hunt takes all inside them.
     pub fn new(
         quarry: &'a mut Quarry,
-        outer: &'a [Board],
+        given: Given<'a>,
         share: Option<Share>,
         tables: &Tables,
         request: Request<'a>,
         control: &'a Control,
     ) -> Self {
-        let mut outlay = Outlay::new(&request, outer, share.is_some());
+        let mut outlay = Outlay::new(&request, if given.takes_inside { given.boards } else { &[] }, share.is_some());
         if share.is_none() {
             let surveys = tables.iter().filter(|stored| stored.is_survey());
             surveys.filter_map(|stored| stored.bound().ok()).for_each(|shape| outlay.add(Board::of_solid(shape)));
         }
         let dealer = share.map(Dealer::new);
-        Route { quarry, request, control, outlay, dealer, refusals: 0, has_ended: false, shortfall: None }
+        Route {
+            quarry,
+            given: given.boards,
+            request,
+            control,
+            outlay,
+            dealer,
+            refusals: 0,
+            has_ended: false,
+            shortfall: None,
+        }
     }
 
     /// `None` once no step is left that fits.
@@ -139,7 +156,7 @@ impl<'a> Route<'a> {
         if self.has_ended || self.refusals >= MOST_REFUSALS || self.quarry.open() == 0 {
             return None;
         }
-        let step = self.quarry.next_step()?;
+        let step = self.quarry.next_step(self.given)?;
         let Some(limit) = Limit::reached(self.control) else { return Some(step) };
         self.end(Shortfall { limit, board: step.least.shape(), estimate: None });
         None

@@ -2,7 +2,10 @@
 
 use itertools::Itertools;
 
-use crate::{position::Cell, solve::BittenBox};
+use crate::{
+    position::{Board, Cell},
+    solve::BittenBox,
+};
 
 /// A shorter sweep takes less time than its files do. In the units of [`BittenBox::work`].
 const LEAST_WORK: f64 = 2e7;
@@ -36,8 +39,9 @@ impl Step {
         }
     }
 
-    /// Takes in another bite, turned whichever way costs least, unless it is better swept apart.
-    pub fn offer(&mut self, other: &BittenBox, work: f64) {
+    /// Takes in another bite, turned whichever way costs least, unless it is better swept apart. A step stays inside one
+    /// of the `given` boards, so that the solve of that board bounds its cost.
+    pub fn offer(&mut self, other: &BittenBox, work: f64, given: &[Board]) {
         let dimensions = other.sides.len();
         if dimensions != self.wide.sides.len() {
             return;
@@ -47,9 +51,13 @@ impl Step {
             sides: greater(&self.wide.sides, &other.sides, &order),
             bite: greater(&self.wide.bite, &other.bite, &order),
         });
+        let is_inside = |sides: &[u32]| given.iter().any(|outer| Board::with_sides(sides).fits_inside(&outer.sides()));
         let priced = joined.map(|joined| (if joined == self.wide { self.wide_work } else { joined.work() }, joined));
-        let Some((joined_work, joined)) = priced.min_by(|a, b| a.0.total_cmp(&b.0)) else { return };
-        if joined_work <= self.most_work.min(LEAST_WORK.max(self.separate_work + work)) {
+        let most_work = self.most_work.min(LEAST_WORK.max(self.separate_work + work));
+        let fitting = priced.filter(|(work, joined)| {
+            *work <= most_work && (joined.sides == self.wide.sides || is_inside(&joined.sides))
+        });
+        if let Some((joined_work, joined)) = fitting.min_by(|a, b| a.0.total_cmp(&b.0)) {
             self.wide = joined;
             self.wide_work = joined_work;
             self.separate_work += work;
