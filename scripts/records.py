@@ -70,7 +70,9 @@ def main() -> None:
     parser.add_argument("--output", type=Path, default=DATA)
     choice = parser.add_mutually_exclusive_group()
     choice.add_argument("--only", nargs="+", choices=names, default=names, metavar="JOB", help=", ".join(names))
-    choice.add_argument("--take-in", type=Path, metavar="DATABASE", help="verify a hunt's database, and add its results")
+    choice.add_argument(
+        "--take-in", type=Path, metavar="DATABASE", help="verify a hunt's database, and add its results"
+    )
     arguments = parser.parse_args()
     setting = arguments.chomp, arguments.work, arguments.output
     if arguments.take_in:

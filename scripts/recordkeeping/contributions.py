@@ -40,7 +40,9 @@ def run(contribution: Contribution, engine: Engine, output: Path) -> Iterator[Ro
     engine = dataclasses.replace(engine, database=contribution.database)
     verified = engine.report("verify", "--deep")
     if verified["unchecked"]:
-        raise SystemExit(f"nothing is taken from {engine.database}, since this is unchecked: {verified['unchecked'][0]}")
+        raise SystemExit(
+            f"nothing is taken from {engine.database}, since this is unchecked: {verified['unchecked'][0]}"
+        )
     second_kernels = {
         solve["solved"]: f"{solve['kernel']} kernel"
         for solve in verified["solved_again"]

@@ -63,7 +63,9 @@ def merged(kind: str, old: list[str], new: list[str]) -> list[str] | None:
     if kind == "hunted":
         return [cell_of(bites(known) | bites(more)) for known, more in zip(old, new)]
     if kind == "surveys":
-        return [*old[:-1], old[-1] or new[-1]] if old[:-1] == new[:-1] else None
+        # An empty cell is not known yet, and the first confirmation stays.
+        differ = any(known and more and known != more for known, more in zip(old[:-1], new))
+        return None if differ else [known or more for known, more in zip(old, new)]
     return old if old == new else None
 
 

@@ -61,7 +61,7 @@ def is_within(inner: Board, outer: Board) -> bool:
 
 def surveys(bundled: Records) -> list[Survey]:
     """Those that the files list, cheapest first. Hunts have chosen them."""
-    chosen = sorted(surveys_in(bundled), key=lambda survey: int(bundled[survey.key][0]))
+    chosen = sorted(surveys_in(bundled), key=lambda survey: float(bundled[survey.key][0] or "inf"))
     # A position with thousands of rows has thousands of options.
     return [Survey(survey.sides, survey.bite, 2000 if max(survey.sides) < 1000 else 200) for survey in chosen]
 

@@ -25,11 +25,11 @@ pub struct Decision {
     pub is_guess: bool,
 }
 
-/// What the moves of a position that is too large to decide have shown.
-pub(crate) enum Attempt {
-    /// This one leaves a loss, by this source.
-    Wins(Move, Source),
-    Guess(Option<Move>),
+/// The move for a position that is too large to decide.
+pub(crate) struct Attempt {
+    pub choice: Option<Move>,
+    /// What shows that it leaves a loss, unless it is a guess.
+    pub proof: Option<Source>,
 }
 
 impl Database {
@@ -43,10 +43,10 @@ impl Database {
     /// ```
     pub fn choose_move(&self, position: &Position) -> Result<Decision> {
         match self.best_move(position) {
-            Err(error) if error.kind() == ErrorKind::NotInTables => Ok(match self.attempt(position)? {
-                Attempt::Wins(choice, _) => Decision { r#move: Some(choice), is_guess: false },
-                Attempt::Guess(choice) => Decision { r#move: choice, is_guess: true },
-            }),
+            Err(error) if error.kind() == ErrorKind::NotInTables => {
+                let Attempt { choice, proof } = self.attempt(position)?;
+                Ok(Decision { r#move: choice, is_guess: proof.is_none() })
+            }
             best => Ok(Decision { r#move: best?, is_guess: false }),
         }
     }
@@ -54,8 +54,8 @@ impl Database {
     pub(crate) fn attempt(&self, position: &Position) -> Result<Attempt> {
         let options = by_size(position, thin_moves(position).into_iter())?;
         for (choice, left) in &options {
-            if let Some(source) = source_of_loss(self.recall(left)?) {
-                return Ok(Attempt::Wins(choice.clone(), source));
+            if let proof @ Some(_) = source_of_loss(self.recall(left)?) {
+                return Ok(Attempt { choice: Some(choice.clone()), proof });
             }
         }
         let budget = Budget::for_search();
@@ -72,13 +72,13 @@ impl Database {
             }
             let question =
                 Question { position: left, detail: Detail::Outcome, moves: Moves::None, budget: Some(budget) };
-            if let Some(source) = source_of_loss(self.consult(&question)?) {
-                return Ok(Attempt::Wins(choice.clone(), source));
+            if let proof @ Some(_) = source_of_loss(self.consult(&question)?) {
+                return Ok(Attempt { choice: Some(choice.clone()), proof });
             }
             guess = Some(option);
             misses = 0;
         }
-        Ok(Attempt::Guess(guess.map(|(choice, _)| choice.clone())))
+        Ok(Attempt { choice: guess.map(|(choice, _)| choice.clone()), proof: None })
     }
 
     /// Without a search.

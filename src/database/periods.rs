@@ -1,8 +1,10 @@
 //! The patterns of losses over fixed lower rows.
 
+use std::ops::ControlFlow;
+
 use super::Database;
 use crate::{
-    budget::{Budget, unless_spent},
+    budget::Budget,
     error::{Error, ErrorKind, Result, refuse},
     platform::Memory,
     position::{Position, excerpt, joined},
@@ -10,8 +12,8 @@ use crate::{
     units,
 };
 
-/// Steps of [`Tails::effort`]: those of one row of 30,000, which takes a few minutes.
-const MOST_EFFORT: f64 = 1e10;
+/// Steps of [`Tails::effort`]: those of one row of 50,000, which takes some minutes.
+const MOST_EFFORT: f64 = 2.2e10;
 
 /// The rest of the memory is for the proof in hand.
 const SHARE_FOR_PATTERNS: f64 = 0.7;
@@ -27,14 +29,25 @@ impl Database {
     /// ```
     pub fn period(&self, tail: &[u32]) -> Result<Period> {
         let tail = without_zeros(tail)?;
-        Ok(solve_tails(&tail, SHARE_FOR_PATTERNS)?.period(&tail))
+        Ok(solve_tails(&tail, SHARE_FOR_PATTERNS, None)?.period(&tail))
     }
 
     /// Like [`Database::period`] for every tail inside this one, in lexicographic order, at no greater cost.
     pub fn periods(&self, tail: &[u32]) -> Result<Vec<Period>> {
-        let tail = without_zeros(tail)?;
+        let mut periods = Vec::new();
+        let mut keep = |period| {
+            periods.push(period);
+            ControlFlow::Continue(())
+        };
         // The rows take about as much again as the patterns that they are made of.
-        Ok(solve_tails(&tail, SHARE_FOR_PATTERNS / 2.0)?.periods())
+        solve_tails(&without_zeros(tail)?, SHARE_FOR_PATTERNS / 2.0, Some(&mut keep))?;
+        Ok(periods)
+    }
+
+    /// Hands on the rows of [`Database::periods`] as they are proved. [`ControlFlow::Break`] stops the work with
+    /// [`ErrorKind::Interrupted`].
+    pub fn for_each_period(&self, tail: &[u32], mut visit: impl FnMut(Period) -> ControlFlow<()>) -> Result<()> {
+        solve_tails(&without_zeros(tail)?, SHARE_FOR_PATTERNS, Some(&mut visit)).map(drop)
     }
 }
 
@@ -47,15 +60,21 @@ fn without_zeros(tail: &[u32]) -> Result<Vec<u32>> {
     Ok(rows)
 }
 
-fn solve_tails(tail: &[u32], share_of_memory: f64) -> Result<Tails> {
+type Visitor<'a> = &'a mut dyn FnMut(Period) -> ControlFlow<()>;
+
+fn solve_tails(tail: &[u32], share_of_memory: f64, mut visit: Option<Visitor>) -> Result<Tails> {
     if Tails::effort(tail) > MOST_EFFORT {
         let tail = excerpt(&joined(tail, ","));
-        refuse!("too many tails lie inside {tail}; choose fewer or shorter rows, such as one of up to 30000");
+        refuse!("too many tails lie inside {tail}; choose fewer or shorter rows, such as one of up to 50000");
     }
     let heap = Memory::available().heap;
-    match unless_spent(Tails::solve(tail, Budget::new(None, (heap * share_of_memory) as u64)))? {
-        Some(tails) => Ok(tails),
-        None => {
+    let budget = Budget::new(None, (heap * share_of_memory) as u64);
+    let solved = Tails::solve_and_tell(tail, budget, &mut |own, pattern| match visit.as_mut().filter(|_| own[0] > 0) {
+        Some(visit) => visit(pattern.describe(own)).continue_value().ok_or_else(Error::interrupted),
+        None => Ok(()),
+    });
+    match solved {
+        Err(error) if error.kind() == ErrorKind::NoRoom => {
             let cause = format!(
                 "the tails inside {} need more than the {} of memory that are left",
                 excerpt(&joined(tail, ",")),
@@ -63,5 +82,6 @@ fn solve_tails(tail: &[u32], share_of_memory: f64) -> Result<Tails> {
             );
             Err(Error::new(ErrorKind::NoRoom, format!("{cause}; raise the limit, or choose fewer or shorter rows")))
         }
+        solved => solved,
     }
 }

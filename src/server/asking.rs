@@ -8,7 +8,7 @@ use super::{
     reply::{Body, Refusal},
 };
 use crate::{
-    Database, Move, Outcome, Position,
+    Database, Outcome, Position,
     database::guess::Attempt,
     front::{
         findings::{Findings, Wanted},
@@ -85,10 +85,7 @@ impl Asking {
 
     /// For a position that is too large for every source.
     fn undecided(self, database: &Database, position: &Position) -> Result<Body, Refusal> {
-        let (choice, source): (Option<Move>, _) = match database.attempt(position)? {
-            Attempt::Wins(choice, source) => (Some(choice), Some(source)),
-            Attempt::Guess(choice) => (choice, None),
-        };
+        let Attempt { choice, proof: source } = database.attempt(position)?;
         let mut reply = json!({
             "position": position,
             "outcome": source.map(|_| Outcome::Win),

@@ -113,3 +113,15 @@ fn rows_of_a_billion_are_answered_and_played() {
         Sandbox::new().feed("play 1000000,999998,2", "2 500001\nquit\n").ok().contains("The engine plays (1,500003)")
     );
 }
+
+#[test]
+fn the_rows_up_to_the_limit_are_printed_as_they_are_proved() {
+    use std::{io::BufRead, process::Stdio};
+
+    let sandbox = Sandbox::new();
+    let mut command = sandbox.command("period 50000 --all --format csv");
+    let mut running = crate::support::Running(crate::support::start(command.stdout(Stdio::piped())));
+    let mut rows = std::io::BufReader::new(running.0.stdout.take().unwrap()).lines().map(Result::unwrap);
+    assert!(rows.nth(120).unwrap().starts_with("120,false,170,2,") && !running.has_ended());
+    sandbox.run("period 60000").fails(2, "up to 50000");
+}

@@ -1,5 +1,10 @@
+use std::{
+    ops::ControlFlow,
+    time::{Duration, Instant},
+};
+
 use crate::{
-    Database,
+    Database, Period,
     cli::{
         Done,
         output::{Format, Output, or_blank},
@@ -23,37 +28,54 @@ pub struct Args {
     all: bool,
 }
 
+const COLUMNS: [&str; 6] = ["tail", "finite", "start", "period", "offsets", "last_loss"];
+/// Rows wait at most about this long, so that quick ones are still written many at a time.
+const FLUSH_INTERVAL: Duration = Duration::from_millis(100);
+
 impl Args {
     pub fn run(self, out: &mut Output) -> Done {
-        const COLUMNS: [&str; 6] = ["tail", "finite", "start", "period", "offsets", "last_loss"];
         let tail = parse_tail(&self.tail.join(" "))?;
         let database = Database::without_tables()?;
-        let periods = if self.all { database.periods(&tail)? } else { vec![database.period(&tail)?] };
-        out.header(COLUMNS)?;
-        for period in &periods {
-            let tail = if period.tail.is_empty() { "0".to_owned() } else { joined(&period.tail, ",") };
-            let last_loss = period.last_loss.map(|rows| joined(rows.iter().chain(&period.tail), ","));
-            match (out.format, period.start.zip(period.period), last_loss) {
-                (Format::Json, ..) => out.json(period),
-                (Format::Csv, _, last_loss) => {
-                    let cells = [
-                        tail,
-                        period.finite.to_string(),
-                        or_blank(period.start),
-                        or_blank(period.period),
-                        joined(&period.offsets, " "),
-                        or_blank(last_loss),
-                    ];
-                    out.csv(&COLUMNS.into_iter().zip(cells).collect::<Vec<_>>())
-                }
-                (_, Some((start, length)), _) => out.text(format_args!(
-                    "{tail}: period {length}; from a second row of {start} on, the losing first row is longer by {}",
-                    joined(&period.offsets, ", ")
-                )),
-                (_, None, Some(loss)) => out.text(format_args!("{tail}: finite; the last loss is {loss}")),
-                (_, None, None) => out.text(format_args!("{tail}: finite; there is no loss")),
-            }?;
+        if !self.all {
+            return print(&database.period(&tail)?, out);
         }
-        Ok(())
+        let mut printed = Ok(());
+        let mut flushed_at = Instant::now();
+        let proved = database.for_each_period(&tail, |period| {
+            printed = print(&period, out);
+            if printed.is_ok() && flushed_at.elapsed() >= FLUSH_INTERVAL {
+                printed = out.flush();
+                flushed_at = Instant::now();
+            }
+            if printed.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        });
+        printed?;
+        proved?;
+        out.header(COLUMNS)
+    }
+}
+
+fn print(period: &Period, out: &mut Output) -> Done {
+    let tail = if period.tail.is_empty() { "0".to_owned() } else { joined(&period.tail, ",") };
+    let last_loss = period.last_loss.map(|rows| joined(rows.iter().chain(&period.tail), ","));
+    match (out.format, period.start.zip(period.period), last_loss) {
+        (Format::Json, ..) => out.json(period),
+        (Format::Csv, _, last_loss) => {
+            let cells = [
+                tail,
+                period.finite.to_string(),
+                or_blank(period.start),
+                or_blank(period.period),
+                joined(&period.offsets, " "),
+                or_blank(last_loss),
+            ];
+            out.csv(&COLUMNS.into_iter().zip(cells).collect::<Vec<_>>())
+        }
+        (_, Some((start, length)), _) => out.text(format_args!(
+            "{tail}: period {length}; from a second row of {start} on, the losing first row is longer by {}",
+            joined(&period.offsets, ", ")
+        )),
+        (_, None, Some(loss)) => out.text(format_args!("{tail}: finite; the last loss is {loss}")),
+        (_, None, None) => out.text(format_args!("{tail}: finite; there is no loss")),
     }
 }

@@ -43,8 +43,15 @@ impl Lengths {
     }
 }
 
+pub type Listener<'a> = &'a mut dyn FnMut(&[u32], &Pattern) -> Result<()>;
+
 impl Tails {
     pub fn solve(tail: &[u32], budget: Budget) -> Result<Tails> {
+        Tails::solve_and_tell(tail, budget, &mut |_, _| Ok(()))
+    }
+
+    /// `tell` hears of each tail as soon as its pattern is proved, the empty one first, and may end the work.
+    pub fn solve_and_tell(tail: &[u32], budget: Budget, tell: Listener) -> Result<Tails> {
         let mut tails = Tails::unsolved(tail);
         let mut prover = Prover { by_last_row: Vec::new(), budget };
         let count = tails.count();
@@ -55,6 +62,7 @@ impl Tails {
             budget.check(bytes)?;
             let pattern = prover.prove(&tails, &tail)?;
             bytes += pattern.bytes();
+            tell(&tail, &pattern)?;
             tails.patterns.push(pattern);
         }
         Ok(tails)

@@ -102,11 +102,6 @@ impl Tails {
     pub fn period(&self, tail: &[u32]) -> Period {
         self.pattern_after(tail, 0, u32::MAX).describe(tail)
     }
-
-    /// For every tail but the empty one.
-    pub fn periods(&self) -> Vec<Period> {
-        self.inside().zip(&self.patterns).skip(1).map(|(tail, pattern)| pattern.describe(&tail)).collect()
-    }
 }
 
 fn outline_of(tail: &[u32]) -> Outline {
