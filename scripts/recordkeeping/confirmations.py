@@ -19,7 +19,7 @@ from .surveys import Survey, is_hunted, is_within, openings_in, solved_rows, sur
 # The referee for thin bites takes about 30 ns for each setting of its lines.
 MOST_SETTINGS = 2.5e10
 MOST_BYTES = 12e9
-# Only the kernel for posets shares no solving code with either of those for 2D shapes.
+# It shares no solving code with either kernel for 2D shapes, so it is the second whichever was the first.
 SECOND_KERNEL = "posets"
 
 
@@ -73,18 +73,18 @@ def by_referee(survey: Survey, work: Path, output: Path) -> Iterator[Row]:
     if survey.sides[0] == survey.sides[1]:
         thinner = {(min(bite), max(bite)) for bite in thinner}
     won = set().union(*(refereed(Survey(survey.sides, bite), work)[0] for bite in thinner))
+    decided = {opening for opening in openings_in(records, "hunted") if survey.decides(*opening)}
+    # A narrow board lies wholly inside the shape. Only the count of losses speaks for its fatter bites.
     recorded = {
-        opening
-        for opening in openings_in(records, "hunted")
-        if any(is_within(move, survey.bite) for _, move in survey.turns(*opening))
+        opening for opening in decided if any(is_within(move, survey.bite) for _, move in survey.turns(*opening))
     }
     if won != recorded:
         board, move = min(won ^ recorded)
         raise SystemExit(f"the referee and {survey.shape} disagree on whether {move} wins {board}; find out why")
     _, digest, _ = records[survey.key]
     yield *survey.key, [refereed(survey, work)[1], digest, "referee"]
-    for board, move in sorted(won):
-        yield "hunted", board, [cell_of([move]), cell_of([move])]
+    for board, move in sorted(decided):
+        yield "hunted", board, [cell_of([move]), cell_of([move] if (board, move) in won else [])]
 
 
 def by_second_kernel(survey: Survey, engine: Engine) -> Iterator[Row]:

@@ -17,7 +17,7 @@ pub struct Args {
     /// On loopback, also answer to this host name, such as a proxy's
     #[arg(long, value_name = "NAME", value_parser = host_name)]
     allow_host: Vec<String>,
-    /// Let the pages of this origin call the API, such as https://example.org; * lets all
+    /// Let the pages of this origin call the API, such as `https://example.org`; * lets all
     #[arg(long, value_name = "ORIGIN", value_parser = crate::server::parse_origin)]
     allow_origin: Vec<axum::http::HeaderValue>,
 }
