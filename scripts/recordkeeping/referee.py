@@ -11,8 +11,8 @@ from .files import Board, Opening, Row, bites, cell_of, read
 from .surveys import Survey, is_within
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
-# The referees take about a minute for this many positions, by dimension.
-MOST_REFEREED = {2: 2e9, 3: 5e7}
+# The referees take a few minutes at most for this many positions, by dimension.
+MOST_REFEREED = {2: 2e9, 3: 1.5e8}
 # The referee's work for each loss grows with the sides.
 LONGEST_REFEREED_SIDE = 120
 

@@ -57,13 +57,13 @@ def jobs() -> list[Job]:
     boxes = largest(list(boards_under(5e9, 3, 3))) + list(boards_under(1e7, 3, 3))
     long_boards = [board for board in largest(list(boards_under(1e12, 2, 7))) if board[1] > LARGEST_SQUARE]
     return [
-        single((5, 5, 5), 20_000, grundy=True),
+        *(single(box, 20_000, grundy=True) for box in [(5, 5, 5), (5, 5, 6), (4, 4, 10), (3, 3, 25)]),
         single((3, 4000), 1000, grundy=True),
         single((19, 19), 1000, grundy=True),
         Job("boxes", [*boxes, (3, 3, 40), (5, 6, 6)], 10_000),
-        single((6, 6, 6), 10_000),
+        *(single(box, 10_000) for box in [(3, 4, 24), (3, 3, 55), (6, 6, 6)]),
         single((3, 100_000), 100),
-        *(single(board, 1000) for board in [(4, 4000), (5, 800), (6, 300), *long_boards]),
+        *(single(board, 1000) for board in [(4, 8000), (5, 1100), (6, 380), (7, 200), *long_boards]),
         single((LARGEST_SQUARE, LARGEST_SQUARE), 1000),
         *(single(board, 1000) for board in [(19, 27), (20, 26), (21, 25), (18, 30)]),
         Job("larger-boxes", [(2, 8, 8), (3, 8, 8), (4, 6, 8), (5, 5, 7)], 10_000),

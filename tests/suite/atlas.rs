@@ -110,6 +110,23 @@ fn the_cheap_hunted_rows_are_what_the_engine_finds() {
 }
 
 #[test]
+fn every_hunted_opening_has_been_derived_twice() {
+    let rows = Sandbox::new().run("openings 3000x3000 8x8x8 --any --evidence --format json").lines();
+    let is_hunted = |row: &&Value| row["complete"] == false && row["evidence"].as_str().unwrap().starts_with("bundled");
+    let (twice, once): (Vec<_>, Vec<_>) = rows.iter().filter(is_hunted).partition(|row| row["derivations"] == 2);
+    assert!(twice.len() > 4600 && once.is_empty(), "{once:?}");
+    for (board, derivations) in [([17, 28], 2), ([21, 23], 2), ([22, 23], 1)] {
+        assert_eq!(rows.iter().find(|row| row["board"] == json!(board)).unwrap()["derivations"], derivations);
+    }
+}
+
+#[test]
+fn the_far_corner_wins_only_three_boards_of_three_or_more_rows() {
+    let won = records("openings", 2).into_iter().filter(|(board, bites)| board[0] >= 3 && bites.contains(board));
+    assert!(won.map(|(board, _)| board).eq([[6, 11], [6, 15], [6, 27]]));
+}
+
+#[test]
 fn a_hunt_repeats_no_bundled_survey() {
     let sandbox = Sandbox::new();
     let rows = sandbox.run("hunt 1000x1001 25x26 26x27 60x40 --format json").lines();
