@@ -32,7 +32,9 @@ test("a slow reply leaves alone what is being typed", async () => {
   await open("4x7", DESK);
   let release = await hold("grid");
   await page.click("#later");
-  await page.fill("#rows", "40");
+  await page.press("#rows", "Control+a");
+  await page.keyboard.type("40");
+  assert.equal(await page.inputValue("#rows"), "40");
   release();
   await page.waitForSelector('#openings [title^="3x60:"]');
   assert.equal(await page.inputValue("#rows"), "40");

@@ -111,7 +111,8 @@ fn the_cheap_hunted_rows_are_what_the_engine_finds() {
 
 #[test]
 fn every_hunted_opening_has_been_derived_twice() {
-    let rows = Sandbox::new().run("openings 3000x3000 8x8x8 --any --evidence --format json").lines();
+    let rows_inside = |board| Sandbox::new().run(&format!("openings {board} --any --evidence --format json")).lines();
+    let rows = ["3000x3000", "8x8x8"].map(rows_inside).concat();
     let is_hunted = |row: &&Value| row["complete"] == false && row["evidence"].as_str().unwrap().starts_with("bundled");
     let (twice, once): (Vec<_>, Vec<_>) = rows.iter().filter(is_hunted).partition(|row| row["derivations"] == 2);
     assert!(twice.len() > 4600 && once.is_empty(), "{once:?}");
