@@ -83,8 +83,11 @@ def by_referee(survey: Survey, work: Path, output: Path) -> Iterator[Row]:
         raise SystemExit(f"the referee and {survey.shape} disagree on whether {move} wins {board}; find out why")
     _, digest, _ = records[survey.key]
     yield *survey.key, [refereed(survey, work)[1], digest, "referee"]
-    for board, move in sorted(decided):
-        yield "hunted", board, [cell_of([move]), cell_of([move] if (board, move) in won else [])]
+    for board, move in sorted(won):
+        yield "hunted", board, [cell_of([move]), cell_of([move])]
+    # A survey's row comes with every opening that it decides, or the missing ones would read as refuted.
+    for board, move in sorted(decided - won):
+        yield "hunted", board, [cell_of([move]), ""]
 
 
 def by_second_kernel(survey: Survey, engine: Engine) -> Iterator[Row]:

@@ -51,6 +51,8 @@ def largest(boards: list[Board]) -> list[Board]:
 
 
 def jobs() -> list[Job]:
+    """Some lie inside others, and are solved for their own rows of counts."""
+
     def single(board: Board, samples: int, grundy: bool = False) -> Job:
         return Job(("grundy-" if grundy else "") + name(board), [board], samples, grundy)
 
