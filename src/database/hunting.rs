@@ -145,7 +145,7 @@ impl Database {
     /// # use chompdb::{Database, HuntOptions, Move};
     /// # let directory = tempfile::tempdir().unwrap();
     /// let database = Database::open(&directory)?;
-    /// let hunted = database.hunt(&["19x64".parse()?], &HuntOptions::default(), |_| Continue(()))?;
+    /// let hunted = database.hunt(&["31x101".parse()?], &HuntOptions::default(), |_| Continue(()))?;
     /// assert_eq!(hunted.boards[0].winning_moves, [Move::Cell(vec![2, 6])]);
     /// # Ok::<(), chompdb::Error>(())
     /// ```

@@ -191,11 +191,11 @@ def test_the_examples_in_the_docs(name):
 
 def test_a_hunt_gives_the_rows_of_the_command(tmp_path):
     database = chompdb.Database(tmp_path)
-    assert database.hunt("19x64", "8x10") == [
-        {"board": [19, 64], "winning_moves": [[2, 6]], "complete": False},
+    assert database.hunt("31x101", "8x10") == [
+        {"board": [31, 101], "winning_moves": [[2, 6]], "complete": False},
         {"board": [8, 10], "winning_moves": [[4, 9], [5, 6]], "complete": True},
     ]
-    assert database.query("19x64", any=True).source == "table"
+    assert database.query("31x101", any=True).source == "table"
     assert database.hunt("4000x4001", seconds=0)[0]["winning_moves"] == []
     with pytest.raises(chompdb.NotInTablesError, match="max-disk"):
         database.hunt("100x101", inside=True, max_disk=1)

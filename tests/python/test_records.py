@@ -113,13 +113,13 @@ def test_a_whole_survey_is_derived_again_and_a_difference_stops_the_run(
 
 def test_a_database_is_taken_in_once_it_is_verified(tmp_path):
     database = tmp_path / "theirs"
-    solve = [CHOMP, "solve", "19x64@2:6", "15x20@2:5", "4x6", "--shape", "--openings-only", "--db", database]
+    solve = [CHOMP, "solve", "31x101@2:6", "15x20@2:5", "4x6", "--shape", "--openings-only", "--db", database]
     subprocess.run(solve, check=True)
     complete([Contribution(database)], CHOMP, tmp_path / "work", tmp_path / "data")
     found = read(tmp_path / "data")
-    assert [key for key in found if key[0] == "surveys"] == [Survey((19, 64), (2, 6)).key]
-    assert found["surveys", (19, 64, 2, 6)][2].endswith(" kernel")
-    assert (found["hunted", (19, 64)], found["openings", (4, 5)]) == (["2:6", ""], ["3:3"])
+    assert [key for key in found if key[0] == "surveys"] == [Survey((31, 101), (2, 6)).key]
+    assert found["surveys", (31, 101, 2, 6)][2].endswith(" kernel")
+    assert (found["hunted", (31, 101)], found["openings", (4, 5)]) == (["2:6", ""], ["3:3"])
     assert list(database.glob("*.index"))
 
     next(database.glob("*shape*.index")).write_bytes(b"damaged")

@@ -115,7 +115,7 @@ fn every_hunted_opening_has_been_derived_twice() {
     let rows = ["3000x3000", "8x8x8"].map(rows_inside).concat();
     let is_hunted = |row: &&Value| row["complete"] == false && row["evidence"].as_str().unwrap().starts_with("bundled");
     let (twice, once): (Vec<_>, Vec<_>) = rows.iter().filter(is_hunted).partition(|row| row["derivations"] == 2);
-    assert!(twice.len() > 4600 && once.is_empty(), "{once:?}");
+    assert!(twice.len() > 4800 && once.is_empty(), "{once:?}");
     for (board, derivations) in [([17, 28], 2), ([21, 23], 2), ([22, 23], 1)] {
         assert_eq!(rows.iter().find(|row| row["board"] == json!(board)).unwrap()["derivations"], derivations);
     }
@@ -128,6 +128,13 @@ fn the_far_corner_wins_only_three_boards_of_three_or_more_rows() {
 }
 
 #[test]
+fn one_box_with_three_different_sides_has_four_openings_and_none_has_more() {
+    let is_uneven = |board: &[u32]| board.is_sorted_by(|a, b| a < b);
+    let most = records("openings", 3).into_iter().filter(|(board, bites)| is_uneven(board) && bites.len() >= 4);
+    assert!(most.map(|(board, bites)| (board, bites.len())).eq([(vec![2, 3, 78], 4)]));
+}
+
+#[test]
 fn a_hunt_repeats_no_bundled_survey() {
     let sandbox = Sandbox::new();
     let rows = sandbox.run("hunt 1000x1001 25x26 26x27 60x40 --format json").lines();
@@ -136,8 +143,8 @@ fn a_hunt_repeats_no_bundled_survey() {
     assert!(sandbox.files("db").is_empty());
     // A bite that a survey has refuted is a known mistake, and the next step is a fatter one.
     assert_eq!(sandbox.json("query 100x140@4:4 --outcome-only")["source"], "bundled");
-    let steps = sandbox.run("hunt 20x70 --dry-run").ok();
-    assert!(steps.starts_with("20x70@2:6: "), "{steps}");
+    let steps = sandbox.run("hunt 20x110 --dry-run").ok();
+    assert!(steps.starts_with("20x110@2:6: "), "{steps}");
 }
 
 #[test]

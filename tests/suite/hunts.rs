@@ -14,16 +14,16 @@ fn has_move(row: &Value, choice: &Value) -> bool {
 #[test]
 fn a_hunt_finds_the_known_openings_and_repeats_nothing() {
     let sandbox = Sandbox::new();
-    let known = [("19x64", [2, 6]), ("67x20", [6, 2]), ("14x64", [2, 8]), ("2002x3003", [2, 3])];
+    let known = [("31x101", [2, 6]), ("106x32", [6, 2]), ("26x103", [2, 7]), ("2002x3003", [2, 3])];
     for (board, bite) in known {
         let row = sandbox.json(&format!("hunt {board}"));
         assert!(has_move(&row, &json!(bite)) && row["complete"] == false, "{row}");
         let answer = sandbox.json(&format!("query {board} --any"));
         assert_eq!([&answer["source"], &answer["winning_moves"]], [&json!("table"), &row["winning_moves"]]);
     }
-    sandbox.run("query 19x64").fails(3, "--any for the winning moves that are known, row first: (2,6)");
+    sandbox.run("query 31x101").fails(3, "--any for the winning moves that are known, row first: (2,6)");
     let before = sandbox.files("db");
-    sandbox.run("hunt 64x19 20x67 3003x2002 8x10 1x1 2x99 50x50").ok();
+    sandbox.run("hunt 101x31 32x106 3003x2002 8x10 1x1 2x99 50x50").ok();
     assert!(sandbox.files("db") == before && !sandbox.path("db/scratch").exists());
     assert_eq!(
         sandbox.json("hunt 10x8"),
@@ -39,13 +39,13 @@ fn every_opening_of_a_hunt_inside_a_board_leaves_a_loss() {
     let options = HuntOptions::default().inside(true).max_disk(Some(20_000_000));
     let stop_after_some_steps = |event| {
         steps += u32::from(matches!(event, HuntEvent::Step(_)));
-        if steps > 12 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        if steps > 80 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     };
-    let hunted = sandbox.open().hunt(&[position("20x70")], &options, stop_after_some_steps).unwrap();
-    assert!(hunted.steps >= 12 && hunted.boards.len() >= 10, "{hunted:?}");
+    let hunted = sandbox.open().hunt(&[position("40x140")], &options, stop_after_some_steps).unwrap();
+    assert!(hunted.steps >= 80 && hunted.boards.len() >= 10, "{hunted:?}");
     assert_eq!(hunted.shortfall.unwrap().kind(), ErrorKind::Interrupted);
     let rows: Vec<Value> = hunted.boards.iter().map(|board| json!(board)).collect();
-    assert!(rows.iter().any(|row| row["board"] == json!([19, 64])));
+    assert!(rows.iter().any(|row| row["board"] == json!([31, 101])));
     for row in &rows {
         for choice in row["winning_moves"].as_array().unwrap() {
             let left = format!("{}x{}@{}:{}", row["board"][0], row["board"][1], choice[0], choice[1]);
@@ -53,7 +53,7 @@ fn every_opening_of_a_hunt_inside_a_board_leaves_a_loss() {
             assert_eq!(solved["outcome"], "loss", "{left}");
         }
     }
-    let listed = sandbox.run("openings 20x70 --any --format json");
+    let listed = sandbox.run("openings 40x140 --any --format json");
     let known = sandbox.run("openings --known --any --min-moves 1 --format json").lines();
     assert!(listed.status == Some(0) && listed.err.contains("left out"), "{}", listed.err);
     for listing in [listed.lines(), known] {
@@ -62,10 +62,10 @@ fn every_opening_of_a_hunt_inside_a_board_leaves_a_loss() {
             assert_eq!([&row["winning_moves"], &row["complete"]], [&hunted["winning_moves"], &hunted["complete"]]);
         }
     }
-    sandbox.run("openings 20x70").fails(3, "chomp solve 20x70 --openings-only");
-    let chart = sandbox.run("plot 20x70 --openings").ok();
+    sandbox.run("openings 40x140").fails(3, "chomp solve 40x140 --openings-only");
+    let chart = sandbox.run("plot 40x140 --openings").ok();
     assert!(
-        ["8x10: (4,9) (5,6)<", "19x64: (2,6), and perhaps others<", ": open<"].iter().all(|mark| chart.contains(mark))
+        ["8x10: (4,9) (5,6)<", "31x101: (2,6), and perhaps others<", ": open<"].iter().all(|mark| chart.contains(mark))
     );
 }
 
@@ -92,7 +92,7 @@ fn a_budget_that_is_too_small_names_the_remedy() {
     sandbox.run("hunt 1000x1000x1000").fails(3, "more than 32768 cells");
     assert!(!sandbox.run("query 1000x1000x1000").err.contains("hunt"));
     assert!(sandbox.files("db").is_empty());
-    let ran = sandbox.run("hunt 20x70 --inside --max-disk 30K");
+    let ran = sandbox.run("hunt 40x140 --inside --max-disk 30K");
     assert!(ran.ok().contains("raise --max-disk") && sandbox.json("info")["bytes"].as_u64() <= Some(30_000));
     #[cfg(unix)]
     crate::support::Ran::of(&mut sandbox.limited("-f 1", "hunt 2002x3003"), &[]).fails(1, "make room");
@@ -101,20 +101,20 @@ fn a_budget_that_is_too_small_names_the_remedy() {
 #[test]
 fn an_interrupted_hunt_goes_on_from_what_it_has_learnt() {
     let sandbox = Sandbox::new();
-    let running = sandbox.spawn("hunt 15x75 --threads 1");
+    let running = sandbox.spawn("hunt 23x101 --threads 1");
     wait_until(|| {
         sandbox.files("db").keys().any(|path| path.extension().is_some_and(|extension| extension == "index"))
     });
     drop(running);
-    assert!(has_move(&sandbox.json("hunt 15x75"), &json!([2, 9])));
+    assert!(has_move(&sandbox.json("hunt 23x101"), &json!([2, 8])));
     assert!(!sandbox.path("db/scratch").exists());
 }
 
 #[test]
 fn a_partial_answer_is_given_only_on_request() {
     let sandbox = Sandbox::new();
-    sandbox.run("query 19x64 --db mine").fails(3, "`chomp hunt 19x64 --db mine`");
-    let answer = sandbox.json("query 19x64 --any");
+    sandbox.run("query 31x101 --db mine").fails(3, "`chomp hunt 31x101 --db mine`");
+    let answer = sandbox.json("query 31x101 --any");
     assert_eq!(
         [&answer["winning_moves"], &answer["complete"], &answer["source"]],
         [&json!([[2, 6]]), &json!(false), &json!("search")]

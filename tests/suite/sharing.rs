@@ -58,7 +58,7 @@ fn a_hunt_stays_within_twice_the_whole_solve_even_if_it_is_resumed() {
             .as_f64()
             .unwrap()
     };
-    for (board, flag) in [("2x4x60", ""), ("2x4x60", "--inside"), ("7x230", ""), ("2x2x3x14", "")] {
+    for (board, flag) in [("2x5x36", ""), ("2x5x36", "--inside"), ("7x230", ""), ("2x2x3x14", "")] {
         let steps = planned(&sandbox, &format!("{board} {flag}"));
         assert!(steps.last().unwrap().0 == board && total(&steps) <= 2.0 * whole(board), "{steps:?}");
     }
@@ -105,7 +105,7 @@ fn pooled_shares_know_what_each_has_found_and_foreign_checkpoints_do_no_harm() {
     sandbox.run("solve 2002x3003@2:3 --shape --db db/scratch").ok();
     let mut found = BTreeSet::from(["[2001,3001]".to_owned(), "[2002,3003]".to_owned()]);
     for part in 1..=3 {
-        sandbox.run(&format!("hunt 20x200 --inside --share {part}/3 --max-disk 80K --db {part}")).ok();
+        sandbox.run(&format!("hunt 60x200 --inside --share {part}/3 --max-disk 80K --db {part}")).ok();
         found.extend(new_boards(&sandbox, &part.to_string()));
         copy_into(&sandbox.path(&part.to_string()), &sandbox.path("db"));
     }
@@ -127,7 +127,7 @@ fn the_scripts_pool_a_job_array_and_report_every_run() {
     let sandbox = Sandbox::new();
     sandbox.write("sbatch", SBATCH);
     let scripts = concat!(env!("CARGO_MANIFEST_DIR"), "/scripts");
-    sandbox.shell(&format!("sh sbatch --array=1-2 {scripts}/hunt.slurm night 20x200 1h 50K")).ok();
+    sandbox.shell(&format!("sh sbatch --array=1-2 {scripts}/hunt.slurm night 60x200 1h 80K")).ok();
     let [first, second] = [1, 2].map(|part| new_boards(&sandbox, &format!("night/share-{part}-of-2")));
     assert!(!first.is_empty() && !second.is_empty());
     let all = new_boards(&sandbox, "night/all");

@@ -21,8 +21,8 @@ use crate::{
 #[command(after_help = "\
 Examples:
   chomp hunt 25x26 40x60
-  chomp hunt 20x70 --inside --for 1s
-  chomp hunt 20x70 --inside --for 1s --share 2/3
+  chomp hunt 40x140 --inside --for 1s
+  chomp hunt 40x140 --inside --for 1s --share 2/3
   chomp hunt 100x100 --inside --for 1m --dry-run")]
 pub struct Args {
     /// Boards or boxes, such as 25x26 or 7x7x7
