@@ -64,7 +64,7 @@ def jobs() -> list[Job]:
         single((19, 19), 1000, grundy=True),
         Job("boxes", [*boxes, (3, 3, 40), (5, 6, 6)], 10_000),
         *(single(box, 1000) for box in [(2, 2, 1000), (2, 3, 200), (2, 4, 75)]),
-        *(single(box, 10_000) for box in [(3, 4, 24), (5, 5, 8), (3, 3, 55), (6, 6, 6)]),
+        *(single(box, 10_000) for box in [(3, 4, 24), (4, 7, 7), (5, 5, 8), (5, 6, 7), (3, 3, 55), (6, 6, 6)]),
         single((3, 100_000), 100),
         *(single(board, 1000) for board in [(4, 8000), (5, 1100), (6, 380), (7, 200), *long_boards]),
         single((LARGEST_SQUARE, LARGEST_SQUARE), 1000),
