@@ -11,8 +11,8 @@ from .files import Board, Opening, Row, bites, cell_of, read
 from .surveys import Survey, is_within
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
-# The referees take a few minutes at most for this many positions, by dimension.
-MOST_REFEREED = {2: 2e9, 3: 1.5e8}
+# By dimension. In 2D that takes a few minutes, and in 3D, where no second kernel can confirm an opening, over an hour.
+MOST_REFEREED = {2: 2e9, 3: 2e10}
 # The referee's work for each loss grows with the sides.
 LONGEST_REFEREED_SIDE = 120
 

@@ -173,4 +173,18 @@ fn the_referee_for_boxes_proves_a_true_list_and_rejects_a_changed_one() {
             referee(shape, &joined(list.lines().filter(|other| *other != line), "\n")).fails(1, "Rejected");
         }
     }
+    // Uneven shapes, and the most cells.
+    for shape in ["2x5x3", "4x3x5@2:2:1", "3x5x6@1:3:4@3:1:2", "2x2x64"] {
+        let moves: Bites =
+            serde_json::from_value(sandbox.json(&format!("query {shape}"))["winning_moves"].take()).unwrap();
+        let openings = joined(moves.iter().map(|bite| format!("({})", joined(bite, ","))), " ");
+        let list = sandbox.run(&format!("export {shape}")).ok();
+        assert!(referee(shape, &list).ok().ends_with(&format!("openings: {openings}\n")), "{shape}");
+    }
+    for stranger in ["0", "1,2", "1/2", "4", "1,1,1,1", "1,0,1", "2,2/2,2"] {
+        referee("3x3x3@2:2:2", stranger).fails(1, "line 1 is no position");
+    }
+    referee("3x3x3", "1\n1,0\n").fails(1, "line 2 is listed twice");
+    referee("2x2x65", "").fails(2, "at most 256 cells");
+    referee("6x6x7", "").fails(1, "over 50000000000 positions");
 }
